@@ -1,0 +1,1 @@
+"""Quality and speed beside peers: `python -m benchmarks DATA [PART...]`."""

@@ -1,0 +1,44 @@
+"""What Hindi, Kannada and English text means, in native script, romanised or mixed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from tatparya.errors import TatparyaError
+
+if TYPE_CHECKING:
+    from tatparya.pipeline.analysis import analyze
+    from tatparya.pipeline.api import (
+        duplicates,
+        keywords,
+        language,
+        normalize,
+        sentences,
+        sentiment,
+        tokenize,
+    )
+
+__version__ = "0.1.0"
+__all__ = [
+    "TatparyaError",
+    "analyze",
+    "duplicates",
+    "keywords",
+    "language",
+    "normalize",
+    "sentences",
+    "sentiment",
+    "tokenize",
+]
+_HOMES = {"analyze": "pipeline.analysis"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `import tatparya` costs nothing."""
+    if name not in __all__:
+        raise AttributeError(f"module 'tatparya' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"tatparya.{_HOMES.get(name, 'pipeline.api')}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

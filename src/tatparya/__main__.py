@@ -1,0 +1,5 @@
+import sys
+
+from tatparya.cli import main
+
+sys.exit(main())

@@ -1,0 +1,61 @@
+"""Commands that run one task on texts given as arguments or on standard input."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from tatparya.errors import TatparyaError
+from tatparya.pipeline.plain import plain
+from tatparya.pipeline.tasks import TASKS
+from tatparya.text.tokens import batches
+
+Text = Annotated[
+    str, Parameter(help="The text. Without it, each line of standard input is a text.")
+]
+Json = Annotated[
+    bool, Parameter(name="--json", negative="", help="Print JSON, a line for each text.")
+]
+Method = Annotated[str | None, Parameter(help="A published method in place of the default.")]
+Accurate = Annotated[
+    bool, Parameter(negative="", help="Use the contextual encoder (fetched once).")
+]
+
+
+def show(name: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Run a task on the text that `words` make, or on each line of standard input, and print."""
+    task = TASKS[name]
+    task.check(options.get("method"))
+    for batch in batches(read_texts(words)):
+        for result in task.run(batch, **options):
+            print(
+                json.dumps(plain(result), ensure_ascii=False)
+                if as_json
+                else task.module.describe(result)
+            )
+
+
+def read_texts(words: tuple[str, ...]) -> list[str]:
+    if words and words != ("-",):
+        return [" ".join(words)]
+    if sys.stdin.isatty():
+        raise TatparyaError("give a text in quotes, or pipe lines to standard input")
+    from tatparya.files.decode import decode
+
+    text = decode(sys.stdin.buffer.read(), "standard input").replace("\r\n", "\n")
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def language(
+    *text: Text, as_json: Json = False, method: Method = None, accurate: Accurate = False
+) -> None:
+    """Name a text's language: hi, kn, en, hi-Latn, kn-Latn or und."""
+    show("language", text, as_json, method=method, accurate=accurate)
+
+
+def sentiment(
+    *text: Text, as_json: Json = False, method: Method = None, accurate: Accurate = False
+) -> None:
+    """Say whether a text is positive, negative or neutral, and which words decided."""
+    show("sentiment", text, as_json, method=method, accurate=accurate)

@@ -1,0 +1,1 @@
+"""Model folders, the two encoders and the features that tasks share."""

@@ -1,0 +1,86 @@
+"""The contextual encoder: compiled LaBSE on ONNX Runtime."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
+
+from tatparya.errors import TatparyaError
+from tatparya.models import labse
+from tatparya.models.algebra import unit
+from tatparya.models.folder import Model, unpack_words
+from tatparya.models.pieces import word_pieces
+from tatparya.text.normalize import normalize
+
+WINDOW = 254  # LaBSE's 256 pieces, less [CLS] and [SEP]
+_PIECES_A_PASS = 512
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self._arrays = Model.load(folder, "encoder").arrays
+        self.tokenizer = word_pieces(unpack_words(self._arrays["vocabulary"]))
+        self.tokenizer.normalizer = BertNormalizer(lowercase=False, strip_accents=False)
+        self.tokenizer.pre_tokenizer = BertPreTokenizer()
+        self.cls = self.tokenizer.token_to_id("[CLS]")
+        self.sep = self.tokenizer.token_to_id("[SEP]")
+        self.width = len(self._arrays["bias"])
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(
+                folder / labse.GRAPH, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise TatparyaError(
+                f"the encoder in {folder} is damaged: run `tatparya models remove labse`"
+            ) from error
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """A unit vector for each text: the length-weighted mean of its windows' vectors."""
+        distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        encodings = self.tokenizer.encode_batch_fast([normalize(text) for text in distinct])
+        rows, windows = [], []
+        for row, encoding in enumerate(encodings):
+            for window in np.array_split(encoding.ids, max(1, -(-len(encoding) // WINDOW))):
+                rows.append(row)
+                windows.append([self.cls, *window, self.sep])
+        vectors = np.zeros((len(distinct), self.width), np.float32)
+        for at, states in self.states(windows):
+            vectors[rows[at]] += len(windows[at]) * self.pool(states[0])
+        return unit(vectors)[[distinct[text] for text in texts]]
+
+    def pool(self, first_state: np.ndarray) -> np.ndarray:
+        """LaBSE's sentence vector, from the state of [CLS]."""
+        return unit(
+            np.tanh(np.einsum("i,ij", first_state, self._arrays["dense"]) + self._arrays["bias"])
+        )
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, np.ndarray]]:
+        """Each sequence's position and its pieces' last-layer states, longest sequence first."""
+        order = sorted(range(len(sequences)), key=lambda at: -len(sequences[at]))
+        start = 0
+        while start < len(order):
+            longest = len(sequences[order[start]])
+            group = order[start : start + max(1, _PIECES_A_PASS // longest)]
+            start += len(group)
+            pieces = np.zeros((len(group), longest), np.int64)
+            mask = np.zeros(pieces.shape, np.int32)
+            for row, at in enumerate(group):
+                pieces[row, : len(sequences[at])] = sequences[at]
+                mask[row, : len(sequences[at])] = 1
+            embeddings = self._arrays["table"][pieces] * self._arrays["scales"][pieces, None]
+            embeddings += self._arrays["positions"][:longest]
+            [states] = self._session.run(None, {"embeddings": embeddings, "mask": mask})
+            for row, at in enumerate(group):
+                yield at, states[row, : len(sequences[at])]
+
+
+@cache
+def encoder() -> Encoder:
+    """The shared encoder, fetched and compiled on first use."""
+    return Encoder(labse.folder() if labse.folder().exists() else labse.fetch())

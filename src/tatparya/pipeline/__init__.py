@@ -1,0 +1,1 @@
+"""The table of tasks, and running them over many texts."""

@@ -1,0 +1,87 @@
+"""The public functions. Each gives one result for one text, and a list for many."""
+
+# A str is also an iterable of str; the first overload of each pair wins.
+# mypy: disable-error-code="overload-overlap"
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, overload
+
+from tatparya.errors import TatparyaError
+from tatparya.pipeline.tasks import TASKS
+from tatparya.text import normalize as _normalize
+from tatparya.text import sentences as _sentences
+from tatparya.text import tokens as _tokens
+from tatparya.text.tokens import Batch, Span, as_text, batches
+
+if TYPE_CHECKING:
+    from tatparya.tasks.sentiment import Sentiment
+
+Texts = Iterable[str | None]
+
+
+def is_many(text: object) -> bool:
+    if isinstance(text, Mapping) or hasattr(text, "columns"):
+        raise TatparyaError("expected a text or a column of texts, not a whole table")
+    return isinstance(text, Iterable) and not isinstance(text, str | bytes)
+
+
+def _each(run: Callable[[Batch], Sequence[Any]], text: Any) -> Any:
+    many = is_many(text)
+    results = [result for batch in batches(text if many else [text]) for result in run(batch)]
+    return results if many else results[0]
+
+
+def run_task(name: str, text: Any, **options: Any) -> Any:
+    return _each(partial(TASKS[name].run, **options), text)
+
+
+@overload
+def normalize(text: str) -> str: ...
+@overload
+def normalize(text: Texts) -> list[str]: ...
+def normalize(text: Any) -> Any:
+    """One spelling for text that looks the same. Case, digits and vowel length are kept."""
+    if is_many(text):
+        return [_normalize.normalize(as_text(item)) for item in text]
+    return _normalize.normalize(as_text(text))
+
+
+@overload
+def tokenize(text: str) -> list[Span]: ...
+@overload
+def tokenize(text: Texts) -> list[list[Span]]: ...
+def tokenize(text: Any) -> Any:
+    """Words, numbers, links, emoji and marks, with offsets into the text as given."""
+    return _each(_tokens.tokenize, text)
+
+
+@overload
+def sentences(text: str) -> list[Span]: ...
+@overload
+def sentences(text: Texts) -> list[list[Span]]: ...
+def sentences(text: Any) -> Any:
+    """Sentences, with offsets into the text as given."""
+    return _each(_sentences.sentences, text)
+
+
+@overload
+def language(text: str, *, method: str | None = ..., accurate: bool = ...) -> str: ...
+@overload
+def language(text: Texts, *, method: str | None = ..., accurate: bool = ...) -> list[str]: ...
+def language(text: Any, *, method: str | None = None, accurate: bool = False) -> Any:
+    """One of hi, kn, en, hi-Latn, kn-Latn, or und for another language or none."""
+    return run_task("language", text, method=method, accurate=accurate)
+
+
+@overload
+def sentiment(text: str, *, method: str | None = ..., accurate: bool = ...) -> Sentiment: ...
+@overload
+def sentiment(
+    text: Texts, *, method: str | None = ..., accurate: bool = ...
+) -> list[Sentiment]: ...
+def sentiment(text: Any, *, method: str | None = None, accurate: bool = False) -> Any:
+    """Positive, negative or neutral, with calibrated scores and the words that decided."""
+    return run_task("sentiment", text, method=method, accurate=accurate)

@@ -1,0 +1,50 @@
+"""The table of tasks, which drives the Python API, the command line and `analyze`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from tatparya.errors import TatparyaError
+from tatparya.text.tokens import Batch
+
+
+@dataclass(frozen=True)
+class Task:
+    """A task whose module in `tatparya.tasks` has these functions:
+
+    - `run(batch, method, accurate, **options)`: a result for each text;
+    - `describe(result)`: a result as text for a terminal;
+    - `cells(results)`: table columns by name, if `analyze` can run the task.
+    """
+
+    name: str
+    module_name: str
+    methods: tuple[str, ...] = ()
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"tatparya.tasks.{self.module_name}")
+
+    def check(self, method: str | None) -> None:
+        if method not in (None, "default", *self.methods):
+            choices = ", ".join(("default", *self.methods))
+            raise TatparyaError(f"{self.name} has no method {method!r}: choose from {choices}")
+
+    def run(
+        self, batch: Batch, method: str | None = None, accurate: bool = False, **options: Any
+    ) -> Sequence[Any]:
+        self.check(method)
+        return self.module.run(batch, None if method == "default" else method, accurate, **options)
+
+
+TASKS = {
+    task.name: task
+    for task in [
+        Task("language", "language"),
+        Task("sentiment", "sentiment"),
+        Task("keywords", "keywords"),
+        Task("duplicates", "duplicates"),
+    ]
+}

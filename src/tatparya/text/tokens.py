@@ -1,0 +1,171 @@
+"""The one tokeniser. Tokens are slices of the text as given, so their offsets are exact."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+
+from tatparya.errors import TatparyaError
+from tatparya.text.normalize import VISARGA_INSIDE, VISARGA_WORD, fold
+
+T = TypeVar("T")
+
+_BATCH_CHARACTERS = 8_000_000
+LINE_BREAKS = "\n\r\u2028\u2029"
+_INNER = r"[\pL\pM\pN\p{Cf}]"
+_EMOJI = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\x{fe0e}\x{fe0f}\x{e0020}-\x{e007f}]*"
+_LINK_TAIL = r"""[^\s<>"“”।॥]*[^\s<>"“”।॥.,;:!?)\]}'’|…]"""
+# In the syntax of Rust's regex, which polars runs. The first alternative that matches wins.
+# One that can fail after reading far has a bounded length, which keeps the whole scan linear.
+_TOKEN = "|".join(
+    [
+        rf"(?i-u:https?://|www\.){_LINK_TAIL}",
+        r"[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+",
+        rf"[a-z][a-z0-9.-]{{0,40}}\.(?:com|org|(?:co|gov|nic|ac)\.in)(?-u:\b)(?:/{_LINK_TAIL})?",
+        rf"[#@][\pL\pN_](?:{_INNER}|_)*",
+        rf"{VISARGA_INSIDE}{_INNER}*|{VISARGA_WORD}:",
+        rf"\d{{1,4}}-\d{{1,2}}-\d{{1,4}}|\d+(?:[.,:/]\d+)+{_INNER}*",
+        rf"[\pL\pM\pN]{_INNER}*(?:['’][A-Za-z]+)*",
+        rf"\p{{Regional_Indicator}}{{2}}|{_EMOJI}(?:\x{{200d}}{_EMOJI})*",
+        r":-?[()]|;-?\)|\.{2,}|[!?]+|[।|]{2}",
+        rf"\r\n|[{LINE_BREAKS}]|[^\s\p{{Cf}}\p{{Cc}}]",
+    ]
+)
+_WORD = r"^[\pL\pN][\pL\pM\pN']*$"
+
+
+class Span(NamedTuple):
+    """A piece of a text: `text == whole[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Batch:
+    """Texts tokenised once, for every task to share.
+
+    `keys` lists each distinct folded token, so that a model works on each only once. The tokens of
+    text `i` are `ids[starts[i]:starts[i + 1]]`, as positions in `keys`. Line breaks are tokens too.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        try:
+            column = pl.Series(texts, dtype=pl.String)
+        except UnicodeEncodeError:
+            self.texts = [re.sub("[\ud800-\udfff]", "\ufffd", text) for text in texts]
+            column = pl.Series(self.texts, dtype=pl.String)
+        found = column.str.extract_all(_TOKEN)
+        self.lengths = found.list.len().to_numpy().astype(np.int64)
+        self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
+        self._tokens = found.explode(empty_as_null=False)
+        self._shared: dict[Callable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def _index(self) -> tuple[pl.Series, np.ndarray]:
+        spellings, spelling_ids = _number(self._tokens)
+        keys, key_ids = _number(fold(spellings))
+        return keys, key_ids[spelling_ids]
+
+    @property
+    def keys(self) -> pl.Series:
+        return self._index[0]
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self._index[1]
+
+    @cached_property
+    def key_list(self) -> list[str]:
+        return self.keys.to_list()
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The text that each token belongs to."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """For each key: is it a word, and not a number, link, handle, emoji or mark?"""
+        return self.matches(_WORD) & self.matches(r"\pL")
+
+    def matches(self, pattern: str) -> np.ndarray:
+        """For each key: does it contain `pattern`?"""
+        return self.keys.str.contains(pattern).to_numpy()
+
+    def among(self, words: frozenset[str]) -> np.ndarray:
+        """For each key: is it one of `words`?"""
+        return np.fromiter(map(words.__contains__, self.key_list), bool, len(self.keys))
+
+    def shared(self, compute: Callable[["Batch"], T]) -> T:
+        """`compute(self)`, worked out once however many tasks ask for it."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return self._shared[compute]
+
+    @cached_property
+    def _token_list(self) -> list[str]:
+        return self._tokens.to_list()
+
+    def spans(self, row: int) -> list[Span]:
+        """The tokens of one text with their offsets, line breaks included."""
+        find, end, spans = self.texts[row].find, 0, []
+        for token in self._token_list[self.starts[row] : self.starts[row + 1]]:
+            start = find(token, end)
+            end = start + len(token)
+            spans.append(Span(token, start, end))
+        return spans
+
+    def row_keys(self) -> Iterator[list[str]]:
+        """Each text's tokens as keys."""
+        flat = list(map(self.key_list.__getitem__, self.ids.tolist()))
+        return (flat[start:end] for start, end in pairwise(self.starts.tolist()))
+
+
+def _number(values: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """The distinct values, and each value's position among them."""
+    coded = values.cast(pl.Categorical(pl.Categories.random()))
+    ids = coded.to_physical().to_numpy().astype(np.int64)
+    first = np.zeros(ids.max(initial=-1) + 1, np.int64)
+    first[ids] = np.arange(len(ids))
+    return values.gather(first), ids
+
+
+def as_text(value: object) -> str:
+    """A cell as text. A missing value (None, NaN, pandas' NA) is empty."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes | list | tuple | dict):
+        raise TatparyaError(f"expected a text, not {type(value).__name__}")
+    text = str(value)
+    return "" if text in ("None", "nan", "<NA>", "NaT") else text
+
+
+def batches(texts: Iterable[object], first: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
+    """`texts` in batches that grow from `first` characters to a size that bounds memory."""
+    waiting: list[str] = []
+    room = limit = first
+    for value in texts:
+        text = value if type(value) is str else as_text(value)
+        waiting.append(text)
+        room -= len(text) + 40
+        if room <= 0:
+            yield Batch(waiting)
+            waiting = []
+            room = limit = min(limit * 8, _BATCH_CHARACTERS)
+    if waiting:
+        yield Batch(waiting)
+
+
+def tokenize(batch: Batch) -> list[list[Span]]:
+    return [
+        [s for s in batch.spans(row) if s.text[0] not in LINE_BREAKS] for row in range(len(batch))
+    ]

@@ -1,0 +1,1 @@
+"""One recipe for each shipped model: `python -m training.<model> DATA`."""
