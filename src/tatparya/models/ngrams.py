@@ -1,0 +1,80 @@
+"""Hashed character n-grams of a batch's distinct words, and sums over words and texts.
+
+Stored models depend on this hash: changing it is a change of format.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+BITS = 18
+BUCKETS = 2**BITS
+ORDERS = (2, 3, 4, 5)
+_BASE = np.uint32(0x01000193)
+_MIX = np.uint32(0x9E3779B1)
+_POWERS = np.cumprod(np.full(64, _BASE), dtype=np.uint32)
+
+
+def code_points(words: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The words in one array with a space before each and after the last, and where each begins."""
+    joined = f" {words.str.join(' ').item()} "
+    sizes = words.str.len_chars().to_numpy().astype(np.int64) + 1
+    return np.frombuffer(joined.encode("utf-32-le"), np.uint32), np.append(0, np.cumsum(sizes))
+
+
+def _hashes(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    """The buckets of all keys' n-grams and of the keys whole, and where each key's begin."""
+    codes, starts = code_points(batch.keys)
+    count = starts[-1]
+    codes = np.append(codes, np.zeros(ORDERS[-1], np.uint32))
+    sizes = np.diff(starts)
+    left = np.repeat(starts[1:], sizes) - np.arange(count)
+    grams = np.empty((count, len(ORDERS)), np.uint32)
+    rolling = codes[:count]
+    for slot, order in enumerate(ORDERS):
+        rolling = rolling * _BASE + codes[order - 1 : count + order - 1]
+        grams[:, slot] = rolling
+    inside = _INSIDE.take(np.minimum(left, ORDERS[-1]), axis=0)
+    if count:  # A word's last position has no long n-gram, so the whole word takes that slot.
+        whole = np.add.reduceat(codes[:count] * _POWERS.take(left & 63), starts[:-1])
+        grams[starts[1:] - 1, -1] = whole
+        inside[starts[1:] - 1, -1] = True
+    buckets = (grams[inside] * _MIX) >> np.uint32(32 - BITS)
+    per_key = 1 + sum(np.maximum(sizes + 2 - order, 0) for order in ORDERS)
+    return buckets.view(np.int32), np.append(0, np.cumsum(per_key))
+
+
+_INSIDE = np.arange(ORDERS[-1] + 1)[:, None] >= np.array(ORDERS) - 1
+
+
+def ngram_counts(batch: Batch) -> csr_array:
+    """A sparse matrix, keys by buckets. An n-gram that a key repeats has repeated entries."""
+    return counts(*batch.shared(_hashes), BUCKETS)
+
+
+def batch_counts(batch: Batch) -> csr_array:
+    """A sparse matrix, texts by keys. A key that a text repeats has repeated entries."""
+    return counts(batch.ids, batch.starts, len(batch.keys))
+
+
+def counts(columns: np.ndarray, starts: np.ndarray, width: int) -> csr_array:
+    from scipy.sparse import csr_array
+
+    ones = np.ones(len(columns), np.float32)
+    # Copied, since scipy sorts and merges entries in place.
+    return csr_array(
+        (ones, columns.astype(np.int32), starts.astype(np.int32)), (len(starts) - 1, width)
+    )
+
+
+def ngram_sums(batch: Batch, table: np.ndarray) -> np.ndarray:
+    """For each key, the sum of its n-grams' rows of `table`."""
+    return ngram_counts(batch) @ table
