@@ -1,0 +1,101 @@
+"""Conversions between scripts that need no model. Each takes normalised text."""
+
+from collections.abc import Callable
+from functools import cache
+
+import regex
+
+from tatparya.text.letters import (
+    CONSONANTS,
+    DIGITS,
+    MARKS,
+    NUKTA,
+    RARE,
+    VIRAMA,
+    VOWEL_SIGNS,
+    VOWELS,
+)
+
+DEVANAGARI = "\u0900-\u0963\u0971-\u097f"  # without digits and punctuation
+KANNADA = "\u0c80-\u0ce3\u0cf1-\u0cf3"
+_LETTERS = [*CONSONANTS, *VOWELS, *VOWEL_SIGNS, *MARKS, *DIGITS, VIRAMA, NUKTA]
+_PAIRS = [(x.hi, x.kn) for x in _LETTERS if len(x.hi) == len(x.kn) == 1]
+_AS_DEVANAGARI = str.maketrans({kn: hi for hi, kn in _PAIRS} | {"ೱ": "ः", "ೲ": "ः"})
+_KANNADA_WORD = regex.compile(f"[{KANNADA}]+")
+_DEVANAGARI_WORD = regex.compile(f"[{DEVANAGARI}]+")
+
+# The rules below read a word in Devanagari, with "a" written for the inherent vowel.
+_CONSONANT = "(?:[क-ह]़?)"
+_SIGN = "[ा-ौॢॣ]"
+_VOWEL = "[aअ-औॠॡॲा-ौॢॣ]"
+_INHERENT = (f"(?<={_CONSONANT})(?!{_SIGN}|[़्])", "a")
+_SILENT = [
+    (f"(?<={_VOWEL}.*)(?<![ीिू]य|्[यरवञ])a$", ""),
+    (f"(?r)(?<={_VOWEL}[ँं]?{_CONSONANT})(?<!^(?:अaन|अन|प्रa.))a((?!य){_CONSONANT}{_VOWEL})", r"्\1"),
+]
+_HINDI = [
+    ("^मैं$", "main"),
+    ("ें$", "ein"),
+    ("ँ|ं(?![पफबभम])", "n"),
+    ("ज्ञ", "gy"),
+    ("च्छ", "cch"),
+    ("^व(?=ाल|ो$|aह)|(?<=[सशद]्)व", "w"),
+    (f"(?<=^{_CONSONANT})ा(?={_CONSONANT}$)", "aa"),
+    ("(?<=.)आ", "a"),
+    (f"ी(?={_CONSONANT}$)", "ee"),
+    (f"ू(?={_CONSONANT}$)", "oo"),
+    ("फ(?!िर$|aल$|ूल|ैल)़?", "f"),
+    ("(?<=[aाआिो])ए", "ye"),
+    ("^गaई$", "gayi"),
+    ("ऋ|ृ", "ri"),
+]
+_KANNADA = [
+    ("ं(?=[क-नn])", "n"),
+    ("ज्ञ", "gn"),
+    ("च्(?=[चछ])", "c"),
+    ("ा(?=.)", "aa"),
+    ("ई|ी(?=.)", "ee"),
+    ("ऊ|ू(?=.)", "oo"),
+]
+_SOUNDS = """
+    k kh g gh n ch chh j jh n t th d dh n t th d dh n n p ph b bh m y r r l l l v sh sh s h
+    a aa i i u u ru li e e e ai o o o au ru li a
+    a i i u u ru ru e e e ai o o o au li li
+"""
+_SPELT = [*range(0x915, 0x93A), *range(0x905, 0x915), 0x960, 0x961, 0x972]
+_SPELT += [*range(0x93E, 0x94D), 0x962, 0x963]
+_EVERYDAY = dict(zip(_SPELT, _SOUNDS.split(), strict=True)) | str.maketrans(
+    {digit: x.iso for x in DIGITS for digit in (x.hi, x.kn)}
+    | {"ं": "m", "ँ": "n", "ः": "h", "ऽ": "", "्": "", "़": "", "।": ".", "॥": "."}
+)
+_DOTTED = [("क़", "q"), ("ज़", "z"), ("फ़", "f")]
+
+
+def rewriter(rules: list[tuple[str, str]]) -> Callable[[str], str]:
+    """A function that applies each pattern and its replacement in turn."""
+    compiled = [(regex.compile(pattern).sub, replacement) for pattern, replacement in rules]
+
+    def rewrite(text: str) -> str:
+        for substitute, replacement in compiled:
+            text = substitute(replacement, text)
+        return text
+
+    return rewrite
+
+
+@cache
+def _romanisers() -> tuple[Callable[[str], str], Callable[[str], str]]:
+    return (
+        rewriter([_INHERENT, *_SILENT, *_HINDI, *_DOTTED]),
+        rewriter([_INHERENT, *_KANNADA, *_DOTTED]),
+    )
+
+
+def to_roman(word: str) -> str:
+    """Hindi or Kannada in lower-case Latin letters, as people type it. All else is kept."""
+    if word.isascii():
+        return word
+    hindi, kannada = _romanisers()
+    word = _DEVANAGARI_WORD.sub(lambda found: hindi(found[0]), word.translate(RARE))
+    word = _KANNADA_WORD.sub(lambda found: kannada(found[0].translate(_AS_DEVANAGARI)), word)
+    return word.translate(_EVERYDAY)
