@@ -1,0 +1,1 @@
+"""Sense inventories: finding, reading and compiling wordnets and the starter lexicon."""
