@@ -1,0 +1,104 @@
+"""Reading XLSX, XLS and ODS workbooks."""
+
+import io
+import zipfile
+from typing import Any
+
+import polars as pl
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from tatparya.errors import TatparyaError
+from tatparya.files.cells import as_strings
+from tatparya.files.grid import filled, table_of
+from tatparya.files.names import choose, continuation, listed, means_text, same_name
+from tatparya.files.table import Table
+
+MOST_UNPACKED = 2_000_000_000
+
+
+def read_workbook(name: str, data: bytes, sheet: str | None, column: str | None) -> Table:
+    try:
+        if data.startswith(b"PK"):
+            _check_unpacked(name, data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            if sheet is None:
+                titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+            else:
+                titles = [choose(sheet, [s.name for s in sheets], "sheet", name)]
+            grids = {title: _rows(book, title) for title in titles}
+    except PasswordError:
+        raise TatparyaError(f"{name} has a password: save a copy without one") from None
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise TatparyaError(f"{name} cannot be read as a workbook: {error}") from None
+    tables = {
+        title: _rejoined(table_of(name, rows, range(1, len(rows) + 1), column))
+        for title, rows in grids.items()
+        if any(map(filled, rows))
+    }
+    if not tables:
+        raise TatparyaError(f"{name} is empty" if sheet is None else f"sheet {sheet!r} is empty")
+    return _plain_sheet(name, tables, column) if len(tables) > 1 else tables.popitem()[1]
+
+
+def _check_unpacked(name: str, data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    if size > MOST_UNPACKED:
+        raise TatparyaError(
+            f"{name} unpacks to {size:,} bytes: the limit is {MOST_UNPACKED:,}; save it as CSV"
+        )
+
+
+def _rows(book: CalamineWorkbook, title: str) -> list[list[Any]]:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    if sheet.start is None:
+        return []
+    rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
+    return [[] for _ in range(sheet.start[0])] + [list(map(_cell, row)) for row in rows]
+
+
+def _cell(value: Any) -> Any:
+    """A workbook has only floats, so 5 comes as 5.0."""
+    if type(value) is float and value.is_integer() and abs(value) < 2**63:
+        return int(value)
+    return value.value if type(value) is CellError else value
+
+
+def _rejoined(table: Table) -> Table:
+    """Make whole the long texts that `xlsx.write_xlsx` spread over several columns."""
+    columns = table.frame.to_dict()
+    for name in table.frame.columns:
+        part = 2
+        while name in columns and (rest := columns.pop(continuation(name, part), None)) is not None:
+            columns[name] = as_strings(columns[name]) + as_strings(rest).fill_null("")
+            part += 1
+    table.frame = pl.DataFrame(columns)
+    return table
+
+
+def _plain_sheet(name: str, tables: dict[str, Table], column: str | None) -> Table:
+    """The only sheet that has the column asked for, or a column that is named as text."""
+    fitting = [
+        title
+        for title, table in tables.items()
+        if table.has_header
+        and any(
+            means_text(heading) if column is None else same_name(heading, column)
+            for heading in table.frame.columns
+        )
+    ]
+    if len(fitting) != 1:
+        raise TatparyaError(
+            f"which sheet of {name} holds the texts? Give --sheet with one of {listed([*tables])}"
+        )
+    table = tables.pop(fitting[0])
+    table.notes.append(f"read sheet {fitting[0]!r}, and not {listed([*tables])}")
+    return table
