@@ -72,7 +72,7 @@ FORMS = {
     "mac.csv": lines(end="\r"),
     "blank-lines.csv": lines(end="\r\r\n"),
     "trailing.csv": lines(end=",\n"),
-    "title.csv": "Comments\nExported on,2 May\n\n".replace(",", " ") + lines(),
+    "title.csv": "Comments\nExported on 2 May\n\n" + lines(),
     "padded-title.csv": "Survey of May,\n,\n" + lines(),
     "unknown-names.csv": "Survey of May\n" + lines("key,what they said"),
     "repeated.csv": lines("said,said"),
@@ -162,7 +162,8 @@ def test_workbook_cells_keep_their_types(load):
     ("content", "column"),
     [
         ("comment_id,author,review_text\nc1,Asha Rao,good\nc2,Ravi K,bad", "review_text"),
-        ("review,details\npositive,the food came hot\nnegative,it was cold and late", "details"),
+        ("Survey of May\n\nRemarks\ngood, but late\nbad\n", "Remarks"),
+        ("title,text\nthe making of the film,super\n", "text"),
         ("When,How was the food?\n2024-01-02 10:00,very good\n", "How was the food?"),
         ("ಹೆಸರು,ಅಭಿಪ್ರಾಯ\nಆಶಾ,ಸೂಪರ್\n", "ಅಭಿಪ್ರಾಯ"),
         ("id,text\n", "text"),
@@ -183,6 +184,7 @@ def test_options_forgive_case_and_spaces(load):
     ("name", "content", "options", "message"),
     [
         ("a.csv", "pros,cons\ngood food here,slow staff there", {}, "--column.*'pros', 'cons'"),
+        ("a.csv", "review,details\npositive,the food came hot", {}, "--column"),
         ("a.csv", "text,text\ngood food,slow staff", {}, "--column.*'text', 'text_2'"),
         ("a.csv", lines(), {"column": "body"}, "no column 'body'.*'id', 'text'"),
         ("a.csv", lines(), {"encoding": "klingon"}, "no encoding"),

@@ -77,8 +77,8 @@ def _separator(name: str, lines: list[str], suffix: str, column: str | None) -> 
         elif separator == "\t":
             fits = regular > 0.9 or (suffix == ".tsv" and (has_header or regular > 0.5))
         elif suffix in _SEPARATORS or column is not None:
-            titled = first > 0 or any(cell.startswith(" ") for cell in head)
-            fits = regular > 0.9 or (has_header and not titled)
+            terse = has_header and not any(cell.startswith(" ") for cell in head)
+            fits = regular > 0.9 or (terse and (first == 0 or regular > 0.8))
             # Below a lone name, commas that spaces follow are those of prose.
             fits &= not (len(rows[0]) == 1 and all(cell.startswith(" ") for cell in head[1:]))
         else:

@@ -66,7 +66,8 @@ def find_header(rows: Sequence[Row], column: str | None) -> tuple[int, bool]:
     counts = [filled(row) for row in sample]
     usual = median_high(counts)
     for at, count in enumerate(counts[:_TITLE_ROWS]):
-        widest_yet = count > max(counts[:at], default=0)
+        set_apart = at > 0 and used[at] > used[at - 1] + 1
+        widest_yet = count + set_apart > max(counts[:at], default=0)
         wider_follows = count == 1 and max(counts[at:][:3]) > 1 and usual > 1
         if widest_yet and not wider_follows and names_text(sample[at], column):
             return used[at], True

@@ -9,7 +9,7 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import DAMAGED, as_strings, column_of, distinct_names, repaired, unnamed
-from tatparya.files.names import choose, is_text_word, listed, means_text
+from tatparya.files.names import choose, is_text_word, listed, means_text, same_name
 
 _SAMPLE = 1000
 # A column is plainly the text if its cells have this many times the words of any other's.
@@ -78,14 +78,14 @@ class Table:
             return names[0]
         words = {name: _mean_words(cells) for name, cells in unnamed(self.frame).items()}
         most = max(words.values())
-        # A column such as `review` may hold labels while another holds the prose.
         rivals = [name for name in names if words[name] * _LEAD > most or not most]
-        likely = names if most < 4 else rivals
-        for test in (is_text_word, means_text):
-            named = [name for name in likely if test(name) and (words[name] or most < 2)]
-            if len(named) == 1:
-                return named[0]
-        if len(rivals) == 1 and (most >= 2 or sum(map(bool, words.values())) == 1):
+        named = [name for name in names if means_text(name) and (words[name] or most < 2)]
+        # A column such as `review` may hold labels while another holds the prose.
+        likely = [name for name in named if name in rivals or most < 3 or same_name(name, "text")]
+        for choice in (likely, list(filter(is_text_word, likely))):
+            if len(choice) == 1:
+                return choice[0]
+        if len(rivals) == 1 and not named and (most >= 2 or sum(map(bool, words.values())) == 1):
             return rivals[0]
         raise TatparyaError(
             f"which column of {self.name} holds the text? Give --column with one of "
