@@ -115,3 +115,13 @@ def pack_words(words: list[str]) -> np.ndarray:
 
 def unpack_words(packed: np.ndarray) -> list[str]:
     return packed.tobytes().decode().split("\n") if len(packed) else []
+
+
+def named(name: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The arrays of one part of a model, named so that `part` finds them again."""
+    return {f"{name}.{key}": array for key, array in arrays.items()}
+
+
+def part(name: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
