@@ -19,7 +19,9 @@ PARTS = {
     "encoders": "Encoders",
     "sentiment": "Sentiment",
     "keywords": "Keywords",
+    "keywords_speed": "Keyword speed",
     "duplicates": "Duplicates",
+    "duplicates_speed": "Duplicate speed",
     "speed": "Speed",
 }
 INTRODUCTION = """# Benchmarks

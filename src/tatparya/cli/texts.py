@@ -59,3 +59,14 @@ def sentiment(
 ) -> None:
     """Say whether a text is positive, negative or neutral, and which words decided."""
     show("sentiment", text, as_json, method=method, accurate=accurate)
+
+
+def keywords(
+    *text: Text,
+    top: Annotated[int, Parameter(help="The most phrases to give.")] = 10,
+    as_json: Json = False,
+    method: Method = None,
+    accurate: Accurate = False,
+) -> None:
+    """Give the phrases that a text is about, best first."""
+    show("keywords", text, as_json, method=method, accurate=accurate, top=top)

@@ -17,6 +17,8 @@ from tatparya.text import tokens as _tokens
 from tatparya.text.tokens import Batch, Span, as_text, batches
 
 if TYPE_CHECKING:
+    from tatparya.tasks.duplicates import Duplicates
+    from tatparya.tasks.keywords import Keyword
     from tatparya.tasks.sentiment import Sentiment
 
 Texts = Iterable[str | None]
@@ -85,3 +87,27 @@ def sentiment(
 def sentiment(text: Any, *, method: str | None = None, accurate: bool = False) -> Any:
     """Positive, negative or neutral, with calibrated scores and the words that decided."""
     return run_task("sentiment", text, method=method, accurate=accurate)
+
+
+@overload
+def keywords(
+    text: str, top: int = ..., *, method: str | None = ..., accurate: bool = ...
+) -> list[Keyword]: ...
+@overload
+def keywords(
+    text: Texts, top: int = ..., *, method: str | None = ..., accurate: bool = ...
+) -> list[list[Keyword]]: ...
+def keywords(text: Any, top: int = 10, *, method: str | None = None, accurate: bool = False) -> Any:
+    """The phrases that a text is about, best first, each with the places where it stands."""
+    return run_task("keywords", text, method=method, accurate=accurate, top=top)
+
+
+def duplicates(
+    texts: Texts, against: Texts | None = None, *, method: str | None = None, accurate: bool = False
+) -> Duplicates:
+    """Exact and lightly edited copies among `texts`, or between them and `against`."""
+    task = TASKS["duplicates"]
+    task.check(method)
+    if not is_many(texts) or not (against is None or is_many(against)):
+        raise TatparyaError("duplicates compares many texts: give a list of them")
+    return task.module.find(texts, against)
