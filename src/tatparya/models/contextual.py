@@ -54,6 +54,26 @@ class Encoder:
             vectors[rows[at]] += len(windows[at]) * self.pool(states[0])
         return unit(vectors)[[distinct[text] for text in texts]]
 
+    def word_states(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each list of words: a row for each word, the mean of its pieces, then [CLS]'s."""
+        words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
+        encodings = self.tokenizer.encode_batch_fast([normalize(word) for word in words])
+        pieces = {
+            word: found.ids or [self.sep] for word, found in zip(words, encodings, strict=True)
+        }
+        sequences, sizes = [], []
+        for sentence in sentences:
+            split = [pieces[word] for word in sentence]
+            if sum(map(len, split)) > WINDOW:  # Every word keeps its first pieces.
+                split = [ids[: WINDOW // len(split)] for ids in split]
+            sequences.append([self.cls, *(piece for ids in split for piece in ids), self.sep])
+            sizes.append(np.array([1, *map(len, split)]))
+        found = {}
+        for at, states in self.states(sequences):
+            totals = np.add.reduceat(states[:-1], np.cumsum(sizes[at]) - sizes[at])
+            found[at] = np.roll(totals / sizes[at][:, None].astype(np.float32), -1, axis=0)
+        return [found[at] for at in range(len(sequences))]
+
     def pool(self, first_state: np.ndarray) -> np.ndarray:
         """LaBSE's sentence vector, from the state of [CLS]."""
         return unit(
