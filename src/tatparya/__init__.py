@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         sentiment,
         tokenize,
     )
+    from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,9 +28,13 @@ __all__ = [
     "normalize",
     "sentences",
     "sentiment",
+    "tag",
+    "to_conllu",
     "tokenize",
+    "train_tagger",
 ]
 _HOMES = {"analyze": "pipeline.analysis"}
+_HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 
 
 def __getattr__(name: str) -> Any:

@@ -13,6 +13,8 @@ from tatparya.errors import TatparyaError
 COMMANDS = {
     "analyze": "analyze:analyze",
     "language": "texts:language",
+    "tag": "tags:tag",
+    "train-tagger": "tags:train_tagger",
     "sentiment": "texts:sentiment",
     "keywords": "texts:keywords",
     "models": "models:app",

@@ -43,6 +43,7 @@ TASKS = {
     task.name: task
     for task in [
         Task("language", "language"),
+        Task("tag", "tags", ("tnt", "tnt-grouped")),
         Task("sentiment", "sentiment"),
         Task("keywords", "keywords"),
         Task("duplicates", "duplicates"),

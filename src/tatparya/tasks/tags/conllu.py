@@ -1,0 +1,52 @@
+"""CoNLL-U, the format of Universal Dependencies: its words, tags and lemmas."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from tatparya.errors import TatparyaError
+from tatparya.tasks.tags import Token
+from tatparya.tasks.tags.words import Word
+
+_COLUMNS = 10
+_NONE = "_"
+
+
+def parse(text: str, name: str = "the CoNLL-U text") -> list[list[Word]]:
+    """The tagged sentences. A range (`1-2`) is read as its words; empty nodes are passed over."""
+    sentences: list[list[Word]] = [[]]
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            sentences.append([])
+        elif not line.startswith("#"):
+            cells = line.split("\t")
+            if len(cells) != _COLUMNS or not cells[0][:1].isdigit() or not cells[1]:
+                raise TatparyaError(
+                    f"line {number} of {name} is not CoNLL-U: "
+                    f"expected a number, a word and {_COLUMNS - 2} more columns with tabs between"
+                )
+            if cells[0].isdigit():
+                lemma, pos, xpos = ("" if cell == _NONE else cell for cell in cells[2:5])
+                if not (pos or xpos):
+                    raise TatparyaError(f"line {number} of {name} has neither UPOS nor XPOS")
+                sentences[-1].append(Word(cells[1], pos, xpos, lemma))
+    if not any(sentences):
+        raise TatparyaError(f"{name} has no sentences")
+    return [sentence for sentence in sentences if sentence]
+
+
+def write(tokens: Sequence[Token], name: str = "1") -> str:
+    """One text's tokens. Its sentences are numbered `name-1`, `name-2` and so on."""
+    lines = []
+    for number, (_, group) in enumerate(groupby(tokens, lambda token: token.sentence), 1):
+        sentence = list(group)
+        text, rows = "", []
+        for place, token in enumerate(sentence, 1):
+            glued = place < len(sentence) and sentence[place].start == token.end
+            notes = [f"Lang={token.language}"] * (token.language != "und")
+            notes += ["SpaceAfter=No"] * glued
+            cells = [token.text, token.lemma, token.pos, token.xpos, *[""] * 4, "|".join(notes)]
+            cells = [" ".join(cell.split()) or _NONE for cell in cells]
+            rows.append("\t".join([str(place), *cells]))
+            text += cells[0] + " " * (not glued)
+        lines += [f"# sent_id = {name}-{number}", f"# text = {text.rstrip()}", *rows, ""]
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,55 @@
+"""Sentences in any mix of the five forms: each word goes to the tagger of its language."""
+
+import numpy as np
+
+from tatparya.tasks.tags.forms import ADDRESS, UND
+from tatparya.tasks.tags.tagger import shipped
+from tatparya.tasks.tags.words import Words
+
+LANGUAGES = ("hi", "kn", "en")
+_OF_FORM = np.array([0, 1, 2, 0, 1, -1])
+# English words are common in Indic text, and the reverse is rare.
+_VOTES = np.array([2, 2, 0.99])
+# What each corpus calls a word of another language.
+_FOREIGN = np.array(["UNK", "RD_RDF", "FW"], object)
+# Tokens that the corpora hardly have. Their kind decides their tag.
+_BY_KIND = [
+    (r"^[\pL&&\P{Latin}&&\P{Devanagari}&&\P{Kannada}&&\P{Common}]", "X"),
+    (r"^[\p{Extended_Pictographic}\p{Regional_Indicator}]|^[:;]-?[()]$", "SYM"),
+    (ADDRESS, "PROPN"),
+]
+
+
+def annotate(
+    words: Words, forms: np.ndarray, language: str | None, method: str | None
+) -> np.ndarray:
+    """Three rows: each word's Universal tag, corpus tag and lemma."""
+    own = _OF_FORM[forms]
+    hosts = _hosts(words, own, language)[words.sentence_ids]
+    readers = np.where(forms == UND, hosts, own)
+    found = np.empty((3, len(forms)), object)
+    for number in np.unique(readers).tolist():
+        mine = readers == number
+        sentences = words.count(mine) > 0
+        inside = sentences[words.sentence_ids]
+        annotated = shipped(LANGUAGES[number]).annotate(words.select(sentences), method)
+        found[:, mine] = annotated[:, mine[inside]]
+    found[1, readers != hosts] = _FOREIGN[hosts[readers != hosts]]
+    _settle_by_kind(words, found)
+    return found
+
+
+def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
+    """Each sentence's main language, whose corpus tags it gets."""
+    votes = np.stack([words.count(own == number) for number in range(3)], axis=1) * _VOTES
+    if language:
+        return np.full(len(votes), LANGUAGES.index(language[:2]))
+    return np.where(votes.any(axis=1), votes.argmax(axis=1), LANGUAGES.index("en"))
+
+
+def _settle_by_kind(words: Words, found: np.ndarray) -> None:
+    for pattern, pos in _BY_KIND:
+        places = np.flatnonzero(words.matches(pattern)[words.ids])
+        found[1, places[found[0, places] != pos]] = ""
+        found[0, places] = pos
+        found[2, places] = [words.spellings[number] for number in words.ids[places]]

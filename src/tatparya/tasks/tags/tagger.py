@@ -1,0 +1,127 @@
+"""One language's tagger: the network, TnT and the lemmatiser, learnt from the same sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tatparya.errors import TatparyaError
+from tatparya.models import window_training
+from tatparya.models.folder import SHIPPED, Card, Model, named, part
+from tatparya.models.hashes import Table
+from tatparya.models.window import Window
+from tatparya.models.window_training import Plan
+from tatparya.tasks.tags.features import NO_HINTS, word_features
+from tatparya.tasks.tags.lemmas import Lemmatiser
+from tatparya.tasks.tags.tnt import Counts, TnT
+from tatparya.tasks.tags.words import Sentence, Word, Words
+
+KIND = "tagger"
+MOST_LABELS = 1000
+_PLAN = Plan()
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """A trained tagger. Pass it, or the folder it is saved in, as `tag`'s `model`."""
+
+    model: Model
+
+    @classmethod
+    def fit(
+        cls,
+        sentences: Sequence[Sentence],
+        *,
+        hints: Table = NO_HINTS,
+        lemmatiser: Lemmatiser | None = None,
+        plan: Plan = _PLAN,
+    ) -> "Tagger":
+        """Learn from sentences of words with `text`, `pos`, `xpos` and `lemma`."""
+        sentences = [sentence for sentence in sentences if sentence]
+        flat = [word for sentence in sentences for word in sentence]
+        labels = [label for label, _ in Counter((w.pos, w.xpos) for w in flat).most_common()]
+        if not 1 < len(labels) <= MOST_LABELS:
+            raise TatparyaError(
+                f"a tagger needs 2 to {MOST_LABELS} different tags, and these words have "
+                f"{len(labels)}"
+            )
+        numbers = {label: number for number, label in enumerate(labels)}
+        gold = np.array([numbers[word.pos, word.xpos] for word in flat])
+        words = Words.of([[word.text for word in sentence] for sentence in sentences])
+        features = word_features(words, hints)
+        network = window_training.fit(features, words.ids, words.lengths, gold, plan)
+        arrays = (
+            named("network", network.arrays())
+            | named("hints", vars(hints))
+            | named("tnt", Counts.of(words, gold).arrays())
+            | named("lemmas", (lemmatiser or Lemmatiser.fit(flat)).arrays())
+        )
+        card = Card(f"Tags and lemmas, learnt from {len(flat):,} words")
+        return cls(Model(KIND, card, {"labels": labels}, arrays))
+
+    def save(self, folder: str | Path, card: Card | None = None) -> None:
+        replace(self.model, card=card or self.model.card).save(folder)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Tagger":
+        return cls(Model.load(folder, KIND))
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """Each label's Universal tag and corpus tag."""
+        return np.array(self.model.settings["labels"], object)
+
+    @cached_property
+    def _network(self) -> tuple[Window, Table]:
+        arrays = self.model.arrays
+        return Window.from_arrays(part("network", arrays)), Table(**part("hints", arrays))
+
+    @cached_property
+    def _tnt(self) -> TnT:
+        return TnT(Counts.from_arrays(part("tnt", self.model.arrays)))
+
+    @cached_property
+    def _grouped_tnt(self) -> TnT:
+        return TnT(Counts.from_arrays(part("tnt", self.model.arrays)), grouped=True)
+
+    @cached_property
+    def _lemmatiser(self) -> Lemmatiser:
+        return Lemmatiser.from_arrays(part("lemmas", self.model.arrays))
+
+    def label(self, words: Words, method: str | None = None) -> np.ndarray:
+        """Each word's row of `labels`."""
+        if method:
+            return (self._grouped_tnt if method == "tnt-grouped" else self._tnt).label(words)
+        network, hints = self._network
+        return network.best(word_features(words, hints), words.ids, words.lengths)
+
+    def annotate(self, words: Words, method: str | None = None) -> np.ndarray:
+        """Three rows: each word's Universal tag, corpus tag and lemma."""
+        labels = self.label(words, method)
+        pairs, inverse = np.unique(words.ids * len(self.labels) + labels, return_inverse=True)
+        ids, pair_labels = np.divmod(pairs, len(self.labels))
+        lemmas = map(
+            self._lemmatiser.lemma,
+            map(words.spellings.__getitem__, ids.tolist()),
+            words.keys.gather(ids).to_list(),
+            self.labels[pair_labels, 0].tolist(),
+        )
+        return np.vstack([self.labels[labels].T, np.fromiter(lemmas, object, len(ids))[inverse]])
+
+    def score(self, sentences: Sequence[Sentence], method: str | None = None) -> dict[str, float]:
+        """The percentage right of `pos`, `xpos` and `lemma`, where the sentences give them."""
+        found = self.annotate(Words.of([[word.text for word in s] for s in sentences]), method)
+        gold = np.array([word[1:4] for sentence in sentences for word in sentence], object).T
+        return {
+            name: 100 * float(np.mean((ours == theirs)[theirs != ""]))
+            for name, ours, theirs in zip(Word._fields[1:], found, gold, strict=False)
+            if any(theirs)
+        }
+
+
+@cache
+def shipped(language: str) -> Tagger:
+    return Tagger.load(SHIPPED / f"tags-{language}")
