@@ -14,7 +14,7 @@ ADDRESS = (
 
 def by_script(words: Words) -> np.ndarray:
     """For each spelling: HI, KN, EN for any Latin word, or UND."""
-    scripts = [words.matches(ADDRESS), words.matches("[ಅ-ಹ]"), words.matches("[ऄ-हक़-य़]")]
+    scripts = [words.matches(ADDRESS), words.matches("[ಅ-ಹ]"), words.matches("[ऄ-ह\u0958-\u095f]")]
     latin = words.keys.str.contains(r"\p{Latin}").to_numpy()
     return np.select([*scripts, latin], [UND, KN, HI, EN], UND)
 
