@@ -34,6 +34,7 @@ def own_cache(request, monkeypatch, tmp_path_factory):
     if not request.node.get_closest_marker("full"):
         monkeypatch.setenv("TATPARYA_HOME", str(tmp_path_factory.mktemp("home")))
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+        monkeypatch.setenv("TATPARYA_WORDNETS", "")
 
 
 @pytest.fixture

@@ -8,10 +8,12 @@ from tatparya.errors import TatparyaError
 if TYPE_CHECKING:
     from tatparya.pipeline.analysis import analyze
     from tatparya.pipeline.api import (
+        disambiguate,
         duplicates,
         keywords,
         language,
         normalize,
+        senses,
         sentences,
         sentiment,
         tokenize,
@@ -22,10 +24,12 @@ __version__ = "0.1.0"
 __all__ = [
     "TatparyaError",
     "analyze",
+    "disambiguate",
     "duplicates",
     "keywords",
     "language",
     "normalize",
+    "senses",
     "sentences",
     "sentiment",
     "tag",

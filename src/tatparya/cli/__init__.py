@@ -17,6 +17,7 @@ COMMANDS = {
     "train-tagger": "tags:train_tagger",
     "sentiment": "texts:sentiment",
     "keywords": "texts:keywords",
+    "senses": "senses:senses",
     "models": "models:app",
 }
 

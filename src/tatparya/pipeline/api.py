@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
 from tatparya.errors import TatparyaError
@@ -19,7 +20,10 @@ from tatparya.text.tokens import Batch, Span, as_text, batches
 if TYPE_CHECKING:
     from tatparya.tasks.duplicates import Duplicates
     from tatparya.tasks.keywords import Keyword
+    from tatparya.tasks.senses.result import Sense
     from tatparya.tasks.sentiment import Sentiment
+    from tatparya.wordnet.contents import SynsetId
+    from tatparya.wordnet.store import Choice
 
 Texts = Iterable[str | None]
 
@@ -111,3 +115,53 @@ def duplicates(
     if not is_many(texts) or not (against is None or is_many(against)):
         raise TatparyaError("duplicates compares many texts: give a list of them")
     return task.module.find(texts, against)
+
+
+@overload
+def senses(text: str, wordnet: Choice = ..., **options: Any) -> list[Sense]: ...
+@overload
+def senses(text: Texts, wordnet: Choice = ..., **options: Any) -> list[list[Sense]]: ...
+def senses(text: Any, wordnet: Choice = None, **options: Any) -> Any:
+    """The sense of every ambiguous word. Options are `method`, `accurate` and `window`.
+
+    `wordnet` is a folder. Without it an installed wordnet serves, or else the starter lexicon.
+    """
+    return run_task("senses", text, wordnet=wordnet, **options)
+
+
+@overload
+def disambiguate(
+    text: str,
+    span: tuple[int, int] | Span | Sequence[int],
+    candidates: Sequence[SynsetId] | None = ...,
+    wordnet: Choice = ...,
+    **options: Any,
+) -> Sense: ...
+@overload
+def disambiguate(
+    text: Texts,
+    span: Iterable[tuple[int, int] | Span | Sequence[int]],
+    candidates: Iterable[Sequence[SynsetId] | None] | None = ...,
+    wordnet: Choice = ...,
+    **options: Any,
+) -> list[Sense]: ...
+def disambiguate(
+    text: Any, span: Any, candidates: Any = None, wordnet: Choice = None, **options: Any
+) -> Any:
+    """The sense of the word at `span`, among `candidates` (synset ids) if they are given.
+
+    For many texts, give a span and a list of candidates for each. Options are those of `senses`.
+    """
+    task = TASKS["senses"]
+    method = options.pop("method", None)
+    task.check(method)
+    if is_many(text):
+        text, spans = list(text), list(span)
+        choices = [None] * len(text) if candidates is None else list(candidates)
+        if not len(text) == len(spans) == len(choices):
+            raise TatparyaError("give one span, and one list of candidates if any, for each text")
+    else:
+        spans, choices = [span], [candidates]
+    places = zip(spans, choices, strict=True)
+    options |= {"method": None if method == "default" else method, "wordnet": wordnet}
+    return _each(lambda b: task.module.disambiguate(b, islice(places, len(b)), **options), text)

@@ -46,6 +46,7 @@ TASKS = {
         Task("tag", "tags", ("tnt", "tnt-grouped")),
         Task("sentiment", "sentiment"),
         Task("keywords", "keywords"),
+        Task("senses", "senses", ("pagerank", "closeness", "eigenvector", "betweenness")),
         Task("duplicates", "duplicates"),
     ]
 }

@@ -50,6 +50,10 @@ class Resource:
         folders = [self.folder, *(Path(place).expanduser() for place in places)]
         return next(filter(None, map(self.locate, folders)), None)
 
+    def stamp(self, folder: Path) -> int:
+        """A number that changes when the copy in `folder` is replaced."""
+        return (folder / self._patterns[0]).stat().st_mtime_ns
+
     def files(self, folder: Path) -> list[Path]:
         return sorted(p for pattern in self._patterns for p in folder.glob(pattern) if p.is_file())
 

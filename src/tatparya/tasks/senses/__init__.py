@@ -1,0 +1,124 @@
+"""Which sense of a word a text means."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import chain, islice
+
+from tatparya.errors import TatparyaError
+from tatparya.tasks.senses import centrality, default
+from tatparya.tasks.senses.passage import Passage, Target, passages
+from tatparya.tasks.senses.result import Sense
+from tatparya.tasks.senses.targets import Inventories, ambiguous_words, checked_span, word_at
+from tatparya.text.tokens import Batch
+from tatparya.wordnet import store
+from tatparya.wordnet.contents import Synset, SynsetId
+from tatparya.wordnet.forms import NOUN
+from tatparya.wordnet.net import Wordnet
+
+_AT_ONCE = 256
+_RUNNERS_UP = 2
+
+
+def run(
+    batch: Batch,
+    method: str | None = None,
+    accurate: bool = False,
+    wordnet: store.Choice = None,
+    window: int | None = None,
+) -> list[list[Sense]]:
+    """Each text's ambiguous words. The paper's methods decide nouns only."""
+    inventories = _inventories(method, accurate, wordnet, window)
+    read = passages(batch)
+    _warn_of_english(read, inventories)
+    targets = chain.from_iterable(ambiguous_words(passage, inventories) for passage in read)
+    if method:
+        targets = (t for t in targets if t.passage.parts(t.first) == NOUN)  # type: ignore[assignment]
+    results: list[list[Sense]] = [[] for _ in read]
+    while some := list(islice(targets, _AT_ONCE)):
+        for target, sense in zip(some, _decide(some, method, accurate, window), strict=True):
+            results[target.passage.row].append(sense)
+    return results
+
+
+def disambiguate(
+    batch: Batch,
+    places: Iterable[tuple[object, Sequence[SynsetId] | None]],
+    method: str | None = None,
+    accurate: bool = False,
+    wordnet: store.Choice = None,
+    window: int | None = None,
+) -> list[Sense]:
+    """One word of each text. A place is the word's span and, if they are limited, its candidates."""
+    inventories = _inventories(method, accurate, wordnet, window)
+    read = passages(batch)
+    results, targets = [], []
+    for passage, (place, candidates) in zip(read, places, strict=True):
+        span = checked_span(batch.texts[passage.row], place)
+        target = word_at(passage, span, candidates, inventories)
+        results.append(Sense(*span, inventory=target.wordnet.name if target else None))
+        if target is None:
+            _warn_of_english([passage], inventories)
+        elif target.senses:
+            targets.append(target)
+    for start in range(0, len(targets), _AT_ONCE):
+        some = targets[start : start + _AT_ONCE]
+        for target, sense in zip(some, _decide(some, method, accurate, window), strict=True):
+            results[target.passage.row] = sense
+    return results
+
+
+def _inventories(
+    method: str | None, accurate: bool, wordnet: store.Choice, window: int | None
+) -> Inventories:
+    if method and accurate:
+        raise TatparyaError(f"accurate applies to the default method, not to {method}")
+    if window is not None and not method:
+        raise TatparyaError(f"window applies to {', '.join(centrality.MEASURES)} only")
+    if window not in (None, *range(1, centrality.WIDEST_WINDOW + 1)):
+        raise TatparyaError(f"window must be from 1 to {centrality.WIDEST_WINDOW}, not {window!r}")
+    store.check(wordnet)
+    return cache(partial(store.inventory, choice=wordnet))
+
+
+def _warn_of_english(read: Sequence[Passage], inventories: Inventories) -> None:
+    if any(set(p.languages) - {""} == {"en"} for p in read) and not inventories("en"):
+        warnings.warn("English words need `tatparya models fetch wordnet-en`", stacklevel=2)
+
+
+def _decide(
+    targets: Sequence[Target], method: str | None, accurate: bool, window: int | None
+) -> list[Sense]:
+    if method:
+        return [centrality.decide(t, method, int(window or centrality.WINDOW)) for t in targets]
+    groups: dict[Wordnet, list[Target]] = defaultdict(list)
+    for target in targets:
+        groups[target.wordnet].append(target)
+    senses = {
+        target: sense
+        for group in groups.values()
+        for target, sense in zip(group, default.decide(group, accurate), strict=True)
+    }
+    return [senses[target] for target in targets]
+
+
+def describe(result: Sequence[Sense]) -> str:
+    return "\n".join(map(_describe, result)) or "no ambiguous word that the inventory knows"
+
+
+def _describe(sense: Sense) -> str:
+    if not sense.synset:
+        return f"{sense.text}: not in {sense.inventory or 'any inventory'}"
+    best, *others = sense.alternatives()
+    lines = [
+        f"{sense.text}: {_meaning(best)}  {sense.scores[best.id]:.2f}  [{sense.inventory} {best.id}]"
+    ]
+    if sense.evidence:
+        lines.append(f"  context: {', '.join(word.text for word in sense.evidence)}")
+    lines += [f"  or: {_meaning(s)}  {sense.scores[s.id]:.2f}" for s in others[:_RUNNERS_UP]]
+    return "\n".join(lines)
+
+
+def _meaning(synset: Synset) -> str:
+    return f"{synset.english} ({synset.gloss})" if synset.english else synset.gloss

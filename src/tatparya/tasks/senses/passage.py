@@ -1,0 +1,101 @@
+"""Texts as the sense methods read them: tagged tokens, spelt as an inventory spells them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tatparya.models import static
+from tatparya.tasks import tags
+from tatparya.text.tokens import LINE_BREAKS, Batch, Span
+from tatparya.wordnet.forms import ADJECTIVE, ADVERB, NOUN, VERB, spellings, token_hashes
+from tatparya.wordnet.net import Wordnet, WordSense
+from tatparya.wordnet.vocabulary import NO_TERM
+
+_PARTS = {
+    "NOUN": NOUN,
+    "PROPN": NOUN,
+    "NUM": NOUN | ADJECTIVE,
+    "VERB": VERB,
+    "AUX": VERB,
+    "ADJ": ADJECTIVE,
+    **dict.fromkeys(["ADV", "ADP", "PART", "CCONJ", "SCONJ"], ADVERB),
+}
+
+
+@dataclass(eq=False)
+class Passage:
+    """One text. `languages` has each token's inventory, or "" for a token that is not a word."""
+
+    batch: Batch
+    row: int
+    keys: np.ndarray
+    tokens: list[tags.Token]
+    words: list[str]
+    languages: list[str]
+    _terms: dict[Wordnet, np.ndarray] = field(default_factory=dict)
+
+    def span(self, at: int) -> Span:
+        return Span(*self.tokens[at][:3])
+
+    def parts(self, at: int) -> int:
+        """The wordnet parts of speech that fit a token's tag."""
+        return _PARTS.get(self.tokens[at].pos, 0)
+
+    def terms(self, wordnet: Wordnet) -> np.ndarray:
+        if wordnet not in self._terms:
+            term, own = wordnet.vocabulary.term, wordnet.language
+            pairs = zip(self.words, self.languages, strict=True)
+            found = [term(word) if language == own else NO_TERM for word, language in pairs]
+            self._terms[wordnet] = np.array(found, np.int32)
+        return self._terms[wordnet]
+
+    def vectors(self, places: np.ndarray) -> np.ndarray:
+        return self.batch.shared(_word_vectors)[self.keys[places]]
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return spellings([token.lemma.lower() for token in self.tokens])
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        """Each token's hash, then that of a sentence end, which index -1 also reaches."""
+        return token_hashes([*self.words, "."])
+
+
+@dataclass(eq=False)
+class Target:
+    """The word or phrase at tokens `first` to `last`, and the senses to choose among."""
+
+    passage: Passage
+    span: Span
+    first: int
+    last: int
+    wordnet: Wordnet
+    senses: list[WordSense]
+
+    @cached_property
+    def synsets(self) -> list[int]:
+        return [sense.synset for sense in self.senses]
+
+    def fits_tag(self) -> np.ndarray:
+        return (self.wordnet.parts[self.synsets] & self.passage.parts(self.last)) > 0
+
+
+def passages(batch: Batch) -> list[Passage]:
+    words = np.array(spellings(batch.key_list), object)
+    scripts = [batch.matches(letters) & batch.is_word for letters in ("[ಅ-ಹ]", "[ऄ-ह]", "[a-z]")]
+    languages = np.select(scripts, ["kn", "hi", "en"], "")
+    is_break = batch.matches(f"^[{LINE_BREAKS}]")
+    found = []
+    for row, tokens in enumerate(tags.run(batch)):
+        keys = batch.ids[batch.starts[row] : batch.starts[row + 1]]
+        keys = keys[~is_break[keys]]
+        found.append(
+            Passage(batch, row, keys, tokens, words[keys].tolist(), languages[keys].tolist())
+        )
+    return found
+
+
+def _word_vectors(batch: Batch) -> np.ndarray:
+    return static.vectors().words(batch) * batch.is_word[:, None]

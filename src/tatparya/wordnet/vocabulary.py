@@ -1,0 +1,59 @@
+"""The words that an inventory knows, and how a text's words are matched to them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tatparya.text.lists import word_list
+from tatparya.text.stems import stems
+from tatparya.wordnet.forms import ANY_PART, possible_roots, spellings
+
+NO_TERM = -1
+_REMEMBERED = 2**16
+
+
+class Vocabulary:
+    """Terms by number: first the entries, with their parts of speech, then stems of other words.
+
+    Methods take words as `forms.spellings` gives them.
+    """
+
+    def __init__(
+        self,
+        language: str,
+        terms: list[str],
+        parts: np.ndarray,
+        irregular: dict[str, list[tuple[str, int]]],
+    ) -> None:
+        self.language = language
+        self.terms = terms
+        self.numbers = dict(zip(terms, range(len(terms)), strict=True))
+        self.stop = frozenset(spellings(list(word_list("stop", language))))
+        self._parts = parts
+        self._irregular = irregular
+        self.entries = lru_cache(_REMEMBERED)(self._entries)
+        self.term = lru_cache(_REMEMBERED)(self._term)
+
+    def _entries(self, word: str) -> dict[int, int]:
+        """The entries that a word or phrase is a form of, each with the parts of speech it can be."""
+        found: dict[int, int] = {}
+        roots = [(word, ANY_PART), *self._roots(word)]
+        first, space, rest = word.partition(" ")
+        if space:
+            roots += [(f"{root} {rest}", parts) for root, parts in self._roots(first)]
+        for root, parts in roots:
+            entry = self.numbers.get(root, len(self._parts))
+            if entry < len(self._parts) and (shared := parts & int(self._parts[entry])):
+                found[entry] = found.get(entry, 0) | shared
+        return found
+
+    def _roots(self, word: str) -> list[tuple[str, int]]:
+        return [*self._irregular.get(word, ()), *possible_roots(word, self.language)]
+
+    def term_name(self, word: str) -> str:
+        """What stands for a word in the graph: its entry, or else its stem."""
+        entry = next(iter(self.entries(word)), None)
+        return f"{stems([word])[0]}-" if entry is None else self.terms[entry]
+
+    def _term(self, word: str) -> int:
+        return NO_TERM if word in self.stop else self.numbers.get(self.term_name(word), NO_TERM)
