@@ -21,6 +21,9 @@ ORDERS = (2, 3, 4, 5)
 _BASE = np.uint32(0x01000193)
 _MIX = np.uint32(0x9E3779B1)
 _POWERS = np.cumprod(np.full(64, _BASE), dtype=np.uint32)
+_INSIDE = np.arange(ORDERS[-1] + 1)[:, None] >= np.array(ORDERS) - 1
+# Below this many numbers a sum takes less time than importing scipy.
+_SMALL = 100_000
 
 
 def code_points(words: pl.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -52,9 +55,6 @@ def _hashes(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     return buckets.view(np.int32), np.append(0, np.cumsum(per_key))
 
 
-_INSIDE = np.arange(ORDERS[-1] + 1)[:, None] >= np.array(ORDERS) - 1
-
-
 def ngram_counts(batch: Batch) -> csr_array:
     """A sparse matrix, keys by buckets. An n-gram that a key repeats has repeated entries."""
     return counts(*batch.shared(_hashes), BUCKETS)
@@ -77,4 +77,20 @@ def counts(columns: np.ndarray, starts: np.ndarray, width: int) -> csr_array:
 
 def ngram_sums(batch: Batch, table: np.ndarray) -> np.ndarray:
     """For each key, the sum of its n-grams' rows of `table`."""
-    return ngram_counts(batch) @ table
+    return sums(*batch.shared(_hashes), table)
+
+
+def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`."""
+    if len(rows) * table.shape[1] > _SMALL:
+        return counts(rows, starts, len(table)) @ table
+    totals = np.zeros((len(starts) - 1, table.shape[1]), np.float32)
+    filled = starts[1:] > starts[:-1]
+    totals[filled] = np.add.reduceat(table.take(rows, axis=0), starts[:-1][filled])
+    return totals
+
+
+def word_buckets(batch: Batch) -> np.ndarray:
+    """The bucket of each key as a whole."""
+    buckets, starts = batch.shared(_hashes)
+    return buckets[starts[1:] - 1]

@@ -81,4 +81,4 @@ def fold(tokens: pl.Series) -> pl.Series:
         return keys
     text = unicodedata.normalize("NFKC", normalize("\t".join(keys.gather(odd))))
     text = _STRETCH.sub(r"\1\1", _VARIANTS.sub("", text.lower().replace("’", "'")))
-    return keys.scatter(odd, text.split("\t"))
+    return keys.scatter(odd, [key or "\ufffd" for key in text.split("\t")])

@@ -16,23 +16,35 @@ T = TypeVar("T")
 
 _BATCH_CHARACTERS = 8_000_000
 LINE_BREAKS = "\n\r\u2028\u2029"
-_INNER = r"[\pL\pM\pN\p{Cf}]"
-_EMOJI = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\x{fe0e}\x{fe0f}\x{e0020}-\x{e007f}]*"
+# Patterns are in the syntax of Rust's regex, which polars runs. Classes are plain ranges, since
+# polars builds its automaton anew for each call and Unicode properties make that 40 ms slower.
+_DIGIT = "[0-9०-९೦-೯]"
+_LETTER = (
+    r"0-9A-Za-zÀ-ÖØ-öø-\x{5ff}\x{620}-\x{6d3}\x{6d5}-\x{963}\x{966}-\x{96f}\x{971}-\x{167f}"
+    r"\x{1681}-\x{1fff}\x{3041}-\x{d7ff}\x{f900}-\x{fdff}０-９Ａ-Ｚａ-ｚ\x{1d400}-\x{1d7ff}"
+)
+_INVISIBLE = r"\xad\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}-\x{206f}\x{fe00}-\x{fe0f}\x{feff}"
+_INNER = rf"[{_LETTER}{_INVISIBLE}\x{{20e3}}]"
+_EMOJI = (
+    r"[©®\x{203c}\x{2049}\x{2122}\x{2139}\x{2190}-\x{2bff}\x{1f000}-\x{1faff}]"
+    r"[\x{1f3fb}-\x{1f3ff}\x{fe0e}\x{fe0f}\x{e0020}-\x{e007f}]*"
+)
+_ALPHANUMERIC = "[A-Za-z0-9]+"
 _LINK_TAIL = r"""[^\s<>"“”।॥]*[^\s<>"“”।॥.,;:!?)\]}'’|…]"""
-# In the syntax of Rust's regex, which polars runs. The first alternative that matches wins.
-# One that can fail after reading far has a bounded length, which keeps the whole scan linear.
+# The first alternative that matches wins. One that can fail after reading on spans a bounded
+# number of tokens, which keeps the whole scan linear.
 _TOKEN = "|".join(
     [
         rf"(?i-u:https?://|www\.){_LINK_TAIL}",
-        r"[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+",
-        rf"[a-z][a-z0-9.-]{{0,40}}\.(?:com|org|(?:co|gov|nic|ac)\.in)(?-u:\b)(?:/{_LINK_TAIL})?",
-        rf"[#@][\pL\pN_](?:{_INNER}|_)*",
+        rf"{_ALPHANUMERIC}(?:[._%+-]{_ALPHANUMERIC}){{0,4}}@{_ALPHANUMERIC}(?:[.-]{_ALPHANUMERIC})+",
+        rf"[a-z0-9]+(?:[.-][a-z0-9]+){{0,2}}\.(?:com|org|(?:co|gov|nic|ac)\.in)(?-u:\b)(?:/{_LINK_TAIL})?",
+        rf"[#@][{_LETTER}_](?:{_INNER}|_)*",
         rf"{VISARGA_INSIDE}{_INNER}*|{VISARGA_WORD}:",
-        rf"\d{{1,4}}-\d{{1,2}}-\d{{1,4}}|\d+(?:[.,:/]\d+)+{_INNER}*",
-        rf"[\pL\pM\pN]{_INNER}*(?:['’][A-Za-z]+)*",
-        rf"\p{{Regional_Indicator}}{{2}}|{_EMOJI}(?:\x{{200d}}{_EMOJI})*",
+        rf"{_DIGIT}{{1,4}}-{_DIGIT}{{1,2}}-{_DIGIT}+|{_DIGIT}+(?:[.,:/]{_DIGIT}+)+{_INNER}*",
+        rf"[{_LETTER}]{_INNER}*(?:['’][A-Za-z]+)*",
+        rf"[\x{{1f1e6}}-\x{{1f1ff}}]{{2}}|{_EMOJI}(?:\x{{200d}}{_EMOJI})*",
         r":-?[()]|;-?\)|\.{2,}|[!?]+|[।|]{2}",
-        rf"\r\n|[{LINE_BREAKS}]|[^\s\p{{Cf}}\p{{Cc}}]",
+        rf"\r\n|[{LINE_BREAKS}]|[^\s\x00-\x1f\x7f-\x9f{_INVISIBLE}]",
     ]
 )
 _WORD = r"^[\pL\pN][\pL\pM\pN']*$"
@@ -46,6 +58,25 @@ class Span(NamedTuple):
     end: int
 
 
+class Tokens:
+    """The tokens of some texts as typed: those of text `i` are `flat[starts[i]:starts[i + 1]]`."""
+
+    def __init__(self, texts: Sequence[str], flat: pl.Series, starts: np.ndarray) -> None:
+        self.texts = texts
+        self.flat = flat
+        self.starts = starts
+
+    def spans(self, row: int) -> list[Span]:
+        """The tokens of one text with their offsets, line breaks included."""
+        first, last = self.starts[row : row + 2].tolist()
+        find, end, spans = self.texts[row].find, 0, []
+        for token in self.flat.slice(first, last - first).to_list():
+            start = find(token, end)
+            end = start + len(token)
+            spans.append(Span(token, start, end))
+        return spans
+
+
 class Batch:
     """Texts tokenised once, for every task to share.
 
@@ -56,14 +87,14 @@ class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
         try:
-            column = pl.Series(texts, dtype=pl.String)
+            self.column = pl.Series(texts, dtype=pl.String)
         except UnicodeEncodeError:
             self.texts = [re.sub("[\ud800-\udfff]", "\ufffd", text) for text in texts]
-            column = pl.Series(self.texts, dtype=pl.String)
-        found = column.str.extract_all(_TOKEN)
+            self.column = pl.Series(self.texts, dtype=pl.String)
+        found = self.column.str.extract_all(_TOKEN)
         self.lengths = found.list.len().to_numpy().astype(np.int64)
         self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
-        self._tokens = found.explode(empty_as_null=False)
+        self.tokens = Tokens(self.texts, found.explode(empty_as_null=False), self.starts)
         self._shared: dict[Callable, Any] = {}
 
     def __len__(self) -> int:
@@ -71,7 +102,7 @@ class Batch:
 
     @cached_property
     def _index(self) -> tuple[pl.Series, np.ndarray]:
-        spellings, spelling_ids = _number(self._tokens)
+        spellings, spelling_ids = _number(self.tokens.flat)
         keys, key_ids = _number(fold(spellings))
         return keys, key_ids[spelling_ids]
 
@@ -111,18 +142,8 @@ class Batch:
             self._shared[compute] = compute(self)
         return self._shared[compute]
 
-    @cached_property
-    def _token_list(self) -> list[str]:
-        return self._tokens.to_list()
-
     def spans(self, row: int) -> list[Span]:
-        """The tokens of one text with their offsets, line breaks included."""
-        find, end, spans = self.texts[row].find, 0, []
-        for token in self._token_list[self.starts[row] : self.starts[row + 1]]:
-            start = find(token, end)
-            end = start + len(token)
-            spans.append(Span(token, start, end))
-        return spans
+        return self.tokens.spans(row)
 
     def row_keys(self) -> Iterator[list[str]]:
         """Each text's tokens as keys."""

@@ -1,0 +1,179 @@
+"""Train the language identifier."""
+
+import random
+import unicodedata
+from collections import Counter, defaultdict
+
+import numpy as np
+import regex
+import torch
+
+from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_counts
+from tatparya.tasks import language
+from tatparya.text.lists import FORMS, word_list
+from tatparya.text.tokens import Batch
+from training.data import Data, written
+from training.romanise import Romaniser
+from training.sparse import times
+
+_STEPS = 120
+_PENALTY = 3e-6
+_SHARPNESS = 4.0
+# Short text in doubt should stay ours: a refusal costs the user that row.
+_FOREIGN_FRAGMENT_WEIGHT = 0.25
+_ENGLISH = ["tags/english-ewt", "sentiment/tweeteval", "topics/l3cube-en", "aspects/mabsa-en",
+            "sentiment/uci", "sentiment/sst3"]  # fmt: skip
+_HINDI = ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon", "topics/sib200-hi"]
+_KANNADA = ["topics/inltk-kn", "sarcasm/kannada-dixit", "tags/kannada-bis"]
+# Unicode lays these scripts out alike, so shifting a letter gives its Devanagari or Kannada twin.
+_TWIN_BLOCK = {"tel": 0xC80, "mal": 0xC80, "tam": 0xC80, "ben": 0x900, "guj": 0x900,
+               "mar": 0x900, "nep": 0x900}  # fmt: skip
+_LATIN_WORD = regex.compile(r"(?<![@#\w])[a-z']{2,}")
+_INDIC = regex.compile(r"[\u0900-\u0d7f]")
+CARD = Card(
+    summary="Names the language form: hi, kn, en, hi-Latn, kn-Latn or und",
+    data=[
+        "English: UD EWT, TweetEval, L3Cube-IndicNews, M-ABSA, UCI reviews, SST",
+        "Hindi: UD HDTB, M-ABSA, IIIT-H Amazon reviews, SIB-200",
+        "Romanised: SemEval-2020 SentiMix, KanCMD; copies of Hindi text and of iNLTK, Dixit and "
+        "BIS Kannada text, spelt from Dakshina and Aksharantar",
+        "Other languages: NTREX",
+        "Model-written comments in the five forms and in other languages",
+    ],
+    terms="research only: several of the sets are non-commercial or state no licence",
+)
+
+
+def foreign(data: Data, split: str) -> dict[str, list[str]]:
+    """Sentences by language. They are in order of article, so the splits share no story."""
+    start, end = {"train": (0, 0.75), "dev": (0.75, 0.8), "test": (0.8, 1)}[split]
+    found = defaultdict(list)
+    for row in data.rows("text/other-languages", "all"):
+        found[row["language"]].append(row["text"])
+    return {name: t[int(start * len(t)) : int(end * len(t))] for name, t in found.items()}
+
+
+def _shifted(text: str, block: int) -> str:
+    twins = _INDIC.sub(lambda letter: chr(block + ord(letter[0]) % 0x80), text)
+    return "".join(c for c in twins if unicodedata.category(c) != "Cn")
+
+
+def examples(data: Data) -> list[tuple[str, str, float]]:
+    """Texts, whole and in fragments, with their language form and weight."""
+    chance, roman = random.Random(0), Romaniser(data)
+
+    def some(names: list[str], each: int) -> list[str]:
+        sets = [data.train_texts(name) for name in names]
+        return [text[:300] for texts in sets for text in chance.sample(texts, min(each, len(texts)))]
+
+    english = some(_ENGLISH, 6000)
+    counts = Counter(word for text in english for word in _LATIN_WORD.findall(text.lower()))
+    known = {word for word, count in counts.items() if count > 1} - word_list("stop", "hi-Latn", "kn-Latn")
+
+    def not_english(text: str) -> bool:
+        words = _LATIN_WORD.findall(text.lower())
+        return sum(word not in known for word in words) > 0.3 * len(words)
+
+    hindi, others = some(_HINDI, 3000), foreign(data, "train")
+    kanglish = [r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"]
+    comments = written("comments/*.tsv")
+    sources = [
+        ("en", english, 1.0),
+        ("hi", hindi, 1.0),
+        ("hi-Latn", some(["sentiment/hinglish-sentimix"], 10_000), 1.0),
+        ("hi-Latn", [roman.text(text) for text in chance.sample(hindi, 4000)], 1.0),
+        ("kn-Latn", [text for text in kanglish if not _INDIC.search(text)], 1.5),
+        ("kn-Latn", [roman.text(text) for text in some(_KANNADA, 2500)], 1.0),
+        ("kn-Latn", [roman.text(row["kn"]) for row in comments], 1.0),
+        *((form, [row[form] for row in comments if form in row], 2.0) for form in FORMS),
+        ("und", [text for texts in others.values() for text in texts], 1.5),
+        ("und", [roman.text(_shifted(text, block))
+                 for name, block in _TWIN_BLOCK.items() for text in others[name][:400]], 0.4),
+        ("und", [row["text"] for row in written("other-languages.tsv")], 3.0),
+    ]  # fmt: skip
+    found = [(word, "en", 1.0) for word in sorted(known) if counts[word] > 4]
+    for form, texts, weight in sources:
+        for text in texts:
+            words = text.split()
+            start = chance.randrange(max(1, len(words) - 2))
+            fragment = " ".join(words[start : start + chance.randint(2, 5)])
+            share = _FOREIGN_FRAGMENT_WEIGHT if form == "und" else 1
+            for part, worth in ((text, weight), (fragment, weight * share)):
+                if form in ("en", "hi", "kn") or _INDIC.search(part) or not_english(part):
+                    found.append((part, form, worth))
+    return found
+
+
+def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
+    batch = Batch([text for text, _, _ in rows])
+    script = language.main_scripts(batch)
+    classes = [language.LATIN_CLASSES, language.DEVANAGARI_CLASSES]
+    kept = [i for i, (_, form, _) in enumerate(rows) if script[i] < 2 and form in classes[script[i]]]
+    part = script[kept]
+    gold = torch.tensor([classes[script[i]].index(rows[i][1]) for i in kept])
+    weights = torch.tensor([rows[i][2] for i in kept])
+    words = batch_counts(batch)[kept].tocoo()
+    words.data *= language.word_scripts(batch)[words.col, part[words.row]]
+    words.data /= np.sqrt(np.bincount(words.row, words.data))[words.row]
+    words = words.tocsr()
+    words.eliminate_zeros()
+    used = np.unique(words.indices)
+    words, ngrams = words[:, used], ngram_counts(batch)[used]
+    barred = torch.tensor([[0.0 if name else -1e4 for name in names] for names in classes])[part]
+
+    table = torch.zeros(BUCKETS, 4, requires_grad=True)
+    bias = torch.zeros(2, 4, requires_grad=True)
+    optimiser = torch.optim.Adam([table, bias], 0.02, eps=1e-6)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
+    for _ in range(_STEPS):
+        scores = _SHARPNESS * (times(words, torch.tanh(times(ngrams, table))) + bias[part]) + barred
+        losses = torch.nn.functional.cross_entropy(scores, gold, reduction="none")
+        optimiser.zero_grad()
+        ((losses * weights).mean() + _PENALTY * _SHARPNESS**2 * table.square().sum()).backward()
+        optimiser.step()
+        schedule.step()
+    scale = table.abs().max().item() / 127
+    return {
+        "ngrams": (table / scale).round().to(torch.int8).numpy(),
+        "scale": np.array([scale], np.float32),
+        "bias": bias.detach().numpy(),
+    }
+
+
+def held_out(data: Data, split: str) -> dict[str, tuple[str, list[str]]]:
+    """Named sets of unseen sentences, each with its language form."""
+    others = foreign(data, split)
+    hinglish = data.rows("tags/hinglish-language-swami", split)
+    return {
+        **{
+            f"{form}, SIB-200": (form, data.texts(f"topics/sib200-{form}", split))
+            for form in ("hi", "kn", "en")
+        },
+        "hi, M-ABSA reviews": ("hi", data.texts("aspects/mabsa-hi", split)),
+        "kn, IndicSentiment reviews": ("kn", data.texts("sentiment/indicsentiment-kn", split)),
+        "en, TweetEval tweets": ("en", data.texts("sentiment/tweeteval", split)),
+        "hi-Latn, Swami tweets": ("hi-Latn", [" ".join(row["tokens"]) for row in hinglish]),
+        "kn-Latn, Dakshina sentences": (
+            "kn-Latn",
+            [row["roman"] for row in data.rows("translit/dakshina-kn-sentences", split)],
+        ),
+        "und, Marathi": ("und", others.pop("mar")),
+        "und, Nepali": ("und", others.pop("nep")),
+        "und, 16 other languages": ("und", [text for texts in others.values() for text in texts]),
+    }
+
+
+def main() -> None:
+    data = Data.from_arguments(__doc__)
+    arrays = fit(examples(data))
+    weights = (arrays["ngrams"] * arrays["scale"], arrays["bias"])
+    for name, (form, texts) in held_out(data, "dev").items():
+        right = np.mean(language.identify(Batch(texts), weights) == form)
+        CARD.quality[f"dev accuracy: {name}"] = round(100 * float(right), 1)
+    print(CARD.quality)
+    Model("language", CARD, arrays=arrays).save(SHIPPED / "language")
+
+
+if __name__ == "__main__":
+    main()
