@@ -1,0 +1,90 @@
+"""Making two texts spell the same words in the same way."""
+
+from collections import Counter
+from functools import lru_cache
+from operator import add
+
+from tatparya.models.hashes import Strings
+from tatparya.tasks.duplicates.wording import NAME, NEGATOR, NUMBER, Wording
+from tatparya.tasks.keywords import ranking
+from tatparya.text.stems import stems
+
+_SHORTEST, _LONGEST = 3, 40
+# One letter in place of another often makes a different word, if it is short: better, bitter.
+_SHORTEST_MISTYPED = 8
+_SHORTEST_NAME = 5
+
+
+def surely_unshared(a: Wording, b: Wording) -> int:
+    """A quick count of words that `agree` could not match, since it keeps first letters."""
+    in_a, in_b = set(a.words), set(b.words)
+    only_a, only_b = [word[:1] for word in in_a - in_b], [word[:1] for word in in_b - in_a]
+    common = set(only_a).intersection(only_b)
+    return sum(letter not in common for letter in only_a + only_b)
+
+
+def agree(a: Wording, b: Wording) -> tuple[Wording, Wording]:
+    """The texts with split words joined, and typing errors and inflections given one form."""
+    a, b = _joined(a, set(b.words) - set(a.words)), _joined(b, set(a.words) - set(b.words))
+    in_a, in_b = Counter(a.words), Counter(b.words)
+    only_a, only_b = _spellable(a, in_a - in_b), _spellable(b, in_b - in_a)
+    if not (only_a and only_b):
+        return a, b
+    near = {form: word for word, (key, _) in only_a.items() for form in _forms(word, key)}
+    same = {}
+    for word, (key, role) in only_b.items():
+        for other in filter(None, map(near.get, _forms(word, key))):
+            other_key, other_role = only_a[other]
+            # A mistyped word often passes for a name, but then its right spelling does not.
+            if (_same_name if role == other_role == NAME else _same_word)(key, other_key):
+                same[word] = other
+                break
+    a, b = (text._replace(words=[same.get(word, word) for word in text.words]) for text in (a, b))
+    return a, b
+
+
+def _joined(text: Wording, wanted: set[str]) -> Wording:
+    """Two words become one where the other text writes them so."""
+    if wanted.isdisjoint(map(add, text.words, text.words[1:])):
+        return text
+    joined = Wording([], [], [], text.extras)
+    words, keys, roles, _ = joined
+    for word, key, role in zip(*text[:3], strict=True):
+        if words and words[-1] + word in wanted and not {role, roles[-1]} & {NUMBER, NEGATOR}:
+            words[-1] += word
+            keys[-1] += key
+        else:
+            words.append(word)
+            keys.append(key)
+            roles.append(role)
+    return joined
+
+
+def _spellable(text: Wording, spare: Counter[str]) -> dict[str, tuple[str, int]]:
+    return {
+        word: (key, role)
+        for word, key, role in zip(*text[:3], strict=True)
+        if word in spare and role not in (NUMBER, NEGATOR) and _SHORTEST <= len(key) <= _LONGEST
+    }
+
+
+def _forms(*spellings: str) -> list[str]:
+    """Words one edit apart, with the same first letter, share one of these."""
+    return [word[:at] + word[at + 1 :] for word in spellings for at in range(len(word), 0, -1)]
+
+
+def _same_name(a: str, b: str) -> bool:
+    """Two letters swapped, or one dropped inside a longer name. Amit is not Amita."""
+    slip = sorted(a) == sorted(b) if len(a) == len(b) else a[-1] == b[-1]
+    return slip and max(len(a), len(b)) >= _SHORTEST_NAME
+
+
+@lru_cache(maxsize=2**16)
+def _same_word(a: str, b: str) -> bool:
+    roots = stems([a, b])
+    if roots[0] == roots[1]:
+        return True
+    if len(a) == len(b) < _SHORTEST_MISTYPED and sorted(a) != sorted(b):
+        return False
+    both_are_words = ranking.shipped().commonness.get(Strings(roots).whole()).all()
+    return not both_are_words
