@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tatparya.models.folder import SHIPPED, Card
 from tatparya.models.window_training import Plan
+from tatparya.tasks.tags.corpus import Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.tasks.tags.tagger import Tagger
-from tatparya.tasks.tags.words import Word
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.tags import corpora, hints

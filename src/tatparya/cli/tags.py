@@ -11,8 +11,8 @@ from tatparya.errors import TatparyaError
 from tatparya.models.folder import check_replaceable
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.tags import check_language, conllu
+from tatparya.tasks.tags.corpus import Word
 from tatparya.tasks.tags.tagger import Tagger
-from tatparya.tasks.tags.words import Word
 from tatparya.text.tokens import batches
 
 

@@ -32,7 +32,7 @@ VOWEL_SIGNS = _letters("""
     ā ा ಾ | i ि ಿ | ī ी ೀ | u ु ು | ū ू ೂ | r̥ ृ ೃ | r̥̄ ॄ ೄ | l̥ ॢ ೢ | l̥̄ ॣ ೣ
     e ॆ ೆ | ē े ೇ | ai ै ೈ | o ॊ ೊ | ō ो ೋ | au ौ ೌ | ê ॅ _ | ô ॉ _
 """)
-MARKS = _letters("ṁ ं ಂ | m̐ ँ ಁ | ḥ ः ಃ | ’ ऽ ಽ | ẖ _ ೱ | ḫ _ ೲ")
+MARKS = _letters("ṁ ं ಂ | m̐ ँ ಁ | ḥ ः ಃ | ʼ ऽ ಽ")
 VIRAMA = Letter("", "्", "್")
 NUKTA = Letter("", "़", "಼")
 DIGITS = [Letter(str(digit), chr(0x966 + digit), chr(0xCE6 + digit)) for digit in range(10)]
@@ -41,8 +41,8 @@ DIGITS = [Letter(str(digit), chr(0x966 + digit), chr(0xCE6 + digit)) for digit i
 RARE = str.maketrans(
     dict(
         zip(
-            "ऀऄऺऻॎॏॕॖॗॳॴॵॶॷॸॹॺॻॼॽॾॿꣲꣳಀೳೕೖ",
-            "ँऎेोेौॅुूएओऔउऊडजयगजअडबँँಁಂೇೈ",
+            "ऀऄऺऻॎॏॕॖॗॳॴॵॶॷॸॹॺॻॼॽॾॿಀೳೕೖೱೲ",
+            "ँऎेोेौॅुूएओऔउऊडजयगजअडबಁಂೇೈಃಃ",
             strict=True,
         )
     )

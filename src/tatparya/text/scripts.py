@@ -1,6 +1,7 @@
 """Conversions between scripts that need no model. Each takes normalised text."""
 
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import regex
@@ -16,13 +17,19 @@ from tatparya.text.letters import (
     VOWELS,
 )
 
-DEVANAGARI = "\u0900-\u0963\u0971-\u097f"  # without digits and punctuation
+Replacement = str | Callable[[regex.Match], str]
+
+DEVANAGARI = "\u0900-\u0963\u0970-\u097f"  # without digits and dandas
 KANNADA = "\u0c80-\u0ce3\u0cf1-\u0cf3"
 _LETTERS = [*CONSONANTS, *VOWELS, *VOWEL_SIGNS, *MARKS, *DIGITS, VIRAMA, NUKTA]
-_PAIRS = [(x.hi, x.kn) for x in _LETTERS if len(x.hi) == len(x.kn) == 1]
-_AS_DEVANAGARI = str.maketrans({kn: hi for hi, kn in _PAIRS} | {"ೱ": "ः", "ೲ": "ः"})
-_KANNADA_WORD = regex.compile(f"[{KANNADA}]+")
-_DEVANAGARI_WORD = regex.compile(f"[{DEVANAGARI}]+")
+_AS_DEVANAGARI = str.maketrans({x.kn: x.hi for x in _LETTERS if len(x.kn) == 1})
+_AS_KANNADA = str.maketrans(
+    {x.hi: x.kn for x in _LETTERS if len(x.hi) == 1}
+    # Kannada has no letters for the vowels of English loans, and no danda.
+    | {"ऍ": "ಎ", "ॅ": "ೆ", "ॲ": "ಆ", "ऑ": "ಆ", "ॉ": "ಾ", "।": ".", "॥": "."}
+)
+KANNADA_WORD = regex.compile(f"[{KANNADA}]+")
+DEVANAGARI_WORD = regex.compile(f"[{DEVANAGARI}]+")
 
 # The rules below read a word in Devanagari, with "a" written for the inherent vowel.
 _CONSONANT = "(?:[क-ह]़?)"
@@ -71,7 +78,7 @@ _EVERYDAY = dict(zip(_SPELT, _SOUNDS.split(), strict=True)) | str.maketrans(
 _DOTTED = [("क़", "q"), ("ज़", "z"), ("फ़", "f")]
 
 
-def rewriter(rules: list[tuple[str, str]]) -> Callable[[str], str]:
+def rewriter(rules: Sequence[tuple[str, Replacement]]) -> Callable[[str], str]:
     """A function that applies each pattern and its replacement in turn."""
     compiled = [(regex.compile(pattern).sub, replacement) for pattern, replacement in rules]
 
@@ -91,11 +98,25 @@ def _romanisers() -> tuple[Callable[[str], str], Callable[[str], str]]:
     )
 
 
+def to_devanagari(text: str) -> str:
+    """Kannada letter for letter. Its short e and o are written ऎ and ऒ."""
+    return unicodedata.normalize("NFC", KANNADA_WORD.sub(_usual, text).translate(_AS_DEVANAGARI))
+
+
+def to_kannada(text: str) -> str:
+    """Devanagari letter for letter."""
+    return DEVANAGARI_WORD.sub(_usual, text).translate(_AS_KANNADA)
+
+
+def _usual(word: regex.Match) -> str:
+    return word[0].translate(RARE)
+
+
 def to_roman(word: str) -> str:
     """Hindi or Kannada in lower-case Latin letters, as people type it. All else is kept."""
     if word.isascii():
         return word
     hindi, kannada = _romanisers()
-    word = _DEVANAGARI_WORD.sub(lambda found: hindi(found[0]), word.translate(RARE))
-    word = _KANNADA_WORD.sub(lambda found: kannada(found[0].translate(_AS_DEVANAGARI)), word)
+    word = DEVANAGARI_WORD.sub(lambda found: hindi(_usual(found)), word)
+    word = KANNADA_WORD.sub(lambda found: kannada(to_devanagari(found[0])), word)
     return word.translate(_EVERYDAY)

@@ -10,12 +10,12 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.tags import mixed
-from tatparya.tasks.tags.forms import LABELS, word_forms
 from tatparya.tasks.tags.tagger import Tagger
-from tatparya.tasks.tags.words import Words
+from tatparya.tasks.word_language import LABELS, word_forms
 from tatparya.text.lists import FORMS
 from tatparya.text.sentences import sentences as split_sentences
 from tatparya.text.tokens import Batch, tokenize
+from tatparya.text.words import Words
 
 Source = Tagger | str | Path | None
 

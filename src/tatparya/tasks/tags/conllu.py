@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.tags import Token
-from tatparya.tasks.tags.words import Word
+from tatparya.tasks.tags.corpus import Word
 
 _COLUMNS = 10
 _NONE = "_"

@@ -9,8 +9,9 @@ from os.path import commonprefix
 import numpy as np
 
 from tatparya.models.folder import pack_words, unpack_words
-from tatparya.tasks.tags.words import Word, Words
+from tatparya.tasks.tags.corpus import Word
 from tatparya.text.normalize import normalize
+from tatparya.text.words import Words
 
 _CONTEXT = 4  # letters before the part that changes
 _LONGEST_ENDING = 14

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tatparya.tasks.tags.forms import ADDRESS, UND
 from tatparya.tasks.tags.tagger import shipped
-from tatparya.tasks.tags.words import Words
+from tatparya.tasks.word_language import ADDRESS, UND
+from tatparya.text.words import Words
 
 LANGUAGES = ("hi", "kn", "en")
 _OF_FORM = np.array([0, 1, 2, 0, 1, -1])

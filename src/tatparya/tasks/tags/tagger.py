@@ -14,10 +14,11 @@ from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.hashes import Table
 from tatparya.models.window import Window
 from tatparya.models.window_training import Plan
-from tatparya.tasks.tags.features import NO_HINTS, word_features
+from tatparya.models.word_features import NO_HINTS, word_features
+from tatparya.tasks.tags.corpus import Sentence, Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.tasks.tags.tnt import Counts, TnT
-from tatparya.tasks.tags.words import Sentence, Word, Words
+from tatparya.text.words import Words
 
 KIND = "tagger"
 MOST_LABELS = 1000

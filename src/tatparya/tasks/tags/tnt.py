@@ -12,7 +12,7 @@ from math import log
 import numpy as np
 
 from tatparya.models.folder import pack_words, unpack_words
-from tatparya.tasks.tags.words import Words
+from tatparya.text.words import Words
 
 BEAM = 1000  # a path this many times less likely than the best is dropped
 RARE = 10  # words seen at most this often teach the suffix model

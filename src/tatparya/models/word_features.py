@@ -3,7 +3,7 @@
 import numpy as np
 
 from tatparya.models.hashes import Strings, Table, mix
-from tatparya.tasks.tags.words import Words
+from tatparya.text.words import Words
 
 _PREFIXES = (1, 2, 3, 4, 6)
 _SUFFIXES = (1, 2, 3, 4, 5, 7)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tatparya.tasks.tags.words import Words
 from tatparya.text.lists import FORMS
+from tatparya.text.words import Words
 
 LABELS = np.array([*FORMS, "und"], object)
 HI, KN, EN, HI_LATN, KN_LATN, UND = range(6)

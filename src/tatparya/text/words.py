@@ -1,28 +1,15 @@
-"""What taggers read and learn from."""
+"""Sentences that are already cut into words, for the models that label each word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.text.normalize import fold
-
-
-class Word(NamedTuple):
-    """A word of a training sentence. What is not known is empty."""
-
-    text: str
-    pos: str
-    xpos: str = ""
-    lemma: str = ""
-
-
-Sentence = Sequence[Word]
 
 
 @dataclass(frozen=True)
