@@ -12,21 +12,23 @@ _NEGATORS = {r"\p{Deva}": "नहीं", r"\p{Knda}": "ಇಲ್ಲ", "": "not"
 _ADDITIONS = ["RT @asha:", "Forwarded:", "👍👍", "https://t.co/x1y", "#news", "please share"]
 
 
+def _places(words: list[str], pattern: regex.Pattern) -> list[int]:
+    return [at for at, word in enumerate(words) if pattern.fullmatch(word)]
+
+
 def _somewhere(words: list[str], chance: random.Random, pattern: regex.Pattern) -> int | None:
-    places = [at for at, word in enumerate(words) if pattern.fullmatch(word)]
+    places = _places(words, pattern)
     return chance.choice(places) if places else None
 
 
 def mistyped(words: list[str], chance: random.Random) -> list[str] | None:
     """A letter dropped, doubled or swapped with the next, in one word of twelve."""
-    words = list(words)
-    for _ in range(1 + len(words) // 12):
-        if (at := _somewhere(words, chance, _PLAIN_WORD)) is None:
-            return None
+    words, places = list(words), _places(words, _PLAIN_WORD)
+    for at in chance.sample(places, min(1 + len(words) // 12, len(places))):
         cut = chance.randrange(1, len(words[at]) - 1)
         head, (a, b), tail = words[at][:cut], words[at][cut : cut + 2], words[at][cut + 2 :]
         words[at] = head + chance.choice([b, a + a + b, b + a]) + tail
-    return words
+    return words if places else None
 
 
 def restyled(words: list[str], chance: random.Random) -> list[str]:

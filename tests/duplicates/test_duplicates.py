@@ -34,11 +34,12 @@ def kinds(*texts):
         ("super song", "Super song!! 😍", "edited"),
         (EN, f"RT @asha: {EN} https://t.co/x", "edited"),
         (EN, EN.replace("damaged", "damagd").replace("parcel", "pracel"), "edited"),
+        (f"{EN} in seven places", f"{EN} in sevne places", "edited"),
         (HI, HI.replace("बंद", "बन्द").replace("पानी", "पानि"), "edited"),
         (KN, KN.replace("ಕೊಡುವ ಊಟ", "ಕೊಡುವಊಟ") + " ಸರ್", "edited"),
         (ARTICLE, ARTICLE.replace("resume", "restart").replace("fresh", "new") + ADDED, "edited"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_copies_are_found(text, copy, kind):
     assert kinds(text, "something else", copy) == [kind]
@@ -53,6 +54,8 @@ def test_copies_are_found(text, copy, kind):
         (EN, "Mysuru", "Mandya"),
         (EN, "after", "within"),
         (EN, "damaged", "packed"),
+        (f"{EN} in a million places", "million", "billion"),
+        (f"{EN} on the seventh day", "seventh", "seventy"),
         (HI, "बंद", "बंद नहीं"),
         (HI, "तीन", "चार"),
         (HI, "रमेश", "महेश"),
@@ -72,7 +75,7 @@ def test_copies_are_found(text, copy, kind):
         (ARTICLE, "Ramesh Rao", "Fatima Khan"),
         (ARTICLE, "legal", "illegal"),
     ],
-    ids=range(24),
+    ids=range(26),
 )
 def test_a_change_of_meaning_is_no_copy(text, old, new):
     assert old in text

@@ -1,5 +1,6 @@
 """Making two texts spell the same words in the same way."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 from operator import add
@@ -9,7 +10,7 @@ from tatparya.tasks.duplicates.wording import NAME, NEGATOR, NUMBER, Wording
 from tatparya.tasks.keywords import ranking
 from tatparya.text.stems import stems
 
-_SHORTEST, _LONGEST = 3, 40
+_SPELLABLE = re.compile(r"\D{3,40}")
 # One letter in place of another often makes a different word, if it is short: better, bitter.
 _SHORTEST_MISTYPED = 8
 _SHORTEST_NAME = 5
@@ -31,16 +32,25 @@ def agree(a: Wording, b: Wording) -> tuple[Wording, Wording]:
     if not (only_a and only_b):
         return a, b
     near = {form: word for word, (key, _) in only_a.items() for form in _forms(word, key)}
-    same = {}
+    same, numbers = {}, set()
     for word, (key, role) in only_b.items():
         for other in filter(None, map(near.get, _forms(word, key))):
             other_key, other_role = only_a[other]
+            if role == other_role == NUMBER:
+                continue
             # A mistyped word often passes for a name, but then its right spelling does not.
             if (_same_name if role == other_role == NAME else _same_word)(key, other_key):
                 same[word] = other
+                if NUMBER in (role, other_role):
+                    numbers.add(other)
                 break
-    a, b = (text._replace(words=[same.get(word, word) for word in text.words]) for text in (a, b))
-    return a, b
+    return _respelt(a, same, numbers), _respelt(b, same, numbers)
+
+
+def _respelt(text: Wording, same: dict[str, str], numbers: set[str]) -> Wording:
+    words = [same.get(word, word) for word in text.words]
+    roles = [NUMBER if w in numbers else role for w, role in zip(words, text.roles, strict=True)]
+    return text._replace(words=words, roles=roles)
 
 
 def _joined(text: Wording, wanted: set[str]) -> Wording:
@@ -64,7 +74,7 @@ def _spellable(text: Wording, spare: Counter[str]) -> dict[str, tuple[str, int]]
     return {
         word: (key, role)
         for word, key, role in zip(*text[:3], strict=True)
-        if word in spare and role not in (NUMBER, NEGATOR) and _SHORTEST <= len(key) <= _LONGEST
+        if word in spare and role != NEGATOR and _SPELLABLE.fullmatch(key)
     }
 
 
