@@ -1,7 +1,7 @@
 """How alike two texts are, and whether what differs changes what they say."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from itertools import accumulate, pairwise
 
 from tatparya.tasks.duplicates.spelling import agree, surely_unshared
@@ -19,10 +19,15 @@ def similarity(a: Wording, b: Wording, least: float) -> float:
     size, total = min(len(a.words), len(b.words)), len(a.words) + len(b.words)
     if size < BRIEF and a.extras - b.extras and b.extras - a.extras:
         return 0
-    if not size or min(2 * size, total - surely_unshared(a, b)) < least * total:
+    if not size or 2 * size < least * total:
         return 0
     if a.words == b.words and a.roles == b.roles:
         return 1.0
+    own_a, own_b = surely_unshared(a, b)
+    if total - len(own_a) - len(own_b) < least * total:
+        return 0
+    if size <= SHORT and _has_content(a, own_a) and _has_content(b, own_b):
+        return 0
     a, b = agree(a, b)
     shared = _dice(a.words, b.words)
     if shared < least or (size <= TINY and a.words != b.words):
@@ -65,8 +70,11 @@ def _long_conflict(a: Wording, b: Wording) -> bool:
 
 def _spare(text: Wording, other: Wording) -> bool:
     """Has it a word, other than a stop word, that the other lacks?"""
-    extra = Counter(text.words) - Counter(other.words)
-    return any(w in extra and role != STOP for w, role in zip(text.words, text.roles, strict=True))
+    return _has_content(text, Counter(text.words) - Counter(other.words))
+
+
+def _has_content(text: Wording, among: Container[str]) -> bool:
+    return any(w in among and role != STOP for w, role in zip(text.words, text.roles, strict=True))
 
 
 def _reorders_names(a: Wording, b: Wording) -> bool:

@@ -16,12 +16,12 @@ _SHORTEST_MISTYPED = 8
 _SHORTEST_NAME = 5
 
 
-def surely_unshared(a: Wording, b: Wording) -> int:
-    """A quick count of words that `agree` could not match, since it keeps first letters."""
+def surely_unshared(a: Wording, b: Wording) -> tuple[set[str], set[str]]:
+    """Quickly, words of each text that `agree` could not match, since it keeps first letters."""
     in_a, in_b = set(a.words), set(b.words)
-    only_a, only_b = [word[:1] for word in in_a - in_b], [word[:1] for word in in_b - in_a]
-    common = set(only_a).intersection(only_b)
-    return sum(letter not in common for letter in only_a + only_b)
+    only_a, only_b = in_a - in_b, in_b - in_a
+    common = {word[:1] for word in only_a} & {word[:1] for word in only_b}
+    return {w for w in only_a if w[:1] not in common}, {w for w in only_b if w[:1] not in common}
 
 
 def agree(a: Wording, b: Wording) -> tuple[Wording, Wording]:
