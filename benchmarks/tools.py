@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from training.data import Row, read_rows
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -28,3 +31,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int =
 
     lines = [header, ["---"] * len(header), *([cell(value) for value in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def cases(name: str) -> list[Row]:
+    """The project's model-written test cases."""
+    return read_rows(Path(__file__).parents[1] / "tests" / "cases" / f"{name}.jsonl")

@@ -80,6 +80,12 @@ def written(pattern: str) -> list[Row]:
     return rows
 
 
+def comments(split: str) -> list[Row]:
+    """The model-written comments; every tenth is kept for choosing settings."""
+    rows = written("comments/*.tsv")
+    return [row for at, row in enumerate(rows) if (at % 10 == 0) == (split == "dev")]
+
+
 def text_of(row: Row) -> str:
     return row["text"] if "text" in row else " ".join(row["tokens"])
 

@@ -13,7 +13,7 @@ from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_counts
 from tatparya.tasks import language
 from tatparya.text.lists import FORMS, word_list
 from tatparya.text.tokens import Batch
-from training.data import Data, written
+from training.data import Data, comments, written
 from training.romanise import Romaniser
 from training.sparse import times
 
@@ -65,19 +65,25 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
 
     def some(names: list[str], each: int) -> list[str]:
         sets = [data.train_texts(name) for name in names]
-        return [text[:300] for texts in sets for text in chance.sample(texts, min(each, len(texts)))]
+        return [
+            text[:300] for texts in sets for text in chance.sample(texts, min(each, len(texts)))
+        ]
 
     english = some(_ENGLISH, 6000)
     counts = Counter(word for text in english for word in _LATIN_WORD.findall(text.lower()))
-    known = {word for word, count in counts.items() if count > 1} - word_list("stop", "hi-Latn", "kn-Latn")
+    known = {word for word, count in counts.items() if count > 1} - word_list(
+        "stop", "hi-Latn", "kn-Latn"
+    )
 
     def not_english(text: str) -> bool:
         words = _LATIN_WORD.findall(text.lower())
         return sum(word not in known for word in words) > 0.3 * len(words)
 
     hindi, others = some(_HINDI, 3000), foreign(data, "train")
-    kanglish = [r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"]
-    comments = written("comments/*.tsv")
+    kanglish = [
+        r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"
+    ]
+    own = comments("train")
     sources = [
         ("en", english, 1.0),
         ("hi", hindi, 1.0),
@@ -85,8 +91,8 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
         ("hi-Latn", [roman.text(text) for text in chance.sample(hindi, 4000)], 1.0),
         ("kn-Latn", [text for text in kanglish if not _INDIC.search(text)], 1.5),
         ("kn-Latn", [roman.text(text) for text in some(_KANNADA, 2500)], 1.0),
-        ("kn-Latn", [roman.text(row["kn"]) for row in comments], 1.0),
-        *((form, [row[form] for row in comments if form in row], 2.0) for form in FORMS),
+        ("kn-Latn", [roman.text(row["kn"]) for row in own], 1.0),
+        *((form, [row[form] for row in own if form in row], 2.0) for form in FORMS),
         ("und", [text for texts in others.values() for text in texts], 1.5),
         ("und", [roman.text(_shifted(text, block))
                  for name, block in _TWIN_BLOCK.items() for text in others[name][:400]], 0.4),
@@ -109,7 +115,9 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
     batch = Batch([text for text, _, _ in rows])
     script = language.main_scripts(batch)
     classes = [language.LATIN_CLASSES, language.DEVANAGARI_CLASSES]
-    kept = [i for i, (_, form, _) in enumerate(rows) if script[i] < 2 and form in classes[script[i]]]
+    kept = [
+        i for i, (_, form, _) in enumerate(rows) if script[i] < 2 and form in classes[script[i]]
+    ]
     part = script[kept]
     gold = torch.tensor([classes[script[i]].index(rows[i][1]) for i in kept])
     weights = torch.tensor([rows[i][2] for i in kept])

@@ -102,9 +102,9 @@ def cache_folder() -> Path:
     return Path(os.environ.get("TATPARYA_HOME") or user_cache_path("tatparya"))
 
 
-def quantise(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows as int8, and the scale that restores each."""
-    scales = np.maximum(np.abs(table).max(axis=1), 1e-12).astype(np.float32) / 127
+def quantise(table: np.ndarray, levels: int = 127) -> tuple[np.ndarray, np.ndarray]:
+    """Rows as int8, and the scale that restores each. Fewer levels compress better."""
+    scales = np.maximum(np.abs(table).max(axis=1), 1e-12).astype(np.float32) / levels
     return np.rint(table / scales[:, None]).astype(np.int8), scales
 
 

@@ -170,8 +170,10 @@ def as_text(value: object) -> str:
     return "" if text in ("None", "nan", "<NA>", "NaT") else text
 
 
-def batches(texts: Iterable[object], first: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
-    """`texts` in batches that grow from `first` characters to a size that bounds memory."""
+def batches(
+    texts: Iterable[object], first: int = _BATCH_CHARACTERS, most: int = _BATCH_CHARACTERS
+) -> Iterator[Batch]:
+    """`texts` in batches that grow from `first` characters to `most`, which bounds memory."""
     waiting: list[str] = []
     room = limit = first
     for value in texts:
@@ -181,7 +183,7 @@ def batches(texts: Iterable[object], first: int = _BATCH_CHARACTERS) -> Iterator
         if room <= 0:
             yield Batch(waiting)
             waiting = []
-            room = limit = min(limit * 8, _BATCH_CHARACTERS)
+            room = limit = min(limit * 8, most)
     if waiting:
         yield Batch(waiting)
 

@@ -1,0 +1,75 @@
+"""Static vectors: one table of words and pieces, shared by all five language forms."""
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from tatparya.models.algebra import unit
+from tatparya.models.folder import SHIPPED, Model, unpack_words
+from tatparya.models.ngrams import sums
+from tatparya.models.sounds import skeletons
+from tatparya.models.vocabulary import Pieces, Vocabulary
+from tatparya.text.tokens import Batch
+
+
+class StaticVectors:
+    """A word's vector is the sum of its pieces' rows and of a little of how it sounds.
+
+    The sound matches names and numbers that the table lacks, across scripts.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.width = model.arrays["table"].shape[1]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        arrays = self.model.arrays
+        return Vocabulary(
+            unpack_words(arrays["pieces"]),
+            unpack_words(arrays["aliases"]),
+            arrays["alias_rows"].tolist(),
+        )
+
+    def pieces(self, batch: Batch) -> Pieces:
+        """The table's rows for each of the batch's keys."""
+        return batch.shared(self._split)
+
+    def _split(self, batch: Batch) -> Pieces:
+        return self.vocabulary.split(batch.key_list)
+
+    def rows(self, which: np.ndarray) -> np.ndarray:
+        return self.model.arrays["table"][which] * self.model.arrays["scales"][which, None]
+
+    def words(self, batch: Batch) -> np.ndarray:
+        """A vector for each of the batch's keys; its length is the word's weight."""
+        pieces = self.pieces(batch)
+        used, rows = np.unique(pieces.rows, return_inverse=True)
+        vectors = sums(rows, pieces.starts, self.rows(used))
+        sounds, lengths = skeletons(batch.keys)
+        loudness = self._loudness(batch, pieces) * ((lengths > 1) | ~batch.is_word)
+        heard = self.model.arrays["sounds"][sounds].sum(axis=1, dtype=np.int8)
+        vectors += loudness[:, None] * heard
+        return vectors
+
+    def encode(self, batch: Batch) -> np.ndarray:
+        """A unit vector for each text, or zeros if it has no words."""
+        return batch.shared(self._encode)
+
+    def _encode(self, batch: Batch) -> np.ndarray:
+        return unit(sums(batch.ids, batch.starts, self.words(batch)))
+
+    def _loudness(self, batch: Batch, pieces: Pieces) -> np.ndarray:
+        """How much each key's sound counts: most for numbers, rare words and words in pieces."""
+        settings, sizes = self.model.settings, np.diff(pieces.starts)
+        first = np.append(pieces.rows, 0)[pieces.starts[:-1]]
+        rare = np.where(sizes > 0, self.model.arrays["loudness"][first], 0)
+        broken = settings["split_loudness"] * np.clip(sizes - 1, 0, 2)
+        loudness = np.maximum(rare, broken) * batch.is_word
+        loudness[batch.matches(r"^\d")] = settings["number_loudness"]
+        return loudness.astype(np.float32)
+
+
+@cache
+def vectors() -> StaticVectors:
+    return StaticVectors(Model.load(SHIPPED / "static", "static"))

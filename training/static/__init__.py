@@ -1,0 +1,1 @@
+"""Distil the static vectors from LaBSE."""

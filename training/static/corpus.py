@@ -1,0 +1,78 @@
+"""The openly licensed text and word counts that the static vectors learn from."""
+
+import gzip
+import json
+import random
+from collections import Counter
+
+import regex
+
+from tatparya.text.lists import word_list
+from tatparya.text.normalize import normalize
+from tatparya.text.tokens import Batch, tokenize
+from training.data import Data, Row
+
+_SCRIPTS = {
+    "en": regex.compile(r"[A-Za-z]+(?:'[a-z]+)?"),
+    "hi": regex.compile(r"[\p{Deva}&&\p{L}][\p{Deva}--\p{N}--\p{P}]*", regex.V1),
+    "kn": regex.compile(r"[\p{Knda}&&\p{L}][\p{Knda}--\p{N}]*", regex.V1),
+}
+_WORD_LISTS = {"hi": "text/wordlists/hin", "kn": "text/wordlists/kan"}
+# Only word counts are taken from these.
+_COUNTED = {
+    "en": ["topics/l3cube-en", "sentiment/sst3", "sentiment/uci", "aspects/mabsa-en",
+           "aspects/mams", "sarcasm/headlines", "sarcasm/v2", "keywords/inspec",
+           "sentiment/tweeteval"],
+    "hi": ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon"],
+    "kn": ["tags/kannada-bis", "topics/l3cube-kn", "aspects/semeval14-kn", "sarcasm/kannada-dixit",
+           "sentiment/kannada-codemix"],
+}  # fmt: skip
+
+
+def sentences(data: Data) -> dict[str, list[str]]:
+    """Plain sentences by language, none in a test set. No open Hindi prose is at hand."""
+    chance = random.Random(0)
+    with gzip.open(data.folder / "senses/english-semcor/semcor.jsonl.gz", "rt") as file:
+        semcor = [json.loads(line)["text"] for line in file]
+    romanised = {row["native"] for row in data.rows("translit/dakshina-kn-sentences", "dev")}
+    wikipedia = [t for t in data.lines("text/kannada-wikipedia/text.txt") if t not in romanised]
+    found = {
+        "kn": wikipedia + data.texts("topics/inltk-kn", "train"),
+        "en": chance.sample(semcor, 7000)
+        + chance.sample(data.texts("tags/english-ewt", "train"), 7000)
+        + chance.sample(data.texts("sentiment/tweeteval", "train"), 4000),
+    }
+    return {
+        language: [t for t in dict.fromkeys(texts) if 8 < len(t) < 300 and not data.is_test(t)]
+        for language, texts in found.items()
+    }
+
+
+def word_counts(data: Data, language: str, plain: list[str]) -> Counter[str]:
+    """How common each word is. An English word stands in its most usual case."""
+    texts = plain + [text for name in _COUNTED[language] for text in data.train_texts(name)]
+    if language in _WORD_LISTS:
+        texts += data.lines(f"{_WORD_LISTS[language]}.word.bigrams")
+    raw = Counter(span.text for row in tokenize(Batch(texts)) for span in row)
+    if language in _WORD_LISTS:
+        for rank, word in enumerate(data.lines(f"{_WORD_LISTS[language]}.wordlist")):
+            raw[word] += 100_000 / (rank + 100)  # The lists are in order of frequency.
+        for row in data.rows(f"translit/dakshina-{language}", "train"):
+            raw[row["native"]] += 0.3
+    counts: Counter[str] = Counter()
+    usual: dict[str, str] = {}
+    for spelling, count in raw.most_common():
+        word = normalize(spelling)
+        if len(word) < 25 and _SCRIPTS[language].fullmatch(word):
+            counts[usual.setdefault(word.lower(), word)] += count
+    return counts
+
+
+def romanised_counts(comments: list[Row]) -> Counter[str]:
+    """How often each word stands in romanised comments and not in their English version."""
+    counts = Counter(dict.fromkeys(word_list("stop", "hi-Latn", "kn-Latn"), 3))
+    english = {word for row in comments for word in _SCRIPTS["en"].findall(row["en"].lower())}
+    for row in comments:
+        text = f"{row.get('hi-Latn', '')} {row.get('kn-Latn', '')}".lower()
+        counts.update(word for word in regex.findall("[a-z]+", text) if word not in english)
+    return Counter(dict(sorted(counts.items())))
