@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         sentences,
         sentiment,
         tokenize,
+        transliterate,
     )
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
 
@@ -36,6 +37,7 @@ __all__ = [
     "to_conllu",
     "tokenize",
     "train_tagger",
+    "transliterate",
 ]
 _HOMES = {"analyze": "pipeline.analysis"}
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")

@@ -13,6 +13,7 @@ from tatparya.errors import TatparyaError
 COMMANDS = {
     "analyze": "analyze:analyze",
     "language": "texts:language",
+    "transliterate": "texts:transliterate",
     "tag": "tags:tag",
     "train-tagger": "tags:train_tagger",
     "sentiment": "texts:sentiment",

@@ -70,3 +70,17 @@ def keywords(
 ) -> None:
     """Give the phrases that a text is about, best first."""
     show("keywords", text, as_json, method=method, accurate=accurate, top=top)
+
+
+def transliterate(
+    *text: Text,
+    to: Annotated[str, Parameter(help="kn, hi, roman (as people type) or iso (ISO 15919).")] = "kn",
+    source: Annotated[
+        str | None, Parameter(help="roman or iso: read every Latin word so, even an English one.")
+    ] = None,
+    as_json: Json = False,
+    method: Annotated[str | None, Parameter(show=False)] = None,
+    accurate: Annotated[bool, Parameter(negative="", show=False)] = False,
+) -> None:
+    """Write a text in another script, leaving English words, links and numbers alone."""
+    show("transliterate", text, as_json, method=method, accurate=accurate, to=to, source=source)

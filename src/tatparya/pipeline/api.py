@@ -165,3 +165,37 @@ def disambiguate(
     places = zip(spans, choices, strict=True)
     options |= {"method": None if method == "default" else method, "wordnet": wordnet}
     return _each(lambda b: task.module.disambiguate(b, islice(places, len(b)), **options), text)
+
+
+@overload
+def transliterate(
+    text: str,
+    to: str = ...,
+    *,
+    source: str | None = ...,
+    method: str | None = ...,
+    accurate: bool = ...,
+) -> str: ...
+@overload
+def transliterate(
+    text: Texts,
+    to: str = ...,
+    *,
+    source: str | None = ...,
+    method: str | None = ...,
+    accurate: bool = ...,
+) -> list[str]: ...
+def transliterate(
+    text: Any,
+    to: str = "kn",
+    *,
+    source: str | None = None,
+    method: str | None = None,
+    accurate: bool = False,
+) -> Any:
+    """The text in the script `to`: kn, hi, roman (as people type) or iso (ISO 15919).
+
+    English words, links and numbers are kept. `source="roman"` or `"iso"` reads every Latin word
+    that way.
+    """
+    return run_task("transliterate", text, method=method, accurate=accurate, to=to, source=source)

@@ -43,6 +43,7 @@ TASKS = {
     task.name: task
     for task in [
         Task("language", "language"),
+        Task("transliterate", "translit"),
         Task("tag", "tags", ("tnt", "tnt-grouped")),
         Task("sentiment", "sentiment"),
         Task("keywords", "keywords"),

@@ -31,10 +31,10 @@ _NEEDS_COLON = {
 _ANUSVARA = regex.compile(f"(?<=[अ-औॠॡ])(?:{_CLASS_NASAL})")
 _COLON_IN_VOWELS = regex.compile("(?<=अ)्")
 _LATIN = r"[\p{Latin}ʼ][\p{Latin}\p{Inherited}ʼ]*"
-_COLON = r"(?<=a):(?=[iu])|(?<![aāiīuūeēĕoōŏêôæṁḥʼ\u0325\u0304\u0310]):"
-WORD = regex.compile(f"{_LATIN}(?:(?:{_COLON}){_LATIN})*")
+COLON = r"(?<=a):(?=[iu])|(?<![aāiīuūeēĕoōŏêôæṁḥʼ\u0325\u0304\u0310]):"
+WORD = regex.compile(f"{_LATIN}(?:(?:{COLON}){_LATIN})*")
 # Letters that ISO has and the languages of Europe mostly lack.
-TELLING = regex.compile("[āīūēōĕŏṭḍṇḷśṣṁṃṅṛḥṟḻṉẏ\u0325\u0310\u035f]", regex.IGNORECASE)
+TELLING = "(?i)[āīūēōĕŏṭḍṇḷśṣṁṃṅṛḥṟḻṉẏ\u0304\u0323\u0325\u0310\u035f]"
 
 
 def to_iso(text: str) -> str:
@@ -50,7 +50,7 @@ def _write(word: str, language: str) -> str:
 
 
 def from_iso(word: str, language: str) -> str:
-    """A match of `WORD` in the script of "hi" or "kn". One with other letters than ISO's is kept."""
+    """A match of `WORD` in the script of "hi" or "kn". One with a letter not in ISO is kept."""
     spellings = _SPELLING.findall(word.lower())
     if "".join(spellings) != word.lower():
         return word

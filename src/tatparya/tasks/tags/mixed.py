@@ -3,7 +3,8 @@
 import numpy as np
 
 from tatparya.tasks.tags.tagger import shipped
-from tatparya.tasks.word_language import ADDRESS, UND
+from tatparya.tasks.translit.latin import to_native
+from tatparya.tasks.word_language import ADDRESS, HI_LATN, UND, iso_sentences
 from tatparya.text.words import Words
 
 LANGUAGES = ("hi", "kn", "en")
@@ -32,11 +33,23 @@ def annotate(
         mine = readers == number
         sentences = words.count(mine) > 0
         inside = sentences[words.sentence_ids]
-        annotated = shipped(LANGUAGES[number]).annotate(words.select(sentences), method)
+        romanised = (mine & (forms >= HI_LATN) & (forms != UND))[inside]
+        native = _in_native_script(words.select(sentences), romanised, LANGUAGES[number])
+        annotated = shipped(LANGUAGES[number]).annotate(native, method)
         found[:, mine] = annotated[:, mine[inside]]
     found[1, readers != hosts] = _FOREIGN[hosts[readers != hosts]]
     _settle_by_kind(words, found)
     return found
+
+
+def _in_native_script(words: Words, romanised: np.ndarray, language: str) -> Words:
+    if not romanised.any():
+        return words
+    flat = np.array(words.spellings, object)[words.ids]
+    flat[romanised] = to_native(
+        flat[romanised], iso_sentences(words)[words.sentence_ids][romanised], language
+    )
+    return Words.of_flat(flat.tolist(), words.lengths)
 
 
 def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:

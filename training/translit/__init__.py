@@ -1,0 +1,1 @@
+"""The shipped models that turn everyday roman into Hindi and Kannada."""

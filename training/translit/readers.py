@@ -1,0 +1,123 @@
+"""One reader for each language."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from tatparya.models import window_training
+from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.window import Window
+from tatparya.models.window_training import UNLABELLED, Plan
+from tatparya.tasks.translit.guesses import letter_features
+from tatparya.tasks.translit.reader import KIND, Reader
+from tatparya.tasks.translit.vocabulary import Vocabulary
+from tatparya.text.scripts import to_roman
+from training.data import Data, written
+from training.translit import words
+from training.translit.align import align
+
+Pair = tuple[str, str]
+LABELS = 160
+COMMON_WORDS = 1000
+PLAN = Plan(
+    layers=4, epochs=4, items_a_step=1500, rate=0.006, dropout=0.05, feature_dropout=0.15, fewest=12
+)
+_CREDITS = [
+    "Dakshina lexicons (Roark et al. 2020; CC BY-SA 4.0)",
+    "a sample of Aksharantar (Madhani et al. 2022; CC0 and CC BY)",
+    "Tesseract's word lists (Google; Apache-2.0)",
+    "model-written chat spellings",
+]
+_COUNTED = {
+    "hi": "word counts of wordfreq (Robyn Speer; CC BY-SA 4.0), UD Hindi HDTB (CC BY-NC-SA 4.0), "
+    "SIB-200 (CC BY-SA 4.0), M-ABSA and Hindi Amazon reviews (no licence stated)",
+    "kn": "word counts of Kannada Wikipedia, iNLTK and SIB-200 (CC BY-SA 4.0), L3Cube "
+    "(CC BY-NC-SA 4.0) and a BIS-tagged corpus (no licence stated)",
+}
+
+
+def fit_network(pairs: list[Pair], plan: Plan) -> tuple[Window, np.ndarray]:
+    aligned = align([(roman, words.sounds_of(native)) for roman, native in pairs])
+    romans = [roman for (roman, _), chunks in zip(pairs, aligned, strict=True) if chunks]
+    flat = [chunk for chunks in aligned if chunks for chunk in chunks]
+    numbers = {chunk: n for n, (chunk, _) in enumerate(Counter(flat).most_common(LABELS))}
+    labels = np.array([numbers.get(chunk, UNLABELLED) for chunk in flat])
+    network = window_training.fit(*letter_features(romans), labels, plan)
+    return Window.from_arrays(network.arrays()), np.array(list(numbers), object)
+
+
+def fit_weights(reader: Reader, pairs: list[Pair]) -> np.ndarray:
+    """The weights under which the right reading is likeliest among the guesses."""
+    answers = defaultdict(set)
+    for roman, native in pairs:
+        answers[roman].add(words.sounds_of(native))
+    blocks, romans, right = [], [], []
+    for group, guesses in reader.guesses(answers):
+        blocks.append(reader.evidence(guesses))
+        romans += [group[word] for word in guesses.words]
+        right += [
+            s in answers[group[w]] for w, s in zip(guesses.words, guesses.sounds, strict=True)
+        ]
+    evidence, ids = np.vstack(blocks), np.unique(romans, return_inverse=True)[1]
+    reachable = np.bincount(ids, right) > 0
+
+    def loss(weights: np.ndarray) -> float:
+        scores = evidence @ weights
+        best = np.full(len(reachable), -np.inf)
+        np.maximum.at(best, ids, scores)
+        powers = np.exp(scores - best[ids])
+        shares = np.bincount(ids, powers * mask) / np.bincount(ids, powers)
+        return -np.log(shares[reachable] + 1e-4).mean()
+
+    mask = np.array(right)
+    return minimize(loss, np.eye(evidence.shape[1])[0], method="L-BFGS-B").x
+
+
+def common_words(pairs: list[Pair], frequencies: Counter[str], language: str) -> dict[str, str]:
+    """Spellings of the commonest words. Where two share one, the commoner has it."""
+    spellings = defaultdict(list)
+    for roman, native in pairs:
+        spellings[native].append(roman)
+    common = {
+        roman: native
+        for native, _ in reversed(frequencies.most_common(COMMON_WORDS))
+        for roman in (to_roman(native), *spellings[native])
+        if roman.isalpha()
+    }
+    for row in written(f"spellings/{language}.tsv"):
+        common |= dict.fromkeys(row["roman"].split(), row["native"])
+    return dict(sorted(common.items()))
+
+
+def vocabulary(pairs: list[Pair], frequencies: Counter[str], fewest: int) -> Vocabulary:
+    by_sounds: Counter[str] = Counter()
+    for native, count in (frequencies | Counter({native for _, native in pairs})).items():
+        by_sounds[words.sounds_of(native)] += count
+    return Vocabulary.of(by_sounds, fewest)
+
+
+def top_one(reader: Reader, pairs: list[Pair]) -> float:
+    found = reader.read(roman for roman, _ in pairs)
+    return 100 * sum(found[roman] == native for roman, native in pairs) / len(pairs)
+
+
+def train(data: Data, language: str) -> None:
+    pairs, frequencies = words.training_pairs(data, language), words.frequencies(data, language)
+    dev = list(words.pairs(data, "dakshina", language, "dev"))
+    reader = Reader(
+        language,
+        *fit_network(pairs, PLAN),
+        vocabulary(pairs, frequencies, fewest=4 if language == "kn" else 3),
+        np.zeros(0),
+        common_words(pairs, frequencies, language),
+    )
+    reader = replace(reader, weights=fit_weights(reader, dev))
+    quality = {"dev top-1": round(top_one(reader, dev), 1)}
+    print(language, quality)
+    name = {"hi": "Devanagari", "kn": "Kannada"}[language]
+    card = Card(
+        f"Everyday roman to {name}", [*_CREDITS, _COUNTED[language]], "research only", quality
+    )
+    Model(KIND, card, arrays=reader.arrays()).save(SHIPPED / f"translit-{language}")

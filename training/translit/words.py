@@ -1,0 +1,67 @@
+"""The word pairs and word counts that transliteration learns from."""
+
+from collections import Counter
+
+import numpy as np
+import regex
+
+from tatparya.text.normalize import normalize
+from tatparya.text.scripts import DEVANAGARI, KANNADA, to_devanagari
+from tatparya.text.sounds import to_sounds
+from tatparya.text.tokens import Batch
+from training.data import Data
+
+_NATIVE = {"hi": regex.compile(f"[{DEVANAGARI}]+"), "kn": regex.compile(f"[{KANNADA}]+")}
+_TEXTS = {
+    "hi": ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon", "topics/sib200-hi"],
+    "kn": ["tags/kannada-bis", "topics/inltk-kn", "topics/l3cube-kn", "topics/sib200-kn"],
+}
+
+
+def sounds_of(native: str) -> str:
+    return to_sounds(to_devanagari(native)).replace("्", "")
+
+
+def pairs(data: Data, source: str, language: str, split: str) -> Counter[tuple[str, str]]:
+    """How many people gave each roman spelling for each native word."""
+    found: Counter[tuple[str, str]] = Counter()
+    for row in data.rows(f"translit/{source}-{language}", split):
+        native = normalize(row["native"])
+        if regex.fullmatch("[a-z]+", row["roman"]) and _NATIVE[language].fullmatch(native):
+            found[row["roman"], native] += row.get("count", 1)
+    return found
+
+
+def training_pairs(data: Data, language: str) -> list[tuple[str, str]]:
+    """Both sources' training pairs, less any word of Dakshina's dev and test splits."""
+    held_out = {
+        native
+        for split in ("dev", "test")
+        for _, native in pairs(data, "dakshina", language, split)
+    }
+    found = pairs(data, "dakshina", language, "train") + pairs(
+        data, "aksharantar", language, "train"
+    )
+    return [pair for pair in found if pair[1] not in held_out]
+
+
+def running_texts(data: Data, language: str) -> list[str]:
+    """Native text that stands in no test set."""
+    texts = [text for name in _TEXTS[language] for text in data.train_texts(name)]
+    if language == "kn":
+        texts += [t for t in data.lines("text/kannada-wikipedia/text.txt") if not data.is_test(t)]
+    return texts
+
+
+def frequencies(data: Data, language: str) -> Counter[str]:
+    """How often each native word stands in running text and in word lists."""
+    lists = "text/wordlists/" + {"hi": "hin", "kn": "kan"}[language]
+    texts = running_texts(data, language)
+    batch = Batch(texts + data.lines(f"{lists}.wordlist") + data.lines(f"{lists}.word.bigrams"))
+    counts = Counter(dict(zip(batch.key_list, np.bincount(batch.ids).tolist(), strict=True)))
+    if language == "hi":
+        from wordfreq import get_frequency_dict
+
+        for word, share in get_frequency_dict("hi").items():
+            counts[normalize(word)] += round(share * 2e6)
+    return Counter({w: n for w, n in sorted(counts.items()) if _NATIVE[language].fullmatch(w)})
