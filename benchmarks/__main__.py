@@ -16,6 +16,10 @@ PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
 # Each part is a module with `measure(data) -> str`, which gives its section's Markdown.
 PARTS = {
     "language": "Language",
+    "transliteration": "Transliteration",
+    "transliteration_speed": "Transliteration speed",
+    "tags": "Tags",
+    "tags_speed": "Tagging speed",
     "encoders": "Encoders",
     "sentiment": "Sentiment",
     "keywords": "Keywords",

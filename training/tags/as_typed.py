@@ -15,7 +15,7 @@ _SIGNS = {"ಆ": "ಾ", "ಇ": "ಿ", "ಒ": "ೊ"}
 
 
 def as_typed(sentences: Sequence[Sentence]) -> list[list[Word]]:
-    """A second version of each sentence that would be cut differently."""
+    """Each sentence with its words joined and parted as in running text."""
     texts = sorted({word.text for sentence in sentences for word in sentence})
     pieces = dict(zip(texts, tokenize(Batch(texts)), strict=True))
     marks = Counter(
@@ -33,8 +33,7 @@ def as_typed(sentences: Sequence[Sentence]) -> list[list[Word]]:
                 words += [usual.get(part) or Word(part, word.pos, word.xpos) for part in parts]
             else:
                 words.append(word)
-        if words != list(sentence):
-            versions.append(words)
+        versions.append(words)
     return versions
 
 

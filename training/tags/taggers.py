@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 from tatparya.models.folder import SHIPPED, Card
-from tatparya.models.window_training import Plan
 from tatparya.tasks.tags.corpus import Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.tasks.tags.tagger import Tagger
@@ -13,14 +12,10 @@ from tatparya.text.tokens import Batch
 from training.data import Data
 from training.tags import corpora, hints
 from training.tags.as_typed import as_typed
+from training.tags.distil import distil
 from training.tags.hindi_forms import inflections
 
 WORDNET = Path("/usr/share/wordnet")  # Debian's wordnet-base and wordnet-sense-index
-PLANS = {
-    "kn": Plan(vector_rate=0.1, rare_dropout=1, epochs=7),
-    "hi": Plan(vector_rate=0.1, rare_dropout=1),
-    "en": Plan(),
-}
 _TESSERACT = "Tesseract's word lists (Google; Apache-2.0)"
 _SIB = "SIB-200 text (Adelani et al.; CC BY-SA 4.0)"
 _ABOUT = {
@@ -90,14 +85,20 @@ def lemma_examples(data: Data, language: str, sentences: list[list[Word]]) -> li
     return inflections(words) + [word for row in rows for word in corpora.with_lemmas(row)]
 
 
+def varied(sentences: list[list[Word]], retyped: list[list[Word]]) -> list[list[Word]]:
+    """Some sentences cut as the tokeniser cuts, and some without a last mark, as comments are."""
+    chosen = [retyped[n] if n % 4 == 0 else sentence for n, sentence in enumerate(sentences)]
+    return [s[:-1] if n % 7 == 0 and s[-1].pos == "PUNCT" else s for n, s in enumerate(chosen)]
+
+
 def train(data: Data, language: str) -> None:
     sentences = corpora.read(data, language, "train")
     retyped = as_typed(sentences)
     tagger = Tagger.fit(
-        sentences + retyped[::2],
+        varied(sentences, retyped),
         hints=hints.hint_table(word_hints(data, language)),
         lemmatiser=Lemmatiser.fit(lemma_examples(data, language, sentences + retyped)),
-        plan=PLANS[language],
+        learn=distil,
     )
     dev = corpora.read(data, language, "dev")
     field = "pos" if language == "en" else "xpos"

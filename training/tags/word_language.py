@@ -20,7 +20,7 @@ from training.translit.words import running_texts
 
 LABELLED = ("tags/hinglish-language-swami", "tags/hinglish-language-icon")
 PLAN = Plan(
-    width=16, epochs=4, items_a_step=1500, rate=0.01, dropout=0.1, vector_rate=0.1, fewest=8
+    width=16, epochs=4, items_a_step=1500, rate=0.01, dropout=0.1, vector_rate=0.1, fewest=12
 )
 _LABELS = {"en": 0, "hi": 1, "kn": 2}
 _SAMPLE = 5000
@@ -78,8 +78,8 @@ class Examples:
             texts += [row[language] for row in self.comments[::3]]
             for words in _cut([romaniser.text(text) for text in texts] + texts[::4]):
                 yield self._with_english(words[:25], _LABELS[language])
-            for sentence in self._some(typed)[:2000]:
-                yield self._within_english(sentence, self.chance.choice(english)[:12])
+            for sentence in self._some(typed)[:4000]:
+                yield self._within_english(sentence, self.chance.choice(self.english)[:10])
 
     def _some(self, items: list) -> list:
         return self.chance.sample(items, min(len(items), _SAMPLE))
@@ -115,8 +115,8 @@ class Examples:
         """An English sentence with one long Indic word in it, or an Indic sentence at one end."""
         host = [(word, 0) for word in english]
         long = [(word, label) for word, label in sentence if label > 0 and len(word) > 4]
-        if long and self.chance.random() < 0.5:
-            host.insert(self.chance.randint(0, len(host)), self.chance.choice(long))
+        if long and self.chance.random() < 0.7:
+            host.insert(self.chance.randint(0, len(host) + 3), self.chance.choice(long))
             return host
         return self.chance.choice([host + sentence, sentence + host])
 

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from tatparya.models.hashes import places
 
 _BLOCK = 512
-_LEVELS = 15  # of a stored feature vector, each side of zero; few levels compress well
+_LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
 
 
 @dataclass

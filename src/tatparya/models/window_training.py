@@ -22,15 +22,22 @@ class Plan:
     vector_rate: float = 0.04
     dropout: float = 0.2
     feature_dropout: float = 0.1
-    rare_dropout: float = 3  # a feature seen n times is also dropped this / (this + n) of the time
+    rare_dropout: float = 3  # r: a feature seen n times is also dropped r / (r + n) of the time
     fewest: int = 2  # a feature seen less often gets no vector
     seed: int = 0
 
 
+USUAL = Plan()
+
+
 def fit(
-    features: np.ndarray, ids: np.ndarray, lengths: np.ndarray, labels: np.ndarray, plan: Plan
+    features: np.ndarray,
+    ids: np.ndarray,
+    lengths: np.ndarray,
+    labels: np.ndarray,
+    plan: Plan = USUAL,
 ) -> Window:
-    """Learn each item's label. The first three arguments are those of `Window.blocks`."""
+    """Learn each item's label, or its row of chances. Items are given as to `Window.blocks`."""
     random = np.random.default_rng(plan.seed)
     hashes, inverse = np.unique(features, return_inverse=True)
     seen = np.bincount(ids, minlength=len(features))
@@ -40,7 +47,8 @@ def fit(
     keep_rate = np.append(0, counts[kept] / (counts[kept] + plan.rare_dropout))
     keep_rate *= 1 - plan.feature_dropout
 
-    trainer = _Trainer(_untrained(hashes[kept], labels.max() + 1, plan, random), plan, random)
+    choices = labels.shape[1] if labels.ndim == 2 else labels.max() + 1
+    trainer = _Trainer(_untrained(hashes[kept], choices, plan, random), plan, random)
     starts = np.cumsum(lengths) - lengths
     steps = min(max(len(ids) // plan.items_a_step, 1), len(lengths))
     epochs = max(plan.epochs, _FEWEST_STEPS // steps)
@@ -122,8 +130,11 @@ class _Trainer:
         final = state[slots] * mask
 
         error = softmax(final @ window.output + window.priors)
-        error[np.arange(len(labels)), labels] -= 1
-        error[labels == UNLABELLED] = 0
+        if labels.ndim == 2:
+            error -= labels
+        else:
+            error[np.arange(len(labels)), labels] -= 1
+            error[labels == UNLABELLED] = 0
         back = np.zeros_like(state)
         back[slots] = error @ window.output.T * mask
         of_kernels, of_biases = np.empty_like(window.kernels), np.empty_like(window.biases)

@@ -1,4 +1,4 @@
-"""Each word's language: by its script, and for a Latin word by a network that reads its sentence."""
+"""Each word's language: by its script, or for a Latin word by a network that reads its sentence."""
 
 from functools import cache
 

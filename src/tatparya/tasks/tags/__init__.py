@@ -11,7 +11,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
-from tatparya.tasks.word_language import LABELS, word_forms
+from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.lists import FORMS
 from tatparya.text.sentences import sentences as split_sentences
 from tatparya.text.tokens import Batch, tokenize
@@ -80,6 +80,8 @@ def check_language(language: str | None) -> None:
 def _columns(words: Words, method: str | None, language: str | None, model: Source) -> list[list]:
     check_language(language)
     forms = word_forms(words, language)
+    if language is None and len(forms):
+        forms[mixed.in_other_language(words)] = UND
     if model is None:
         found = mixed.annotate(words, forms, language, method)
     else:

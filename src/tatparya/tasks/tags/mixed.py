@@ -2,23 +2,26 @@
 
 import numpy as np
 
+from tatparya.tasks.language import UNDETERMINED, identify
 from tatparya.tasks.tags.tagger import shipped
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import ADDRESS, HI_LATN, UND, iso_sentences
+from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
+_FEWEST_TO_JUDGE = 6
 LANGUAGES = ("hi", "kn", "en")
 _OF_FORM = np.array([0, 1, 2, 0, 1, -1])
 # English words are common in Indic text, and the reverse is rare.
 _VOTES = np.array([2, 2, 0.99])
 # What each corpus calls a word of another language.
 _FOREIGN = np.array(["UNK", "RD_RDF", "FW"], object)
-# Tokens that the corpora hardly have. Their kind decides their tag.
-_BY_KIND = [
-    (r"^[\pL&&\P{Latin}&&\P{Devanagari}&&\P{Kannada}&&\P{Common}]", "X"),
-    (r"^[\p{Extended_Pictographic}\p{Regional_Indicator}]|^[:;]-?[()]$", "SYM"),
-    (ADDRESS, "PROPN"),
-]
+# Tokens of none of the languages that the corpora hardly have. The first kind that fits decides.
+_BY_KIND = {
+    ADDRESS: "PROPN",
+    r"^[\p{Extended_Pictographic}\p{Regional_Indicator}]|^[:;]-?[()]$": "SYM",
+    r"^\pL": "X",
+}
 
 
 def annotate(
@@ -38,8 +41,17 @@ def annotate(
         annotated = shipped(LANGUAGES[number]).annotate(native, method)
         found[:, mine] = annotated[:, mine[inside]]
     found[1, readers != hosts] = _FOREIGN[hosts[readers != hosts]]
-    _settle_by_kind(words, found)
+    _settle_by_kind(words, forms, found)
     return found
+
+
+def in_other_language(words: Words) -> np.ndarray:
+    """For each word: is it in a sentence of some length that is in none of the three languages?"""
+    is_word = words.matches(r"^\pL")[words.ids]
+    pieces = np.split(np.array(words.spellings, object)[words.ids], words.lengths.cumsum()[:-1])
+    named = identify(Batch([" ".join(piece.tolist()) for piece in pieces]))
+    other = (named == UNDETERMINED) & (words.count(is_word) >= _FEWEST_TO_JUDGE)
+    return other[words.sentence_ids] & is_word
 
 
 def _in_native_script(words: Words, romanised: np.ndarray, language: str) -> Words:
@@ -60,9 +72,11 @@ def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
     return np.where(votes.any(axis=1), votes.argmax(axis=1), LANGUAGES.index("en"))
 
 
-def _settle_by_kind(words: Words, found: np.ndarray) -> None:
-    for pattern, pos in _BY_KIND:
-        places = np.flatnonzero(words.matches(pattern)[words.ids])
+def _settle_by_kind(words: Words, forms: np.ndarray, found: np.ndarray) -> None:
+    kinds = np.select([words.matches(pattern) for pattern in _BY_KIND], range(len(_BY_KIND)), -1)
+    kinds = np.where(forms == UND, kinds[words.ids], -1)
+    for kind, pos in enumerate(_BY_KIND.values()):
+        places = np.flatnonzero(kinds == kind)
         found[1, places[found[0, places] != pos]] = ""
         found[0, places] = pos
         found[2, places] = [words.spellings[number] for number in words.ids[places]]

@@ -1,7 +1,7 @@
 """One language's tagger: the network, TnT and the lemmatiser, learnt from the same sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,7 +13,6 @@ from tatparya.models import window_training
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.hashes import Table
 from tatparya.models.window import Window
-from tatparya.models.window_training import Plan
 from tatparya.models.word_features import NO_HINTS, word_features
 from tatparya.tasks.tags.corpus import Sentence, Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
@@ -22,7 +21,6 @@ from tatparya.text.words import Words
 
 KIND = "tagger"
 MOST_LABELS = 1000
-_PLAN = Plan()
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Tagger:
         *,
         hints: Table = NO_HINTS,
         lemmatiser: Lemmatiser | None = None,
-        plan: Plan = _PLAN,
+        learn: Callable[..., Window] = window_training.fit,
     ) -> "Tagger":
         """Learn from sentences of words with `text`, `pos`, `xpos` and `lemma`."""
         sentences = [sentence for sentence in sentences if sentence]
@@ -52,8 +50,7 @@ class Tagger:
         numbers = {label: number for number, label in enumerate(labels)}
         gold = np.array([numbers[word.pos, word.xpos] for word in flat])
         words = Words.of([[word.text for word in sentence] for sentence in sentences])
-        features = word_features(words, hints)
-        network = window_training.fit(features, words.ids, words.lengths, gold, plan)
+        network = learn(word_features(words, hints), words.ids, words.lengths, gold)
         arrays = (
             named("network", network.arrays())
             | named("hints", vars(hints))

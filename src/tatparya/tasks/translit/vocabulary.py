@@ -55,7 +55,7 @@ def _padded(sounds: list[str]) -> Strings:
 
 
 def _ngrams(words: Strings) -> np.ndarray:
-    """For each order, the n-gram that ends at each character; zero where it would leave its word."""
+    """For each order, the n-gram that ends at each character; zero if it leaves its word."""
     ends = np.arange(1, len(words.codes) + 1)
     first = np.repeat(words.starts, words.lengths)
     return np.stack(
