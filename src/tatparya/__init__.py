@@ -20,9 +20,11 @@ if TYPE_CHECKING:
         transliterate,
     )
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
+    from tatparya.tasks.topics.classifier import Classifier
 
 __version__ = "0.1.0"
 __all__ = [
+    "Classifier",
     "TatparyaError",
     "analyze",
     "disambiguate",
@@ -39,7 +41,7 @@ __all__ = [
     "train_tagger",
     "transliterate",
 ]
-_HOMES = {"analyze": "pipeline.analysis"}
+_HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 
 

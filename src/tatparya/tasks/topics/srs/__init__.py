@@ -5,7 +5,6 @@ docs/topics.md lists the gaps that this implementation fills.
 """
 
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from tatparya.errors import TatparyaError
 from tatparya.models.folder import pack_words, unpack_words
 from tatparya.tasks.topics.learning import calibrate, deal, fingerprints
 from tatparya.tasks.topics.srs import symbols
-from tatparya.tasks.topics.srs.terms import WEIGHTINGS, Terms
+from tatparya.tasks.topics.srs.terms import WEIGHTINGS, Terms, unit_rows
 from tatparya.text.tokens import Batch
 
 # The neighbourhood graph compares all pairs of documents, and selection all pairs of clusters.
@@ -125,15 +124,30 @@ def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
             f"SRS learns from at most {MOST_DOCUMENTS:,} texts in {MOST_CLASSES} classes: "
             "use the default method"
         )
-    alphas = _ALPHAS if settings.intervals == "spread" else (None,)
-    alpha, sharpness = alphas[-1], 10.0
+    from tatparya.tasks.topics.srs import rlpi
+
     held = deal(classes, batch.shared(fingerprints), 5) == 0
     held &= np.isin(classes, classes[~held])
+    terms = Terms.learn(batch, settings.weighting, _STOP_SHARE)
+    if not terms.words:
+        raise TatparyaError("SRS found no terms: the texts hold only numbers, marks and stop words")
+    documents = terms.vectors(batch)
+    graph = rlpi.neighbour_graph(documents, _NEIGHBOURS)
+    dimensions = settings.dimensions or min(int(classes.max()), 15)
+
+    def reduce(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+        """Steps 5 and 6 on some documents: the projection, their points and their clusters."""
+        targets = rlpi.responses(graph[rows][:, rows], classes[rows], _SUPERVISION, dimensions)
+        projection = rlpi.projection(documents[rows], targets, _RIDGE)
+        points = (documents[rows] @ projection).astype(np.float64)
+        return projection, points, symbols.cluster(points, classes[rows], settings.clusters)
+
+    alphas = _ALPHAS if settings.intervals == "spread" else (None,)
+    alpha, sharpness = alphas[-1], 10.0
     if held.sum() >= _FEWEST_HELD:
-        rest, trial = (Batch(list(compress(batch.texts, rows))) for rows in (~held, held))
-        terms, projection, points = reduce(rest, classes[~held], settings)
-        groups = symbols.cluster(points, classes[~held], settings.clusters)
-        unseen = terms.vectors(trial) @ projection
+        projection, points, groups = reduce(~held)
+        known = documents[~held].sum(axis=0) != 0
+        unseen = unit_rows(documents[held][:, known]) @ projection[known]
         scores = {
             each: describe(points, classes[~held], groups, each, settings).class_scores(unseen)
             for each in alphas
@@ -141,26 +155,8 @@ def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
         right = {each: (scores[each].argmax(axis=1) == classes[held]).sum() for each in alphas}
         alpha = max(reversed(alphas), key=right.__getitem__)
         sharpness = float(calibrate(scores[alpha][None], classes[held], [sharpness])[0])
-    terms, projection, points = reduce(batch, classes, settings)
-    groups = symbols.cluster(points, classes, settings.clusters)
+    projection, points, groups = reduce(np.ones(len(batch), bool))
     return Srs(terms, projection, describe(points, classes, groups, alpha, settings), sharpness)
-
-
-def reduce(
-    batch: Batch, classes: np.ndarray, settings: Settings
-) -> tuple[Terms, np.ndarray, np.ndarray]:
-    """Steps 1 to 5: the terms, their projection, and the projected documents."""
-    from tatparya.tasks.topics.srs import rlpi
-
-    terms = Terms.learn(batch, settings.weighting, _STOP_SHARE)
-    if not terms.words:
-        raise TatparyaError("SRS found no terms: every word stands in most of the texts")
-    documents = terms.vectors(batch)
-    graph = rlpi.neighbour_graph(documents, _NEIGHBOURS)
-    dimensions = settings.dimensions or min(int(classes.max()), 15)
-    targets = rlpi.responses(graph, classes, _SUPERVISION, dimensions)
-    projection = rlpi.projection(documents, targets, _RIDGE)
-    return terms, projection, (documents @ projection).astype(np.float64)
 
 
 def describe(

@@ -71,11 +71,16 @@ class Terms:
         if self.weighting == "pe-tf-idf":
             encoded = positional_encoding(positions.max(initial=0) + 1)[positions[seen]]
             values += np.bincount(cell_of, encoded) / counts
-        return csr_array((values.astype(np.float32), (rows, columns)), (len(batch), width))
+        starts = np.searchsorted(rows, np.arange(len(batch) + 1))
+        parts = values.astype(np.float32), columns.astype(np.int32), starts.astype(np.int32)
+        return csr_array(parts, (len(batch), width))
 
     def vectors(self, batch: Batch) -> csr_array:
-        """The weights, with each document scaled to length one."""
-        weights = self.weights(batch)
-        lengths = np.sqrt((weights * weights).sum(axis=1))
-        weights.data /= np.repeat(np.maximum(lengths, 1e-12), np.diff(weights.indptr))
-        return weights
+        return unit_rows(self.weights(batch))
+
+
+def unit_rows(weights: csr_array) -> csr_array:
+    """Scale each document, in place, to length one."""
+    lengths = np.sqrt((weights * weights).sum(axis=1))
+    weights.data /= np.repeat(np.maximum(lengths, 1e-12), np.diff(weights.indptr))
+    return weights

@@ -1,0 +1,141 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from tatparya.errors import TatparyaError
+from tatparya.tasks.topics import names
+from tatparya.tasks.topics.labels import Label, label_key
+from tatparya.tasks.topics.sorter import Explanation, Sorter
+from tatparya.tasks.topics.training import train
+from tatparya.text.tokens import as_text, batches
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Learns to sort texts in any of the five language forms.
+
+    `accurate` adds the contextual encoder, and `balanced` takes all classes to be equally likely,
+    however few examples some have. The other options belong to `method="srs"`.
+    After `fit`, `sorter_` is the trained model, which needs no scikit-learn.
+    """
+
+    def __init__(
+        self,
+        method: str | None = None,
+        *,
+        accurate: bool = False,
+        balanced: bool = False,
+        weighting: str = "pe-tf-idf",
+        clusters: int = 3,
+        dimensions: int | None = None,
+        intervals: str = "spread",
+        select: bool = True,
+    ) -> None:
+        self.method = method
+        self.accurate = accurate
+        self.balanced = balanced
+        self.weighting = weighting
+        self.clusters = clusters
+        self.dimensions = dimensions
+        self.intervals = intervals
+        self.select = select
+
+    def fit(self, X: Iterable[str | None], y: Iterable[Label]) -> Self:
+        options = {name: _python(value) for name, value in self.get_params().items()}
+        sorter = train([as_text(text) for text in _column(X)], _labels(y), **options)
+        column = getattr(y, "name", None)
+        sorter.label_column = column if column and isinstance(column, str) else None
+        return self._holding(sorter)
+
+    def predict_proba(self, X: Iterable[str | None]) -> np.ndarray:
+        """Calibrated probabilities: a row for each text, a column for each of `classes_`."""
+        check_is_fitted(self)
+        parts = [self.sorter_.probabilities(batch) for batch in batches(_column(X))]
+        return np.concatenate([np.zeros((0, len(self.classes_))), *parts])
+
+    def predict(self, X: Iterable[str | None] | str) -> Any:
+        """An array of labels, or one label for one text."""
+        if isinstance(X, str):
+            return self.predict([X])[0].item()
+        chosen = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[chosen]
+
+    def explain(self, X: Iterable[str | None] | str) -> Explanation | list[Explanation]:
+        """Each text's label, its probability, and the words or SRS intervals that decided."""
+        check_is_fitted(self)
+        texts = [X] if isinstance(X, str) else _column(X)
+        found = [each for batch in batches(texts) for each in self.sorter_.explain(batch)]
+        return found[0] if isinstance(X, str) else found
+
+    def save(self, folder: str | Path) -> None:
+        check_is_fitted(self)
+        self.sorter_.save(folder)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        sorter = Sorter.load(folder)
+        return cls("srs" if sorter.method == "srs" else None, **sorter.options)._holding(sorter)
+
+    @classmethod
+    def from_labels(
+        cls,
+        labels: Iterable[str] | Mapping[str, str],
+        *,
+        accurate: bool = False,
+        threshold: float | None = None,
+    ) -> Self:
+        """A classifier from names, or names with descriptions. What fits none is "other"."""
+        return cls(accurate=accurate)._holding(names.from_labels(labels, accurate, threshold))
+
+    def _holding(self, sorter: Sorter) -> Self:
+        self.sorter_ = sorter
+        self.classes_ = np.array(sorter.labels)
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+def _python(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _column(texts: Any) -> Iterable[Any]:
+    """The texts of a list, a column, or a table of one column."""
+    shape = getattr(texts, "shape", ())
+    if len(shape) == 2 and shape[1] == 1:
+        return np.asarray(texts, object).ravel()
+    if len(shape) > 1 or isinstance(texts, str | bytes | Mapping) or not np.iterable(texts):
+        raise TatparyaError(f"expected a list or column of texts, not {type(texts).__name__}")
+    return texts
+
+
+def _labels(given: Any) -> list[Label]:
+    if given is None or isinstance(given, str):
+        raise TatparyaError("a classifier requires y to be passed: a label for each text")
+    cells = np.asarray(given if hasattr(given, "shape") else list(given), object)
+    labels = [_python(label) for label in column_or_1d(cells, warn=True)]
+    for at, label in enumerate(labels):
+        if not as_text(label).strip():
+            raise TatparyaError(f"the label at position {at} is missing: leave that text out")
+        if not isinstance(label, str | int | float) or (isinstance(label, float) and label % 1):
+            raise TatparyaError(f"Unknown label type: {label!r} is not a text or a whole number")
+    spellings: dict[str, Label] = {}
+    for label in dict.fromkeys(labels):
+        if (first := spellings.setdefault(label_key(label), label)) != label:
+            warnings.warn(
+                f"the labels {first!r} and {label!r} differ only by case or spaces, "
+                "and are learnt as two classes",
+                stacklevel=3,
+            )
+    return labels

@@ -1,0 +1,70 @@
+"""Everyday subjects, which widen a label's name. Rebuild this after the static vectors."""
+
+import numpy as np
+
+from tatparya.models.algebra import unit
+from tatparya.models.folder import SHIPPED, Card, Model, quantise
+from tatparya.tasks.topics.clusters import k_means, totals
+from tatparya.tasks.topics.lexicon import summed
+from tatparya.tasks.topics.linear import word_counts
+from tatparya.tasks.topics.names import SUBJECTS, from_labels
+from tatparya.text.tokens import Batch
+from training import teacher
+from training.data import Data, comments
+from training.static import corpus
+
+_COUNT = 1024
+_RIDGE = 60
+_LONGEST_ENGLISH = 140  # Longer sentences take most of the time to encode.
+CARD = Card(
+    summary="Clusters of everyday sentences, for sorting texts by their classes' names alone",
+    data=[
+        "Kannada Wikipedia (CC BY-SA 4.0); iNLTK Kannada headlines (Arora; CC BY-SA 4.0)",
+        "UD English EWT (CC BY-SA 4.0); SemCor (Princeton); TweetEval (Barbieri and others, 2020)",
+        "Model-written comments; the static vectors and LaBSE (Feng and others, 2022; Apache-2.0)",
+    ],
+    terms="CC BY-SA 4.0",
+)
+
+
+def main() -> None:
+    data = Data.from_arguments(__doc__)
+    plain = corpus.sentences(data)
+    texts = plain["kn"] + [text for text in plain["en"] if len(text) <= _LONGEST_ENGLISH]
+    texts += [row["en"] for row in comments("train")]
+    batch = Batch(texts)
+    vectors = unit(summed(batch, word_counts(batch)))
+    vectors -= vectors.mean(axis=0)
+    groups = k_means(vectors, np.random.default_rng(0).choice(vectors, _COUNT, replace=False), 8)
+    sizes = np.bincount(groups, minlength=_COUNT).clip(1)[:, None]
+    subjects, subject_scales = quantise(totals(vectors, groups, _COUNT) / sizes)
+
+    # Row i of the bridge weighs LaBSE's vector so as to predict the static vector's ith number.
+    contextual = teacher.vectors(texts)
+    centre = contextual.mean(axis=0)
+    contextual -= centre
+    products = contextual.T @ contextual + _RIDGE * np.eye(len(centre))
+    bridge, bridge_scales = quantise(np.linalg.solve(products, contextual.T @ vectors).T)
+    arrays = {
+        "subjects": subjects,
+        "subject_scales": subject_scales,
+        "bridge": bridge,
+        "bridge_scales": bridge_scales,
+        "centre": centre,
+    }
+    model = Model(SUBJECTS, CARD, arrays=arrays)
+    model.save(SHIPPED / SUBJECTS)
+    for language in ("kn", "hi", "en"):
+        rows = [
+            r for split in ("train", "dev") for r in data.rows(f"topics/sib200-{language}", split)
+        ]
+        labels = [row["label"] for row in rows]
+        found = from_labels(sorted(set(labels))).predict(Batch([row["text"] for row in rows]))
+        right = 100 * float(np.mean(np.equal(found, labels)))
+        CARD.quality[f"dev: accuracy from names alone, SIB-200 {language}"] = round(right, 1)
+    print(CARD.quality)
+    model.save(SHIPPED / SUBJECTS)
+
+
+if __name__ == "__main__":
+    main()
