@@ -19,6 +19,8 @@ COMMANDS = {
     "sentiment": "texts:sentiment",
     "keywords": "texts:keywords",
     "senses": "senses:senses",
+    "train": "classifiers:train",
+    "evaluate": "classifiers:evaluate",
     "models": "models:app",
 }
 

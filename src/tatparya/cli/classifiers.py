@@ -1,0 +1,193 @@
+"""`tatparya train` and `tatparya evaluate`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from tatparya.cli.texts import Accurate
+from tatparya.errors import TatparyaError
+
+if TYPE_CHECKING:
+    from tatparya.pipeline.evaluation import Evaluation
+    from tatparya.pipeline.examples import Examples
+    from tatparya.tasks.topics.sorter import Sorter
+
+Label = Annotated[str | None, Parameter(help="The column of labels.")]
+Column = Annotated[str | None, Parameter(help="The column of texts, if that is not plain.")]
+Sheet = Annotated[str | None, Parameter(help="The sheet of a workbook.")]
+Encoding = Annotated[str | None, Parameter(help="The text encoding, if it is not detected.")]
+Method = Annotated[str | None, Parameter(help="default or srs.")]
+Compare = Annotated[bool, Parameter(negative="", help="Cross-validate every method as well.")]
+Report = Annotated[
+    Path | None, Parameter(help="An HTML file for the confusion matrix and the worst mistakes.")
+]
+_FOLDS = 5
+
+
+def train(
+    source: Annotated[Path, Parameter(help="A table, or a folder with a folder for each class.")],
+    /,
+    *,
+    output: Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")],
+    label: Label = None,
+    column: Column = None,
+    method: Method = None,
+    accurate: Accurate = False,
+    balanced: Annotated[
+        bool, Parameter(negative="", help="Take all classes to be equally likely.")
+    ] = False,
+    folds: Annotated[int, Parameter(help="Folds of cross-validation; 0 skips it.")] = _FOLDS,
+    compare: Compare = False,
+    report: Report = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Learn to sort texts from labelled examples, and say how well that works."""
+    from tatparya.files.write import check_target
+    from tatparya.models.folder import check_replaceable
+    from tatparya.pipeline.evaluation import TooFewExamples
+    from tatparya.tasks.topics import training
+
+    method = training.check_method(method, accurate, balanced)
+    check_replaceable(output)
+    check_target(output / "model.json", source)
+    _check_report(report, source, output)
+    if not folds and (compare or report):
+        raise TatparyaError("--compare and --report need cross-validation: leave out --folds 0")
+    label, examples = _read(source, label, column, sheet, encoding)
+    results = []
+    try:
+        if folds:
+            results = _cross_validate(examples, folds, compare, method, accurate, balanced)
+    except TooFewExamples as error:
+        _say(f"No scores and no report: {error}.")
+    sorter = training.train(examples.texts, examples.labels, method, accurate, balanced)
+    sorter.label_column = label
+    sorter.save(
+        output, {"cross-validated accuracy": round(100 * results[0].accuracy, 1)} if results else {}
+    )
+    _say(f"Saved {len(sorter.labels)} classes, from {len(examples.texts):,} texts, in {output}")
+    if results:
+        _show(results, report)
+
+
+def evaluate(
+    *paths: Annotated[
+        Path, Parameter(help="A model's folder and the test data, or data to cross-validate.")
+    ],
+    label: Label = None,
+    column: Column = None,
+    method: Method = None,
+    accurate: Accurate = False,
+    folds: Annotated[int | None, Parameter(help="Folds of cross-validation (5).")] = None,
+    compare: Compare = False,
+    report: Report = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Test a model on labelled texts or, given no model, cross-validate a method on them.
+
+    With a model, --method, --accurate, --folds and --compare set cross-validated scores beside it.
+    """
+    from tatparya.pipeline import evaluation
+    from tatparya.tasks.topics.sorter import Sorter
+    from tatparya.tasks.topics.training import check_method
+
+    if len(paths) not in (1, 2) or (paths[-1] / "model.json").exists():
+        raise TatparyaError("give a model's folder and then the test data, or labelled data alone")
+    *model, source = paths
+    chosen = check_method(method, accurate)
+    _check_report(report, source, *model)
+    sorter = Sorter.load(model[0]) if model else None
+    _, examples = _read(source, label, column, sheet, encoding, sorter)
+    results = [evaluation.evaluate(sorter, examples, f"saved in {model[0]}")] if sorter else []
+    if not sorter or method or accurate or compare or folds is not None:
+        folds = _FOLDS if folds is None else folds
+        results += _cross_validate(examples, folds, compare, chosen, accurate)
+    _show(results, report)
+
+
+def _say(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
+
+
+def _check_report(report: Path | None, source: Path, model: Path | None = None) -> None:
+    from tatparya.files.write import check_target
+
+    if report:
+        check_target(report, source)
+        if model and report.resolve().is_relative_to(model.resolve()):
+            raise TatparyaError(f"{report} is in the model's folder: write it somewhere else")
+
+
+def _read(
+    source: Path,
+    label: str | None,
+    column: str | None,
+    sheet: str | None,
+    encoding: str | None,
+    model: Sorter | None = None,
+) -> tuple[str, Examples]:
+    from tatparya.files.labels import labels_of, places_of
+    from tatparya.files.read import read
+    from tatparya.pipeline.examples import counted, gather, some
+
+    table = read(source, column=column, sheet=sheet, encoding=encoding)
+    label, labels = labels_of(table, label, model.label_column if model else None)
+    places = places_of(table)
+    readable = [row for row in range(len(labels)) if row not in table.problems]
+    columns = ([cells[row] for row in readable] for cells in (table.texts, labels, places))
+    examples = gather(table.name, *columns, known=model.labels if model else ())
+    examples.notes[:0] = table.notes
+    if bad := [f"{places[row]} ({problem})" for row, problem in table.problems.items()]:
+        examples.notes.append(f"Left out {counted(len(bad), 'row')}: {some(bad)}.")
+    _say(*examples.notes)
+    return label, examples
+
+
+def _cross_validate(
+    examples: Examples,
+    folds: int,
+    compare: bool,
+    method: str,
+    accurate: bool,
+    balanced: bool = False,
+) -> list[Evaluation]:
+    from tatparya.pipeline.evaluation import cross_validate
+    from tatparya.tasks.topics.training import METHODS, train
+
+    name = ", ".join([method, *["accurate"] * accurate, *["balanced"] * balanced])
+    trainers = {name: partial(train, method=method, accurate=accurate, balanced=balanced)}
+    for other in METHODS if compare else ():
+        trainers.setdefault(other, partial(train, method=other))
+    return [cross_validate(trainer, examples, folds, name) for name, trainer in trainers.items()]
+
+
+def _show(results: Sequence[Evaluation], report: Path | None) -> None:
+    result = results[0]
+    _say(*(f"Warning: {warning}" for warning in result.warnings))
+    if report:
+        from tatparya.report.evaluation import evaluation_page
+        from tatparya.report.page import save
+
+        save(evaluation_page(results), report)
+    print("precision  recall      F1    texts  label")
+    for label, precision, recall, f1, rows in result.classes:
+        print(f"{precision:9.1%} {recall:7.1%} {f1:7.1%} {rows:8,}  {label}")
+    print("\n accuracy  macro-F1  method")
+    for each in results:
+        basis = f" ({each.folds}-fold cross-validation)" if each.folds else ""
+        print(f"{each.accuracy:9.1%} {each.macro_f1:9.1%}  {each.method}{basis}")
+    print(f"{result.baseline:9.1%} {'':9}  always the commonest label")
+    _say(
+        f"Wrote {report}"
+        if report
+        else "For the confusion matrix and the worst mistakes, add --report FILE.html"
+    )
