@@ -53,12 +53,11 @@ def split(data: Data) -> tuple[list[Row], list[Row]]:
 
 
 def candidates(wordnet: Wordnet, key: str) -> list[SynsetId]:
-    """The synsets that share a sense key's lemma and part of speech."""
+    """The synsets that share a sense key's lemma and part of speech, in WordNet's order."""
     lemma, _, kind = key.partition("%")
-    entry = wordnet.vocabulary.numbers[" ".join(lemma.replace("-", "_").replace("_", " ").split())]
-    numbers = wordnet.members.indices[slice(*wordnet.members.indptr[entry : entry + 2])]
+    senses = wordnet.senses(" ".join(lemma.replace("-", " ").replace("_", " ").split()))
     start = tuple(f"{lemma}%{digit}" for digit in ("35" if kind[0] in "35" else kind[0]))
-    synsets = map(wordnet.synset, numbers.tolist())
+    synsets = (wordnet.synset(sense.synset) for sense in senses)
     return [synset.id for synset in synsets if any(k.startswith(start) for k in synset.keys)]
 
 

@@ -71,14 +71,14 @@ def lookup_keys(phrases: Sequence[str]) -> list[str]:
 def _entries(contents: Contents) -> dict[str, list[tuple[int, int, int]]]:
     """Each lemma's senses as (synset, rank within its part of speech, count). Cues have none.
 
-    Where the wordnet gives no order, a synset that lists the lemma early comes first.
+    Where the wordnet gives no order, the earlier synset comes first.
     """
     synsets = contents.synsets
-    pairs = [(n, at, lemma) for n, s in enumerate(synsets) for at, lemma in enumerate(s.lemmas)]
+    pairs = [(number, lemma) for number, synset in enumerate(synsets) for lemma in synset.lemmas]
     found: dict[str, dict[int, tuple[int, int, int, int]]] = defaultdict(dict)
-    for (number, at, lemma), key in zip(pairs, lookup_keys([p[2] for p in pairs]), strict=True):
+    for (number, lemma), key in zip(pairs, lookup_keys([p[1] for p in pairs]), strict=True):
         sense = lemma.lower(), synsets[number].id
-        order = _BITS[synsets[number].pos], contents.ranks.get(sense, at)
+        order = _BITS[synsets[number].pos], contents.ranks.get(sense, number)
         found[key].setdefault(number, (*order, number, contents.counts.get(sense, 0)))
     entries = {
         key: [

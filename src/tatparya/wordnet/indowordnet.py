@@ -18,7 +18,7 @@ def read(folder: Path, language: str) -> Contents:
         synset = _synset(row)
         if synset is None or synsets.setdefault(int(synset.id), synset) is not synset:
             contents.skipped += 1
-    contents.synsets = list(synsets.values())
+    contents.synsets = [synsets[number] for number in sorted(synsets)]
     for path in sorted(filter(Path.is_file, folder.glob("synset_relations/*"))):
         for row in _rows(path):
             if not (match := _RELATION.fullmatch(row)):

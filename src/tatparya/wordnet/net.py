@@ -4,7 +4,6 @@ import json
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from tatparya.models.folder import Model, unpack_words
@@ -101,6 +100,12 @@ class Wordnet:
     def links(self) -> csr_array:
         """Synsets by synsets: one for any other relation."""
         return self._matrix("links", len(self))
+
+    @cached_property
+    def relations(self) -> csr_array:
+        """Synsets by synsets: every relation, in both directions."""
+        relations = self.hypernyms + self.links
+        return relations.maximum(relations.T).tocsr()
 
     def _matrix(self, name: str, width: int) -> csr_array:
         return counts(self._arrays[name], self._arrays[f"{name}_starts"], width)

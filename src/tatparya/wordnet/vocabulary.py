@@ -35,7 +35,7 @@ class Vocabulary:
         self.term = lru_cache(_REMEMBERED)(self._term)
 
     def _entries(self, word: str) -> dict[int, int]:
-        """The entries that a word or phrase is a form of, each with the parts of speech it can be."""
+        """The entries that a word or phrase is a form of, each with its parts of speech."""
         found: dict[int, int] = {}
         roots = [(word, ANY_PART), *self._roots(word)]
         first, space, rest = word.partition(" ")

@@ -4,7 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import islice
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.senses import centrality, default
@@ -32,9 +32,8 @@ def run(
     inventories = _inventories(method, accurate, wordnet, window)
     read = passages(batch)
     _warn_of_english(read, inventories)
-    targets = chain.from_iterable(ambiguous_words(passage, inventories) for passage in read)
-    if method:
-        targets = (t for t in targets if t.passage.parts(t.first) == NOUN)  # type: ignore[assignment]
+    words = (target for passage in read for target in ambiguous_words(passage, inventories))
+    targets = (word for word in words if not method or word.passage.parts(word.first) == NOUN)
     results: list[list[Sense]] = [[] for _ in read]
     while some := list(islice(targets, _AT_ONCE)):
         for target, sense in zip(some, _decide(some, method, accurate, window), strict=True):
@@ -50,7 +49,7 @@ def disambiguate(
     wordnet: store.Choice = None,
     window: int | None = None,
 ) -> list[Sense]:
-    """One word of each text. A place is the word's span and, if they are limited, its candidates."""
+    """One word of each text. A place is the word's span, and its candidates or None."""
     inventories = _inventories(method, accurate, wordnet, window)
     read = passages(batch)
     results, targets = [], []
@@ -111,9 +110,8 @@ def _describe(sense: Sense) -> str:
     if not sense.synset:
         return f"{sense.text}: not in {sense.inventory or 'any inventory'}"
     best, *others = sense.alternatives()
-    lines = [
-        f"{sense.text}: {_meaning(best)}  {sense.scores[best.id]:.2f}  [{sense.inventory} {best.id}]"
-    ]
+    score = sense.scores[best.id]
+    lines = [f"{sense.text}: {_meaning(best)}  {score:.2f}  [{sense.inventory} {best.id}]"]
     if sense.evidence:
         lines.append(f"  context: {', '.join(word.text for word in sense.evidence)}")
     lines += [f"  or: {_meaning(s)}  {sense.scores[s.id]:.2f}" for s in others[:_RUNNERS_UP]]

@@ -1,4 +1,5 @@
-"""Jha, Agarwal, Abbas, Singh and Siddiqui (2024), IJ-AI 13(4), doi:10.11591/ijai.v13.i4.pp4957-4964.
+"""Jha, Agarwal, Abbas, Singh and Siddiqui, "Unsupervised Hindi word sense disambiguation using
+graph based centrality measures", IJ-AI 13(4), 2024, doi:10.11591/ijai.v13.i4.pp4957-4964.
 
 The senses of a word and of the nouns around it form a graph, weighted by Leacock-Chodorow
 similarity. The word's most central sense wins.
@@ -79,7 +80,7 @@ def _shortest(lengths: np.ndarray) -> np.ndarray:
 
 @lru_cache(2**15)
 def _ancestors(wordnet: Wordnet, synset: int) -> dict[int, int]:
-    """The fewest steps up to each ancestor, and none to the synset itself. Cycles end the search."""
+    """The fewest steps up to each ancestor, and none to the synset itself. Cycles are safe."""
     uppers, starts = wordnet.hypernyms.indices, wordnet.hypernyms.indptr
     steps, queue = {synset: 0}, [synset]
     for lower in queue:

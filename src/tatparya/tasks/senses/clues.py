@@ -14,7 +14,8 @@ from tatparya.wordnet.vocabulary import NO_TERM
 REACH = 100  # tokens read on each side
 # A neighbour counts 1 + _NEAR times as much as a far word; the excess fades over _FADE tokens.
 _NEAR = 4
-_FADE = 3
+_FADE = 5
+_HALF_TRUSTED = 20  # a context of this weight, about five words, counts half
 
 
 class Clues(NamedTuple):
@@ -47,14 +48,17 @@ def _clues(target: Target, tied: list[Ties], vectors: np.ndarray) -> Clues:
     walk = np.stack([each.to(terms) for each in tied], axis=1) * _shares(known)[:, None]
     words = passage.vectors(places) * weights[:, None]
     likeness = words @ vectors.T / max(float(np.linalg.norm(words.sum(axis=0))), 1e-9)
+    trust = weights.sum() / (weights.sum() + _HALF_TRUSTED)
     beside = passage.hashes[target.first - 1], passage.hashes[target.last + 1]
     fit = frames(target.wordnet).fit
+    synsets, starts = np.array(target.synsets), target.wordnet.relations.indptr
     whole = {
+        "relations": np.log1p(starts[synsets + 1] - starts[synsets]),
         "frame": np.array([fit(sense.synset, sense.entry, *beside) for sense in target.senses]),
         "tag": target.fits_tag().astype(float),
         "order": -np.log1p([sense.rank for sense in target.senses]),
     }
-    return Clues(places, {"walk": walk, "likeness": likeness}, whole)
+    return Clues(places, {"walk": trust * walk, "likeness": trust * likeness}, whole)
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:

@@ -9,10 +9,14 @@ from tatparya.tasks.senses import clues, english, windows
 from tatparya.tasks.senses.clues import Clues
 from tatparya.tasks.senses.passage import Target
 from tatparya.tasks.senses.result import Graph, Sense, Vertex, decided
+from tatparya.wordnet.store import STARTER
 
-WEIGHTS = {"walk": 1.5, "likeness": 6.0, "frame": 0.1, "tag": 1.0, "order": 0.5}
-ACCURATE_WEIGHTS = WEIGHTS | {"lemma state": 5.0, "entry state": 5.0, "window": 5.0}
-SURE = 0.9  # `accurate=True` reads only words whose best sense is less likely than this
+WEIGHTS = {"walk": 2, "likeness": 12, "frame": 0.4, "tag": 1.5, "order": 0.7, "relations": 0.2}
+WEIGHTS |= {"lemma state": 4, "window": 7}
+# The starter lexicon has cue words for examples, and lists each word's commonest sense first.
+STARTER_WEIGHTS = WEIGHTS | {"walk": 2.5, "likeness": 32, "frame": 0, "relations": 0}
+STARTER_WEIGHTS |= {"lemma state": 14, "window": 8}
+SURE = 0.95  # `accurate=True` reads only words whose best sense is less likely than this
 _EVIDENCE = 5
 _DRAWN = 12
 
@@ -20,11 +24,13 @@ _DRAWN = 12
 def decide(targets: Sequence[Target], accurate: bool) -> list[Sense]:
     """The targets share one wordnet."""
     found = clues.gather(targets)
-    model = english.shipped() if targets[0].wordnet.language == "en" else None
+    wordnet = targets[0].wordnet
+    usual = STARTER_WEIGHTS if wordnet.name.startswith(STARTER) else WEIGHTS
+    model = english.shipped() if wordnet.language == "en" else None
     if model:
         for target, each in zip(targets, found, strict=True):
             each.whole.update(model.clues(target))
-    weights = [model.weights if model else WEIGHTS] * len(targets)
+    weights = [model.weights if model else usual] * len(targets)
     chances = [softmax(weigh(each.totals(), weights[0])) for each in found]
     unsure = [at for at, each in enumerate(chances) if accurate and each.max() < SURE]
     if unsure:
@@ -33,7 +39,7 @@ def decide(targets: Sequence[Target], accurate: bool) -> list[Sense]:
         for at, states in zip(unsure, windows.states([targets[at] for at in unsure]), strict=True):
             target = targets[at]
             more = model.state_clues(target, states[0]) if model else glosses.clues(target, states)
-            weights[at] = model.accurate_weights if model else ACCURATE_WEIGHTS
+            weights[at] = model.accurate_weights if model else usual
             chances[at] = softmax(weigh(found[at].totals() | more, weights[at]))
     return list(map(_explained, targets, found, weights, chances))
 

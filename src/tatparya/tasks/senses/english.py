@@ -15,15 +15,10 @@ KIND = "senses"
 FOLDER = SHIPPED / "senses-en"
 
 
-def frequency(counts: np.ndarray) -> np.ndarray:
-    return np.log(counts + 0.5)
-
-
 class English:
     def __init__(self, model: Model) -> None:
         self.weights: dict[str, float] = model.settings["weights"]
         self.accurate_weights: dict[str, float] = model.settings["accurate_weights"]
-        self._scale = model.settings["habit_scale"]
         self._habits = Table(**part("habits", model.arrays))
         self._usages = Table(**part("usages", model.arrays))
         self._arrays = {
@@ -31,21 +26,32 @@ class English:
         }
 
     def clues(self, target: Target) -> dict[str, np.ndarray]:
+        """How often each sense was tagged, and in how many documents it kept this company."""
+        seen = np.array([sense.seen for sense in target.senses])
+        documents = self._habits.get(habits.features(target))
+        habit = np.log1p(documents / np.sqrt(seen[:, None] + 0.5))
         return {
-            "frequency": frequency(np.array([sense.seen for sense in target.senses])),
-            "habit": self._habits.get(habits.features(target)).sum(axis=1) * self._scale,
+            "frequency": np.log(seen + 0.5),
+            "unseen": (seen == 0).astype(float),
+            "words near": habit[:, len(habits.KINDS) :].sum(axis=1),
+            **dict(zip(habits.KINDS, habit.T, strict=False)),
         }
 
     def state_clues(self, target: Target, state: np.ndarray) -> dict[str, np.ndarray]:
         """How like each sense's tagged uses, and how like its gloss, the word's state is."""
         state = unit(state - self._arrays["mean"])
         names = [habits.synset_hash(target.wordnet, synset) for synset in target.synsets]
-        usages = unit(self._usages.get(np.array(names, np.uint32)).astype(np.float32))
+        rows = self._usages.get(np.array(names, np.uint32)).astype(np.float32)
+        # A row is the mean state of a sense's tagged uses, then their number.
+        likeness = unit(rows[:, :-1]) @ unit(state @ self._arrays["projection"])
+        uses = np.log1p(rows[:, -1])
         vectors = meanings(target.wordnet)(target.synsets)
         glosses = np.array([vectors[synset] for synset in target.synsets])
         return {
-            "usage": usages @ unit(state @ self._arrays["projection"]),
-            "has usage": usages.any(axis=1).astype(float),
+            "usage": likeness,
+            "has uses": (uses > 0).astype(float),
+            "uses": uses,
+            "usage by uses": likeness * uses,
             "gloss": glosses @ (state @ self._arrays["to_static"]),
         }
 

@@ -20,8 +20,7 @@ def clues(target: Target, states: np.ndarray) -> dict[str, np.ndarray]:
     entries = np.array([encoded[synset] for synset in target.synsets])
     return {
         "lemma state": entries[:, 0] @ unit(states[0]),
-        "entry state": entries[:, 1] @ unit(states[0]),
-        "window": entries[:, 2] @ encoder().pool(states[1]),
+        "window": entries[:, 1] @ encoder().pool(states[1]),
     }
 
 
@@ -38,6 +37,6 @@ def _encode(wordnet: Wordnet, numbers: list[int]) -> list[np.ndarray]:
         for s in map(wordnet.synset, numbers)
     ]
     return [
-        unit(np.array([states[0], states[:-1].mean(axis=0), encoder().pool(states[-1])]))
+        unit(np.array([states[0], encoder().pool(states[-1])]))
         for states in encoder().word_states(sentences)
     ]

@@ -11,7 +11,7 @@ from tatparya.text.tokens import Batch
 from tatparya.wordnet.net import Wordnet
 
 _NEIGHBOURS = 12
-_NEIGHBOUR_WEIGHT = 0.7
+_NEIGHBOUR_WEIGHT = 0.9
 _HELD = 2**15
 
 
@@ -24,8 +24,7 @@ def _own(wordnet: Wordnet, numbers: list[int]) -> np.ndarray:
 @cache
 def meanings(wordnet: Wordnet) -> Memo[np.ndarray]:
     own = Memo(partial(_own, wordnet), _HELD)
-    relations = wordnet.hypernyms + wordnet.links
-    related = relations.maximum(relations.T).tocsr()
+    related = wordnet.relations
 
     def with_neighbours(numbers: list[int]) -> np.ndarray:
         near = [related.indices[slice(*related.indptr[n : n + 2])] for n in numbers]

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from tatparya.models import static
-from tatparya.tasks import tags
+from tatparya.tasks import language, tags
+from tatparya.tasks.translit.latin import to_native
 from tatparya.text.tokens import LINE_BREAKS, Batch, Span
 from tatparya.wordnet.forms import ADJECTIVE, ADVERB, NOUN, VERB, spellings, token_hashes
 from tatparya.wordnet.net import Wordnet, WordSense
@@ -46,7 +47,7 @@ class Passage:
         if wordnet not in self._terms:
             term, own = wordnet.vocabulary.term, wordnet.language
             pairs = zip(self.words, self.languages, strict=True)
-            found = [term(word) if language == own else NO_TERM for word, language in pairs]
+            found = [term(word) if name == own else NO_TERM for word, name in pairs]
             self._terms[wordnet] = np.array(found, np.int32)
         return self._terms[wordnet]
 
@@ -94,7 +95,26 @@ def passages(batch: Batch) -> list[Passage]:
         found.append(
             Passage(batch, row, keys, tokens, words[keys].tolist(), languages[keys].tolist())
         )
+    _read_romanised(found)
     return found
+
+
+def _read_romanised(read: list[Passage]) -> None:
+    """In a romanised Hindi or Kannada text, that language's words are put in its own script."""
+    places: dict[str, list[tuple[Passage, int]]] = {"hi": [], "kn": []}
+    for passage in read:
+        if "en" not in passage.languages:
+            continue
+        form = passage.batch.shared(language.identify)[passage.row]
+        for at, token in enumerate(passage.tokens):
+            if form != "en" and passage.languages[at] == "en" and token.language.endswith("-Latn"):
+                places[token.language[:2]].append((passage, at))
+    for name, romanised in places.items():
+        if romanised:
+            typed = np.array([passage.words[at] for passage, at in romanised], object)
+            native = spellings(to_native(typed, np.zeros(len(typed), bool), name))
+            for (passage, at), word in zip(romanised, native, strict=True):
+                passage.words[at], passage.languages[at] = word, name
 
 
 def _word_vectors(batch: Batch) -> np.ndarray:

@@ -58,6 +58,10 @@ def word_at(
     first = bisect_right(passage.tokens, span.start, key=attrgetter("end"))
     last = bisect_left(passage.tokens, span.end, key=attrgetter("start")) - 1
     language = next(filter(None, passage.languages[first : last + 1]), None)
+    if candidates is not None:
+        candidates = _listed(candidates)
+        if any("%" in str(name) or "-" in str(name) for name in candidates):
+            language = "en"  # Only Princeton's ids and keys look so.
     wordnet = inventories(language) if language else None
     if wordnet is None:
         if candidates is not None and language:
@@ -81,12 +85,16 @@ def _narrowed(target: Target) -> Target:
     return Target(*place, target.wordnet, senses) if senses else target
 
 
+def _listed(candidates: Sequence[SynsetId]) -> list[SynsetId]:
+    if isinstance(candidates, str) or not hasattr(candidates, "__iter__"):
+        raise TatparyaError("candidates must be a list of synset ids")
+    return list(candidates)
+
+
 def _among(
     candidates: Sequence[SynsetId], senses: list[WordSense], wordnet: Wordnet
 ) -> list[WordSense]:
     """The candidates in the wordnet's order. One that is not listed for the word comes last."""
-    if isinstance(candidates, str) or not hasattr(candidates, "__iter__"):
-        raise TatparyaError("candidates must be a list of synset ids")
     wanted: dict[int, None] = {}
     for name in candidates:
         number = wordnet.number(name)

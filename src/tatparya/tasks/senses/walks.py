@@ -40,12 +40,9 @@ class Ties(NamedTuple):
 
 class _Walks:
     def __init__(self, wordnet: Wordnet) -> None:
-        relations = wordnet.hypernyms + wordnet.links
         lemmas = diags_array(1 / wordnet.members.sum(axis=1).clip(1)) @ wordnet.members
         words = wordnet.mentions + lemmas.T
-        graph = block_array(
-            [[relations.maximum(relations.T), words], [words.T, None]], format="csr"
-        )
+        graph = block_array([[wordnet.relations, words], [words.T, None]], format="csr")
         self._degrees = graph.sum(axis=1).clip(1e-9)
         self._step = (diags_array(1 / self._degrees) @ graph).tocsr().astype(np.float32)
         self._synsets = len(wordnet)
