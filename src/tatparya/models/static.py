@@ -22,6 +22,9 @@ class StaticVectors:
         self.model = model
         self.width = model.arrays["table"].shape[1]
 
+    def __len__(self) -> int:
+        return len(self.model.arrays["table"])
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         arrays = self.model.arrays

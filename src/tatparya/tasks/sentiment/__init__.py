@@ -1,0 +1,51 @@
+"""Positive, negative or neutral."""
+
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+
+from tatparya.tasks import status
+from tatparya.tasks.sentiment.model import LABELS, shipped
+from tatparya.tasks.sentiment.result import Sentiment, Verdicts
+from tatparya.tasks.sentiment.scope import scopes
+from tatparya.text.tokens import Batch
+
+__all__ = ["LABELS", "Sentiment", "cells", "describe", "run"]
+
+
+def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list[Sentiment]:
+    model = shipped()
+    probabilities, pulls = model.read(batch)
+    statuses = batch.shared(status.statuses)
+    unread = statuses != status.OK
+    if accurate:
+        from tatparya.tasks.sentiment.accurate import refine
+
+        probabilities = refine(batch, probabilities, ~unread)
+    probabilities[unread] = 1 / len(LABELS)
+    labels = np.array(LABELS, object)[probabilities.argmax(axis=1)]
+    labels[unread] = None
+    unsure = probabilities.max(axis=1) < model.unsure_below
+    negation = batch.shared(scopes).negation
+    verdicts = Verdicts(
+        labels.tolist(), unsure.tolist(), statuses, probabilities, batch.tokens, pulls, negation
+    )
+    return list(map(Sentiment, repeat(verdicts), range(len(batch))))
+
+
+def describe(result: Sentiment) -> str:
+    if result.label is None:
+        return f"no sentiment: {result.status}"
+    words = ", ".join(" ".join(evidence.text.split()) for evidence in result.evidence)
+    doubt = ", unsure" if result.unsure else ""
+    return f"{result.label} ({result.scores[result.label]:.2f}{doubt})" + (
+        f": {words}" if words else ""
+    )
+
+
+def cells(results: Sequence[Sentiment]) -> dict[str, Sequence[object]]:
+    return {
+        "sentiment": [result.label for result in results],
+        "sentiment_score": [r.label and round(r.scores[r.label], 3) for r in results],
+    }

@@ -1,0 +1,102 @@
+"""The default sentiment model.
+
+Each distinct word gets a polarity and a neutrality, as said and as negated, from its character
+n-grams and from its static pieces, which carry what one language taught to the others. Grammar
+weighs each occurrence, and a small network turns a text's totals into probabilities.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tatparya.models import static
+from tatparya.models.algebra import softmax
+from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.ngrams import BITS, ngram_sums, sums, word_buckets
+from tatparya.models.vocabulary import Pieces
+from tatparya.tasks import language
+from tatparya.tasks.sentiment.scope import Scopes, scopes
+from tatparya.text.lists import FORMS
+from tatparya.text.tokens import Batch
+
+LABELS = ("positive", "negative", "neutral")
+GIST = 8  # further numbers for each piece, which are only averaged over the text
+
+
+class Reading(NamedTuple):
+    probabilities: np.ndarray  # texts by LABELS
+    pulls: np.ndarray  # each token's polarity (above zero is positive) and neutrality
+
+
+def stem_pieces(batch: Batch, grammar: Scopes) -> tuple[Pieces, np.ndarray]:
+    """Pieces of the keys and then of the stems, and which of those each key is read by."""
+    whole, stems = static.vectors().pieces(batch), static.vectors().vocabulary.split(grammar.stems)
+    chosen = np.arange(len(batch.keys))
+    chosen[grammar.suffixed] = len(chosen) + np.arange(len(grammar.stems))
+    starts = np.append(whole.starts, whole.starts[-1] + stems.starts[1:])
+    return Pieces(np.append(whole.rows, stems.rows), starts), chosen
+
+
+def pair_buckets(batch: Batch) -> np.ndarray:
+    """For each token, the bucket of the pair that it makes with the token before."""
+    words = word_buckets(batch).view(np.uint32)[batch.ids]
+    before = np.roll(words, 1)
+    before[batch.starts[:-1][batch.lengths > 0]] = 0
+    return ((before * np.uint32(0x10001F) + words) * np.uint32(0x9E3779B1) >> (32 - BITS)).view(
+        np.int32
+    )
+
+
+def form_columns(batch: Batch) -> np.ndarray:
+    return (batch.shared(language.identify)[:, None] == np.array(FORMS, object)).astype(np.float32)
+
+
+class SentimentModel:
+    def __init__(self, model: Model) -> None:
+        self.unsure_below: float = model.settings["unsure_below"]
+        self.arrays = dict(model.arrays)
+        for name in ("ngrams", "pieces", "pairs"):
+            self.arrays[name] = self.arrays[name] * self.arrays[f"{name}_scale"]
+
+    def read(self, batch: Batch) -> Reading:
+        weights, grammar = self.arrays, batch.shared(scopes)
+        pieces, chosen = stem_pieces(batch, grammar)
+        meant = sums(*pieces, weights["pieces"])[chosen]
+        words = ngram_sums(batch, weights["ngrams"]) + meant[:, :4]
+        tokens = np.ascontiguousarray(words[:, :2]).take(batch.ids, axis=0)
+
+        at = np.flatnonzero(grammar.negation)
+        said = words[batch.ids[at]]
+        flipped = (
+            np.maximum(said[:, 0], 0) * weights["flip"][0]
+            + np.minimum(said[:, 0], 0) * weights["flip"][1]
+        )
+        negated = np.column_stack([said[:, 2] - flipped, said[:, 1] + said[:, 3]])
+        tokens[at] += weights["negation"][grammar.negation[at], None] * (negated - tokens[at])
+
+        tokens += weights["pairs"].take(pair_buckets(batch), axis=0)
+        tokens *= weights["clause"].take(grammar.clause, axis=0)
+        gist = sums(batch.ids, batch.starts, meant[:, 4:])
+        return Reading(self._decide(batch, tokens, gist), tokens)
+
+    def _decide(self, batch: Batch, tokens: np.ndarray, gist: np.ndarray) -> np.ndarray:
+        polarity, neutrality = tokens.T
+        filled = batch.lengths > 0
+        pooled = np.zeros((len(batch), 5), np.float32)
+        for column, (values, pool) in enumerate(
+            [(polarity, np.add), (np.abs(polarity), np.add), (neutrality, np.add),
+             (polarity, np.maximum), (polarity, np.minimum)]
+        ):  # fmt: skip
+            pooled[filled, column] = pool.reduceat(values, batch.starts[:-1][filled])
+        size = batch.lengths.astype(np.float32)[:, None] + 4
+        pooled[:, :3] *= 2 / np.sqrt(size)
+        features = np.hstack([pooled, 2 / np.sqrt(size), form_columns(batch), 4 * gist / size])
+        weights = self.arrays
+        hidden = np.tanh(features @ weights["hidden"] + weights["hidden_bias"])
+        return softmax(np.hstack([features, hidden]) @ weights["output"] + weights["output_bias"])
+
+
+@cache
+def shipped() -> SentimentModel:
+    return SentimentModel(Model.load(SHIPPED / "sentiment", "sentiment"))

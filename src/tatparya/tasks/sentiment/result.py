@@ -1,0 +1,110 @@
+"""A text's sentiment. Scores and evidence are worked out only when they are read."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tatparya.tasks.sentiment.model import LABELS
+from tatparya.tasks.sentiment.scope import negator_offset
+from tatparya.text.tokens import Tokens
+
+_MOST_EVIDENCE = 5
+_SHARE_OF_STRONGEST = 0.35
+
+
+class Evidence(NamedTuple):
+    """Words that speak for the label, as a span of the text, and how strongly."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass
+class Verdicts:
+    """The results of one batch, as columns."""
+
+    labels: list[str | None]
+    unsure: list[bool]
+    statuses: np.ndarray
+    probabilities: np.ndarray
+    tokens: Tokens
+    pulls: np.ndarray  # each token's polarity and neutrality
+    negation: np.ndarray
+
+    def evidence(self, row: int) -> list[Evidence]:
+        if (label := self.labels[row]) is None:
+            return []
+        first, last = self.tokens.starts[row : row + 2]
+        polarity, neutrality = self.pulls[first:last].T
+        support = {"positive": polarity, "negative": -polarity}.get(label, neutrality)
+        spans, text = self.tokens.spans(row), self.tokens.texts[row]
+        support = support * [span.text[0] not in ".,;।|\"'()-\r\n" for span in spans]
+        found: list[Evidence] = []
+        for at in np.argsort(-support, kind="stable")[: 2 * _MOST_EVIDENCE].tolist():
+            if support[at] <= max(_SHARE_OF_STRONGEST * support.max(), 0):
+                break
+            # A negated word is shown with its negator.
+            ends = sorted([at, at + negator_offset(int(self.negation[first + at]))])
+            start, end, weight = spans[ends[0]].start, spans[ends[1]].end, float(support[at])
+            for other in [e for e in found if e.start < end and start < e.end]:
+                found.remove(other)
+                start, end, weight = (
+                    min(start, other.start),
+                    max(end, other.end),
+                    weight + other.weight,
+                )
+            found.append(Evidence(text[start:end], start, end, round(weight, 3)))
+        return sorted(found, key=lambda evidence: -evidence.weight)[:_MOST_EVIDENCE]
+
+
+class Sentiment:
+    """`label` is None for a text that cannot be read; `status` then says why."""
+
+    __slots__ = ("_row", "_verdicts")
+
+    def __init__(self, verdicts: Verdicts, row: int) -> None:
+        self._verdicts = verdicts
+        self._row = row
+
+    @property
+    def label(self) -> str | None:
+        return self._verdicts.labels[self._row]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The probability of each label."""
+        return dict(zip(LABELS, self._verdicts.probabilities[self._row].tolist(), strict=True))
+
+    @property
+    def unsure(self) -> bool:
+        return self._verdicts.unsure[self._row]
+
+    @property
+    def status(self) -> str:
+        return self._verdicts.statuses[self._row]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """The words that decided, strongest first."""
+        return self._verdicts.evidence(self._row)
+
+    def _asdict(self) -> dict[str, Any]:
+        return {
+            name: getattr(self, name)
+            for name in ("label", "scores", "unsure", "evidence", "status")
+        }
+
+    def __eq__(self, other: object) -> bool:
+        """Equal labels and statuses, and scores that differ only by rounding."""
+        return (
+            isinstance(other, Sentiment)
+            and (self.label, self.status) == (other.label, other.status)
+            and np.allclose([*self.scores.values()], [*other.scores.values()], atol=1e-4)
+        )
+
+    def __repr__(self) -> str:
+        scores = {label: round(score, 2) for label, score in self.scores.items()}
+        return f"Sentiment(label={self.label!r}, scores={scores}, unsure={self.unsure}, status={self.status!r})"

@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tatparya as tp
+
+
+def test_text_cases(cases):
+    rows = [case for case in cases("text") if "language" in case]
+    assert tp.language([row["text"] for row in rows]) == [row["language"] for row in rows]
+
+
+def test_comments(cases):
+    rows = cases("comments")
+    found = tp.language([row["text"] for row in rows])
+    assert sum(
+        form == row["language"] for form, row in zip(found, rows, strict=True)
+    ) >= 0.95 * len(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("Samsung Galaxy ಚೆನ್ನಾಗಿದೆ", "kn"),
+        ("battery backup बहुत अच्छा है", "hi"),
+        ("आज आमच्या गावात खूप पाऊस पडला आहे", "und"),
+        ("Это очень хороший телефон", "und"),
+        ("这个手机很好", "und"),
+        ("Je ne comprends pas pourquoi le colis est en retard", "und"),
+        ("@someone https://example.com", "und"),
+        ("", "und"),
+    ],
+)
+def test_scripts_and_other_languages(text, form):
+    assert tp.language(text) == form
+
+
+@given(
+    st.lists(
+        st.sampled_from(["", "good", "ठीक है", "ಸರಿ", "kya hua", "?"]) | st.text(max_size=12),
+        max_size=6,
+    )
+)
+def test_a_text_does_not_depend_on_its_neighbours(texts):
+    assert tp.language(texts) == [tp.language(text) for text in texts]
+
+
+@pytest.mark.full
+def test_unseen_sentences(data):
+    from training.language import held_out
+
+    for name, (form, texts) in held_out(data, "test").items():
+        assert tp.language(texts).count(form) >= (0.95 if "Latn" in form else 0.97) * len(texts), (
+            name
+        )
