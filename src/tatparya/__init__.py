@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         tokenize,
         transliterate,
     )
+    from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
     from tatparya.tasks.topics.classifier import Classifier
 
@@ -27,8 +28,10 @@ __all__ = [
     "Classifier",
     "TatparyaError",
     "analyze",
+    "aspects",
     "disambiguate",
     "duplicates",
+    "group_aspects",
     "keywords",
     "language",
     "normalize",
@@ -38,11 +41,13 @@ __all__ = [
     "tag",
     "to_conllu",
     "tokenize",
+    "train_aspects",
     "train_tagger",
     "transliterate",
 ]
 _HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
+_HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")
 
 
 def __getattr__(name: str) -> Any:

@@ -26,7 +26,7 @@ def tag(
     ] = False,
     as_json: Json = False,
     model: Annotated[Path | None, Parameter(help="A folder that train-tagger wrote.")] = None,
-    method: Annotated[str | None, Parameter(help="tnt or tnt-grouped.")] = None,
+    method: Annotated[str | None, Parameter(help="tnt, tnt-grouped or kbert.")] = None,
     accurate: Annotated[bool, Parameter(negative="", help="Changes nothing for tags.")] = False,
 ) -> None:
     """Give each word's Universal tag, corpus tag, lemma and language."""
@@ -56,19 +56,19 @@ def train_tagger(
     if not files:
         raise TatparyaError("name a CoNLL-U file to learn from")
     check_replaceable(output)
-    sentences = [sentence for path in files for sentence in _read(path)]
-    held_out = _read(test) if test else []
+    sentences = [sentence for path in files for sentence in read_conllu(path)]
+    held_out = read_conllu(test) if test else []
     print(f"Learning from {sum(map(len, sentences)):,} words", file=sys.stderr)
     tagger = Tagger.fit(sentences)
     tagger.save(output)
-    for method in (None, *TASKS["tag"].methods) if held_out else ():
+    for method in (None, "tnt", "tnt-grouped") if held_out else ():
         scores = tagger.score(held_out, method).items()
         print(
             f"{method or 'default'}:", ", ".join(f"{name} {share:.1f}%" for name, share in scores)
         )
 
 
-def _read(path: Path) -> list[list[Word]]:
+def read_conllu(path: Path) -> list[list[Word]]:
     try:
         return conllu.parse(path.read_text("utf-8-sig"), str(path))
     except UnicodeError:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -55,10 +56,14 @@ def language(
 
 
 def sentiment(
-    *text: Text, as_json: Json = False, method: Method = None, accurate: Accurate = False
+    *text: Text,
+    as_json: Json = False,
+    method: Method = None,
+    accurate: Accurate = False,
+    model: Annotated[Path | None, Parameter(help="A folder that train-kbert wrote.")] = None,
 ) -> None:
     """Say whether a text is positive, negative or neutral, and which words decided."""
-    show("sentiment", text, as_json, method=method, accurate=accurate)
+    show("sentiment", text, as_json, method=method, accurate=accurate, model=model)
 
 
 def keywords(

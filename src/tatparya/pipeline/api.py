@@ -18,6 +18,8 @@ from tatparya.text import tokens as _tokens
 from tatparya.text.tokens import Batch, Span, as_text, batches
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from tatparya.tasks.duplicates import Duplicates
     from tatparya.tasks.keywords import Keyword
     from tatparya.tasks.senses.result import Sense
@@ -83,14 +85,18 @@ def language(text: Any, *, method: str | None = None, accurate: bool = False) ->
 
 
 @overload
-def sentiment(text: str, *, method: str | None = ..., accurate: bool = ...) -> Sentiment: ...
+def sentiment(
+    text: str, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
+) -> Sentiment: ...
 @overload
 def sentiment(
-    text: Texts, *, method: str | None = ..., accurate: bool = ...
+    text: Texts, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
 ) -> list[Sentiment]: ...
-def sentiment(text: Any, *, method: str | None = None, accurate: bool = False) -> Any:
+def sentiment(
+    text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
+) -> Any:
     """Positive, negative or neutral, with calibrated scores and the words that decided."""
-    return run_task("sentiment", text, method=method, accurate=accurate)
+    return run_task("sentiment", text, method=method, accurate=accurate, model=model)
 
 
 @overload

@@ -44,8 +44,9 @@ TASKS = {
     for task in [
         Task("language", "language"),
         Task("transliterate", "translit"),
-        Task("tag", "tags", ("tnt", "tnt-grouped")),
-        Task("sentiment", "sentiment"),
+        Task("tag", "tags", ("tnt", "tnt-grouped", "kbert")),
+        Task("sentiment", "sentiment", ("kbert",)),
+        Task("aspects", "aspects", ("kbert",)),
         Task("keywords", "keywords"),
         Task("senses", "senses", ("pagerank", "closeness", "eigenvector", "betweenness")),
         Task("duplicates", "duplicates"),

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 
+from tatparya.errors import TatparyaError
 from tatparya.tasks import status
 from tatparya.tasks.sentiment.model import LABELS, shipped
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
@@ -14,19 +16,26 @@ from tatparya.text.tokens import Batch
 __all__ = ["LABELS", "Sentiment", "cells", "describe", "run"]
 
 
-def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list[Sentiment]:
-    model = shipped()
-    probabilities, pulls = model.read(batch)
+def run(
+    batch: Batch, method: str | None = None, accurate: bool = False, model: str | Path | None = None
+) -> list[Sentiment]:
+    if model is not None and method != "kbert":
+        raise TatparyaError("a sentiment model folder is for the method kbert")
+    probabilities, pulls = shipped().read(batch)
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
-    if accurate:
+    if method == "kbert":
+        from tatparya.tasks import kbert
+
+        probabilities, pulls = kbert.polarities(batch, model=model), np.zeros_like(pulls)
+    elif accurate:
         from tatparya.tasks.sentiment.accurate import refine
 
         probabilities = refine(batch, probabilities, ~unread)
     probabilities[unread] = 1 / len(LABELS)
     labels = np.array(LABELS, object)[probabilities.argmax(axis=1)]
     labels[unread] = None
-    unsure = probabilities.max(axis=1) < model.unsure_below
+    unsure = probabilities.max(axis=1) < shipped().unsure_below
     negation = batch.shared(scopes).negation
     verdicts = Verdicts(
         labels.tolist(), unsure.tolist(), statuses, probabilities, batch.tokens, pulls, negation

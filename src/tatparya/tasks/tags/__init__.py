@@ -82,10 +82,12 @@ def _columns(words: Words, method: str | None, language: str | None, model: Sour
     forms = word_forms(words, language)
     if language is None and len(forms):
         forms[mixed.in_other_language(words)] = UND
-    if model is None:
-        found = mixed.annotate(words, forms, language, method)
-    else:
-        found = (model if isinstance(model, Tagger) else Tagger.load(model)).annotate(words, method)
+    own = Tagger.load(model) if isinstance(model, str | Path) else model
+    found = own.annotate(words, method) if own else mixed.annotate(words, forms, language, method)
+    if method == "kbert" and len(forms):  # The lemmas stay those that TnT's tags give.
+        from tatparya.tasks import kbert
+
+        found[:2] = kbert.tag(words, forms, own)
     return [*found.tolist(), LABELS[forms].tolist()]
 
 

@@ -1,0 +1,84 @@
+"""Commands that find aspects and learn them."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from tatparya.cli.classifiers import Column, Encoding, Sheet
+from tatparya.cli.texts import Accurate, Json, Text, show
+from tatparya.errors import TatparyaError
+from tatparya.models.folder import check_replaceable
+from tatparya.tasks.aspects.result import Example
+
+Output = Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")]
+Method = Annotated[str | None, Parameter(help="kbert, in place of the default.")]
+Folder = Annotated[Path | None, Parameter(help="A folder from train-aspects or train-kbert.")]
+Labelled = Annotated[Path, Parameter(help="SemEval XML, or a table of texts, terms, polarities.")]
+
+
+def aspects(
+    *text: Text,
+    as_json: Json = False,
+    method: Method = None,
+    accurate: Accurate = False,
+    model: Folder = None,
+) -> None:
+    """Say what a text praises or blames: each aspect term with its own polarity."""
+    show("aspects", text, as_json, method=method, accurate=accurate, model=model)
+
+
+def train_aspects(
+    *files: Labelled,
+    output: Output,
+    test: Annotated[Path | None, Parameter(help="A file to measure before and after on.")] = None,
+    accurate: Accurate = False,
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Train the aspect model further on labelled terms, for `aspects --model`."""
+    from tatparya.tasks.aspects.learning import train
+
+    check_replaceable(output)
+    examples = read_all(files, column=column, sheet=sheet, encoding=encoding)
+    held_out = read_all([test], column=column, encoding=encoding) if test else []
+    terms = sum(len(example.aspects) for example in examples)
+    print(f"Learning from {terms:,} terms in {len(examples):,} texts", file=sys.stderr)
+    train(examples, accurate).save(output)
+    if held_out:
+        if shared := {e.text for e in held_out} & {e.text for e in examples}:
+            print(f"{len(shared):,} of the test texts were also learnt from", file=sys.stderr)
+        print("shipped:", _measured(held_out, accurate=accurate))
+        print("trained:", _measured(held_out, accurate=accurate, model=output))
+
+
+def evaluate_aspects(
+    *files: Labelled,
+    method: Method = None,
+    accurate: Accurate = False,
+    model: Folder = None,
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Measure how well the labelled terms of a file are found and judged."""
+    examples = read_all(files, column=column, sheet=sheet, encoding=encoding)
+    print(_measured(examples, method=method, accurate=accurate, model=model))
+
+
+def read_all(files: Sequence[Path], **options: Any) -> list[Example]:
+    from tatparya.files.aspects import read_examples
+
+    if not files:
+        raise TatparyaError("name a file of labelled terms: SemEval XML or a table")
+    return [example for path in files for example in read_examples(path, **options)]
+
+
+def _measured(examples: Sequence[Example], **options: Any) -> str:
+    from tatparya.pipeline.aspects import measure
+
+    polarity, terms = measure(examples, **options)
+    return f"term F1 {terms:.1f}, polarity given the term {polarity:.1f}%"

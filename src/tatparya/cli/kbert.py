@@ -1,0 +1,55 @@
+"""`tatparya train-kbert`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from tatparya.cli.aspects import Output, read_all
+from tatparya.cli.classifiers import Column, Encoding, Label, Sheet
+from tatparya.errors import TatparyaError
+from tatparya.models.folder import check_replaceable
+
+
+def train_kbert(
+    task: Annotated[Literal["tags", "sentiment", "aspects"], Parameter(help="What to learn.")],
+    /,
+    *files: Annotated[
+        Path, Parameter(help="CoNLL-U for tags, tables for sentiment, XML or tables for aspects.")
+    ],
+    output: Output,
+    label: Label = None,
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Train a K-BERT head, for `--method kbert --model FOLDER`."""
+    from tatparya.cli.tags import read_conllu
+    from tatparya.tasks import kbert
+
+    if not files:
+        raise TatparyaError("name a file to learn from")
+    check_replaceable(output)
+    options: dict[str, Any] = {"column": column, "sheet": sheet, "encoding": encoding}
+    if task == "tags":
+        model = kbert.fit_tagger([sentence for f in files for sentence in read_conllu(f)]).model
+    elif task == "aspects":
+        model = kbert.fit_aspects(read_all(files, **options))
+    else:
+        rows = [row for path in files for row in _labelled(path, label, **options)]
+        model = kbert.fit_sentiment([text for text, _ in rows], [name for _, name in rows])
+    model.save(output)
+    print(f"{model.card.summary}: {output}", file=sys.stderr)
+
+
+def _labelled(path: Path, label: str | None, **options: Any) -> list[tuple[str, str]]:
+    from tatparya.files.labels import labels_of
+    from tatparya.files.read import read
+
+    table = read(path, **options)
+    rows = zip(table.texts, labels_of(table, label, "sentiment")[1], strict=True)
+    kept = [(text, name.strip().lower()) for text, name in rows if text.strip() and name.strip()]
+    if left_out := len(table.texts) - len(kept):
+        print(f"{table.name}: left out {left_out:,} rows with no text or label", file=sys.stderr)
+    return kept

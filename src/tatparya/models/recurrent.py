@@ -1,0 +1,115 @@
+"""A small bidirectional LSTM that scores each token of a sequence."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tatparya.models.folder import quantise
+from tatparya.models.hashes import places
+from tatparya.models.window import bag
+
+_SEQUENCES_AT_ONCE = 192
+_LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
+
+
+class Inputs(NamedTuple):
+    """Sequences laid end to end. What depends on the word alone is kept once for each kind."""
+
+    features: np.ndarray  # kinds x hashes
+    words: np.ndarray  # kinds x numbers
+    kinds: np.ndarray  # each token's kind
+    tokens: np.ndarray  # tokens x numbers
+    lengths: np.ndarray
+
+
+class Steps:
+    """Some sequences' tokens in order of time, so that each step is one block of rows."""
+
+    def __init__(self, starts: np.ndarray, lengths: np.ndarray) -> None:
+        order = np.argsort(-lengths, kind="stable")
+        starts, lengths = starts[order], lengths[order]
+        time, sequence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
+        bounds = np.append(0, np.cumsum(np.bincount(time)))
+        self.tokens = starts[sequence] + time
+        self.mirror = bounds[lengths[sequence] - 1 - time] + sequence
+        self.blocks = list(pairwise(bounds.tolist()))
+
+    def both_ways(self, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+        return np.stack([forward, backward[self.mirror]])
+
+
+class Trace(NamedTuple):
+    """What a layer worked out in each direction; gates are in, forget, out and the new content."""
+
+    seen: np.ndarray
+    gates: np.ndarray
+    cells: np.ndarray
+    states: np.ndarray
+
+    def joined(self, steps: Steps) -> np.ndarray:
+        return np.hstack([self.states[0], self.states[1][steps.mirror]])
+
+
+@dataclass
+class Recurrent:
+    features: np.ndarray  # sorted hashes
+    vectors: np.ndarray  # features + 1 x size; the first is zero, for an unknown feature
+    entry: np.ndarray  # a feature vector, a word's numbers and a token's numbers x width
+    kernels: np.ndarray  # layers x 2 x width x 2 width
+    loops: np.ndarray  # layers x 2 x width / 2 x 2 width
+    biases: np.ndarray  # layers x 2 x 1 x 2 width
+    output: np.ndarray  # width x scores
+    priors: np.ndarray
+
+    def scores(self, inputs: Inputs) -> np.ndarray:
+        spelt = bag(places(self.features, inputs.features), len(self.vectors)) @ self.vectors
+        of_words, of_tokens = np.split(self.entry, [len(self.entry) - inputs.tokens.shape[1]])
+        kinds = np.hstack([spelt, inputs.words]) @ of_words
+        starts = np.cumsum(inputs.lengths) - inputs.lengths
+        order = np.argsort(inputs.lengths, kind="stable")
+        scores = np.empty((len(inputs.kinds), len(self.priors)), np.float32)
+        for at in range(0, len(order), _SEQUENCES_AT_ONCE):
+            chosen = order[at : at + _SEQUENCES_AT_ONCE]
+            steps = Steps(starts[chosen], inputs.lengths[chosen])
+            state = kinds[inputs.kinds[steps.tokens]] + inputs.tokens[steps.tokens] @ of_tokens
+            for layer in range(len(self.kernels)):
+                state = self.layer(layer, state, steps).joined(steps) + (state if layer else 0)
+            scores[steps.tokens] = state @ self.output + self.priors
+        return scores
+
+    def layer(self, layer: int, state: np.ndarray, steps: Steps) -> Trace:
+        seen = steps.both_ways(state, state)
+        gates = seen @ self.kernels[layer]
+        gates += self.biases[layer]
+        size = self.loops.shape[2]
+        cells, states = np.empty((2, 2, len(state), size), state.dtype)
+        before = 0
+        for start, end in steps.blocks:
+            now, earlier = gates[:, start:end], slice(before, before + end - start)
+            if start:
+                now += states[:, earlier] @ self.loops[layer]
+            np.tanh(now, out=now)
+            now[..., : 3 * size] = now[..., : 3 * size] * 0.5 + 0.5
+            cell = np.multiply(now[..., :size], now[..., 3 * size :], out=cells[:, start:end])
+            if start:
+                cell += now[..., size : 2 * size] * cells[:, earlier]
+            np.multiply(now[..., 2 * size : 3 * size], np.tanh(cell), out=states[:, start:end])
+            before = start
+        return Trace(seen, gates, cells, states)
+
+    @property
+    def dense(self) -> dict[str, np.ndarray]:
+        return {name: a for name, a in vars(self).items() if name not in ("features", "vectors")}
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        vectors, step = quantise(self.vectors, _LEVELS)
+        dense = {name: a.astype(np.float16) for name, a in (self.dense | {"step": step}).items()}
+        return dense | {"features": self.features, "vectors": vectors}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Recurrent":
+        parts = {name: a.astype(np.float32) for name, a in arrays.items()}
+        parts["vectors"] *= parts.pop("step")[:, None]
+        return cls(**parts | {"features": arrays["features"]})

@@ -1,0 +1,100 @@
+"""The aspect model: a network says of each token whether it is in a term, and its polarity.
+
+With `accurate=True` a second network, which also sees the contextual encoder's states, has the
+larger say.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tatparya.errors import TatparyaError
+from tatparya.models.algebra import softmax
+from tatparya.models.folder import SHIPPED, Card, Model, named, part
+from tatparya.models.recurrent import Recurrent
+from tatparya.tasks import language, status
+from tatparya.tasks.aspects import spans
+from tatparya.tasks.aspects.inputs import inputs, with_context
+from tatparya.text.tokens import LINE_BREAKS, Batch
+
+KIND = "aspects"
+PLAIN, CONTEXTUAL = "plain", "contextual"
+OUTSIDE, BEGINS, CONTINUES = range(3)
+PLACE, POLARITY = range(2)
+_CONTEXTUAL_SAY = 0.6
+_TERM_ABOVE = 0.45
+_CHARACTERS_AT_ONCE = 200_000
+# The encoder was not trained on romanised text.
+ENCODED_FORMS = ("hi", "kn", "en")
+
+
+@dataclass(frozen=True)
+class AspectModel:
+    """A trained model. Pass it, or the folder it is saved in, as `aspects`'s `model`."""
+
+    model: Model
+
+    @classmethod
+    def of(cls, networks: dict[str, Recurrent], card: Card) -> "AspectModel":
+        parts = [named(name, network.arrays()) for name, network in networks.items()]
+        return cls(Model(KIND, card, arrays={k: a for each in parts for k, a in each.items()}))
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "AspectModel":
+        return cls(Model.load(folder, KIND))
+
+    def save(self, folder: str | Path) -> None:
+        self.model.save(folder)
+
+    @cached_property
+    def networks(self) -> dict[str, Recurrent]:
+        parts = {name: part(name, self.model.arrays) for name in (PLAIN, CONTEXTUAL)}
+        return {name: Recurrent.from_arrays(arrays) for name, arrays in parts.items() if arrays}
+
+    def scores(self, batch: Batch, accurate: bool = False) -> np.ndarray:
+        """Tokens x (PLACE, POLARITY) x 3."""
+        if accurate and CONTEXTUAL not in self.networks:
+            raise TatparyaError("this aspect model was trained without the accurate option")
+        scores = self.networks[PLAIN].scores(inputs(batch))
+        for rows in _parts(batch, encodable(batch)) if accurate else ():
+            some = Batch([batch.texts[row] for row in rows])
+            tokens = np.concatenate([np.arange(*batch.starts[row : row + 2]) for row in rows])
+            second = self.networks[CONTEXTUAL].scores(with_context(some, inputs(some)))
+            scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
+        return scores.reshape(-1, 2, 3)
+
+
+def encodable(batch: Batch) -> np.ndarray:
+    """The texts that the contextual network reads."""
+    known = np.isin(batch.shared(language.identify), ENCODED_FORMS)
+    return np.flatnonzero(known & (batch.shared(status.statuses) == status.OK))
+
+
+def _parts(batch: Batch, rows: np.ndarray) -> Sequence[np.ndarray]:
+    """`rows` in runs that are short enough to keep their states in memory."""
+    runs = np.cumsum([len(batch.texts[row]) for row in rows]) // _CHARACTERS_AT_ONCE
+    return np.split(rows, np.flatnonzero(np.diff(runs)) + 1) if len(rows) else []
+
+
+def find_terms(batch: Batch, scores: np.ndarray) -> spans.Terms:
+    """Runs of tokens that are likely to be in a term, less any marks at their ends."""
+    chances = softmax(scores[:, PLACE])
+    inside = chances[:, OUTSIDE] < 1 - _TERM_ABOVE
+    inside &= ~batch.matches(f"^[{LINE_BREAKS},;।]")[batch.ids]
+    inside &= (batch.shared(status.statuses) == status.OK)[batch.rows]
+    begins = chances[:, BEGINS] > chances[:, CONTINUES]
+    begins[1:] |= ~inside[:-1] | (np.diff(batch.rows) > 0)
+    at = np.flatnonzero(inside & batch.matches(r"[\pL\pN]")[batch.ids])
+    runs = np.cumsum(begins)[at]
+    first, last = at[np.diff(runs, prepend=-1) > 0], at[np.diff(runs, append=len(inside) + 1) > 0]
+    return spans.of_tokens(batch, first, last + 1)
+
+
+@cache
+def shipped(accurate: bool = False) -> AspectModel:
+    plain = Model.load(SHIPPED / KIND, KIND)
+    extra = Model.load(SHIPPED / f"{KIND}-accurate", KIND).arrays if accurate else {}
+    return AspectModel(replace(plain, arrays=plain.arrays | extra))

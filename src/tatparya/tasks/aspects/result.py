@@ -1,0 +1,54 @@
+"""An aspect, and a text whose aspects are known."""
+
+from collections.abc import Sequence
+from operator import index
+from typing import Any, NamedTuple
+
+from tatparya.errors import TatparyaError
+
+POLARITIES = ("positive", "negative", "neutral")
+_UNDECIDED = ("conflict", "mixed", "none", "")
+
+
+class Aspect(NamedTuple):
+    """`term == text[start:end]`, and `score` is the probability of the polarity."""
+
+    term: str
+    start: int
+    end: int
+    polarity: str | None
+    score: float = 1.0
+
+
+class Example(NamedTuple):
+    """A text to learn from. An aspect whose polarity is none of the three teaches only its span.
+
+    `targets_only` says that terms on which the text has no opinion were left unmarked. Nothing is
+    learnt about whether the words within `unknown` spans are terms.
+    """
+
+    text: str
+    aspects: Sequence[Aspect]
+    targets_only: bool = False
+    unknown: Sequence[tuple[int, int]] = ()
+
+
+def bounds(span: Any, text: str) -> tuple[int, int]:
+    """A pair of offsets, or anything with `start` and `end`, checked against its text."""
+    try:
+        start, end = map(index, (span.start, span.end) if hasattr(span, "end") else span)
+    except (TypeError, ValueError):
+        raise TatparyaError(f"a span is a pair of offsets (start, end), not {span!r}") from None
+    if not 0 <= start < end <= len(text):
+        raise TatparyaError(f"({start}, {end}) is not a span of a text of {len(text)} characters")
+    return start, end
+
+
+def marked(text: str, span: Any, polarity: object) -> Aspect:
+    """A labelled term. One whose polarity is mixed or missing has none."""
+    start, end = bounds(span, text)
+    name = str(polarity).strip().lower()
+    if name not in (*POLARITIES, *_UNDECIDED):
+        choices = ", ".join(POLARITIES)
+        raise TatparyaError(f"a polarity is one of {choices} or conflict, not {polarity!r}")
+    return Aspect(text[start:end], start, end, name if name in POLARITIES else None)

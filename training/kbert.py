@@ -1,0 +1,54 @@
+"""Train the shipped K-BERT heads, on samples: a sentence's trigrams take long to encode."""
+
+import random
+from dataclasses import replace
+from functools import reduce
+
+from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.tasks import kbert
+from tatparya.tasks.tags.corpus import Word
+from training.aspects import public
+from training.data import Data, comments
+from training.tags import corpora
+
+TAGGED_SENTENCES = {"kn": 400, "hi": 200, "en": 300}
+COMMENTS = 1200
+ASPECT_TEXTS = {public.KANNADA: 1050, public.RESTAURANTS: 200, public.LAPTOPS: 200, "mabsa-hi": 200}
+_COMMENT_FORMS = ("kn", "en", "kn", "hi")
+_LONGEST = 22
+
+
+def tagged(data: Data, language: str) -> list[list[Word]]:
+    short = [s for s in corpora.read(data, language, "train") if len(s) <= _LONGEST]
+    return random.Random(0).sample(short, TAGGED_SENTENCES[language])
+
+
+def sentiment_head() -> Model:
+    rows = random.Random(0).sample([row for row in comments("train") if "hi" in row], COMMENTS)
+    texts = [row[_COMMENT_FORMS[at % len(_COMMENT_FORMS)]] for at, row in enumerate(rows)]
+    return kbert.fit_sentiment(texts, [row["label"] for row in rows])
+
+
+def aspect_head(data: Data) -> Model:
+    examples = [
+        example
+        for name, count in ASPECT_TEXTS.items()
+        for example in public.sample([e for e in public.training(data, name) if e.aspects], count)
+    ]
+    return kbert.fit_aspects(examples)
+
+
+def main() -> None:
+    data = Data.from_arguments(__doc__)
+    heads = [aspect_head(data), sentiment_head()]
+    heads += [kbert.fit_tags(tagged(data, code), f"tags-{code}") for code in TAGGED_SENTENCES]
+    card = Card(
+        "K-BERT heads for tags, sentiment and aspect polarity, each learnt from a small sample",
+        [public.CREDITS[0], public.CREDITS[2], "Model-written, model-labelled comments"],
+        "research only: several of the sets state no licence",
+    )
+    replace(reduce(kbert.joined, heads), card=card).save(SHIPPED / kbert.KIND)
+
+
+if __name__ == "__main__":
+    main()
