@@ -73,7 +73,8 @@ def normalize(text: str) -> str:
 
 def fold(tokens: pl.Series) -> pl.Series:
     """Each token's key: normalised, lower case, unstyled and unstretched, with no skin tone."""
-    keys = tokens.str.to_lowercase()
+    # Dropping the commonest joiners here keeps most words that have them off the slow path.
+    keys = tokens.str.to_lowercase().str.replace_all("([्್])[\u200b-\u200d]+", "$1")
     odd = np.flatnonzero(
         keys.str.contains(_STRETCHED).to_numpy() | ~keys.str.contains(_PLAIN).to_numpy()
     )

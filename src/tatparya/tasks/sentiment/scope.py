@@ -63,37 +63,48 @@ def _listed(*forms: str) -> dict[str, int]:
 
 
 @cache
-def _ending(name: str) -> str:
-    return f"{any_of(word_list(name))}$"
+def _endings() -> dict[str, list[tuple[str, int]]]:
+    """Endings with their roles, longest first, filed under their last two characters."""
+    filed: dict[str, list[tuple[str, int]]] = {}
+    for name, role in _ENDINGS.items():
+        for ending in sorted(word_list(name), key=len, reverse=True):
+            filed.setdefault(ending[-2:], []).append((ending, role))
+    return filed
 
 
 def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Each token's roles, and the suffixed keys with their stems."""
-    keys = batch.key_list
+    keys, false = batch.key_list, word_list("false_endings")
     roles = np.fromiter(map(_listed(*FORMS).get, keys, repeat(0)), np.int16, len(keys))
     listed = np.flatnonzero(roles)
     # In English text "mat" and "par" are English.
     english = np.zeros_like(roles)
     english[listed] = [_listed("en").get(keys[at], 0) for at in listed]
 
-    ended = np.flatnonzero(batch.matches("|".join(map(_ending, _ENDINGS))))
-    ended = ended[
-        (roles[ended] == 0) & ~batch.keys.gather(ended).is_in(word_list("false_endings")).to_numpy()
-    ]
-    words = batch.keys.gather(ended)
-    for name, role in _ENDINGS.items():
-        roles[ended[words.str.contains(f"..{_ending(name)}").to_numpy()]] |= role
-    suffixed = np.flatnonzero(roles & _SUFFIX)
-    # An ending such as ಡಲ್ಲ or "dalla" is listed with the stem's last consonant, which stays.
-    stems = batch.keys.gather(suffixed).str.replace(r"([ಕ-ಹ])ಲ್ಲ$|(.)alla$", "$1$2")
-    stems = stems.str.replace(_ending("negative_endings"), "")
-
-    for pattern, role in ((r"^[!?]+$|^\.{4,}$", _BREAK | _STOP), (r"^[!?]*\?[!?]*$", _QUESTION)):
-        marks = batch.matches(pattern)
-        roles[marks] |= role
-        english[marks] |= role
+    stems: dict[int, str] = {}
+    endings = _endings()
+    for at in np.flatnonzero(batch.matches(_notable()) & (roles == 0)).tolist():
+        key, found = keys[at], 0
+        if key[0] in "!?.":
+            found = english[at] = _BREAK | _STOP | (_QUESTION if "?" in key else 0)
+        for ending, role in endings.get(key[-2:], ()):
+            if key.endswith(ending, 2) and key not in false:
+                found |= role
+                if role & _SUFFIX:
+                    # ಡಲ್ಲ and "dalla" are listed with the stem's last consonant, which stays.
+                    cut = 3 if ending[1:] == "ಲ್ಲ" and ending[0].isalpha() else len(ending)
+                    stems.setdefault(at, key[:-4] if key.endswith("alla") else key[:-cut])
+        roles[at] = found
     in_english = np.repeat(batch.shared(language.identify) == "en", batch.lengths)
-    return np.where(in_english, english[batch.ids], roles[batch.ids]), suffixed, stems.to_list()
+    by_token = np.where(in_english, english[batch.ids], roles[batch.ids])
+    return by_token, np.array(list(stems), np.int64), list(stems.values())
+
+
+@cache
+def _notable() -> str:
+    """A pattern for the keys that may have a role by their shape."""
+    endings = frozenset(ending[-3:] for filed in _endings().values() for ending, _ in filed)
+    return rf"(?:{any_of(endings)}|[!?]|\.\.)$"
 
 
 def scopes(batch: Batch) -> Scopes:
