@@ -1,0 +1,100 @@
+"""A user's classifiers and topic names, in place of the shipped ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tatparya.errors import TatparyaError
+from tatparya.tasks import status
+from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    from tatparya.tasks.topics.sorter import Sorter
+
+Labeller = Callable[[Batch], list[Any]]
+_UNSURE_BELOW = 0.6
+_LABELS_OF = {
+    "sentiment": {"positive", "negative", "neutral", "mixed"},
+    "sarcasm": {"sarcastic", "literal", "not sarcastic", "non-sarcastic"},
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A user's sentiment model's answer, with the attributes of the shipped model's."""
+
+    label: str | None
+    scores: dict[str, float]
+    unsure: bool
+    evidence: Sequence[Any]
+    status: str
+
+
+def labellers(
+    topics: str | Sequence[str] | None, models: Sequence[str | Path], accurate: bool
+) -> dict[str, Labeller]:
+    """For each task that the user has a model of, a function from a batch to its results."""
+    if topics is None and not models:
+        return {}
+    from tatparya.tasks.topics import names
+    from tatparya.tasks.topics.sorter import Sorter
+
+    sorters = {}
+    if topics is not None:
+        listed = topics.split(",") if isinstance(topics, str) else topics
+        sorters["topic"] = names.from_labels(
+            [name.strip() for name in listed if name.strip()], accurate
+        )
+    for folder in models:
+        sorter = Sorter.load(folder)
+        if (task := _task_of(sorter)) in sorters:
+            raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
+        sorters[task] = sorter
+    return {
+        task: partial(_verdicts if task == "sentiment" else _labels, sorter)
+        for task, sorter in sorters.items()
+    }
+
+
+def _task_of(sorter: Sorter) -> str:
+    """Told from the name of the column that it was trained on, or else from its labels."""
+    column = (sorter.label_column or "").lower()
+    labels = {str(label).lower() for label in sorter.labels}
+    for task, usual in _LABELS_OF.items():
+        if task[:6] in column or labels <= usual:
+            return task
+    return "topic"
+
+
+def _labels(sorter: Sorter, batch: Batch) -> list[Any]:
+    states = batch.shared(status.statuses)
+    return [
+        label if state == status.OK else None
+        for label, state in zip(sorter.predict(batch), states, strict=True)
+    ]
+
+
+def _verdicts(sorter: Sorter, batch: Batch) -> list[Verdict]:
+    labels = list(map(str, sorter.labels))
+    rows = zip(
+        sorter.probabilities(batch).tolist(),
+        sorter.explain(batch),
+        batch.shared(status.statuses),
+        strict=True,
+    )
+    return [
+        Verdict(
+            str(why.label),
+            dict(zip(labels, scores, strict=True)),
+            why.probability < _UNSURE_BELOW,
+            why.evidence,
+            state,
+        )
+        if state == status.OK
+        else Verdict(None, dict.fromkeys(labels, 1 / len(labels)), True, [], state)
+        for scores, why, state in rows
+    ]
