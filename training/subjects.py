@@ -1,13 +1,13 @@
-"""Everyday subjects, which widen a label's name. Rebuild this after the static vectors."""
+"""Everyday subjects, for the topic classifiers. Rebuild this after the static vectors."""
 
 import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model, quantise
 from tatparya.tasks.topics.clusters import k_means, totals
-from tatparya.tasks.topics.lexicon import summed
-from tatparya.tasks.topics.linear import word_counts
-from tatparya.tasks.topics.names import SUBJECTS, from_labels
+from tatparya.tasks.topics.lexicon import text_vectors
+from tatparya.tasks.topics.names import from_labels
+from tatparya.tasks.topics.subjects import KIND
 from tatparya.text.tokens import Batch
 from training import teacher
 from training.data import Data, comments
@@ -17,7 +17,7 @@ _COUNT = 1024
 _RIDGE = 60
 _LONGEST_ENGLISH = 140  # Longer sentences take most of the time to encode.
 CARD = Card(
-    summary="Clusters of everyday sentences, for sorting texts by their classes' names alone",
+    summary="Clusters of everyday sentences, which widen labels' names and guide classifiers",
     data=[
         "Kannada Wikipedia (CC BY-SA 4.0); iNLTK Kannada headlines (Arora; CC BY-SA 4.0)",
         "UD English EWT (CC BY-SA 4.0); SemCor (Princeton); TweetEval (Barbieri and others, 2020)",
@@ -32,8 +32,7 @@ def main() -> None:
     plain = corpus.sentences(data)
     texts = plain["kn"] + [text for text in plain["en"] if len(text) <= _LONGEST_ENGLISH]
     texts += [row["en"] for row in comments("train")]
-    batch = Batch(texts)
-    vectors = unit(summed(batch, word_counts(batch)))
+    vectors = unit(text_vectors(Batch(texts)))
     vectors -= vectors.mean(axis=0)
     groups = k_means(vectors, np.random.default_rng(0).choice(vectors, _COUNT, replace=False), 8)
     sizes = np.bincount(groups, minlength=_COUNT).clip(1)[:, None]
@@ -46,14 +45,14 @@ def main() -> None:
     products = contextual.T @ contextual + _RIDGE * np.eye(len(centre))
     bridge, bridge_scales = quantise(np.linalg.solve(products, contextual.T @ vectors).T)
     arrays = {
-        "subjects": subjects,
-        "subject_scales": subject_scales,
+        "vectors": subjects,
+        "vectors_scales": subject_scales,
         "bridge": bridge,
         "bridge_scales": bridge_scales,
         "centre": centre,
     }
-    model = Model(SUBJECTS, CARD, arrays=arrays)
-    model.save(SHIPPED / SUBJECTS)
+    model = Model(KIND, CARD, arrays=arrays)
+    model.save(SHIPPED / KIND)
     for language in ("kn", "hi", "en"):
         rows = [
             r for split in ("train", "dev") for r in data.rows(f"topics/sib200-{language}", split)
@@ -63,7 +62,7 @@ def main() -> None:
         right = 100 * float(np.mean(np.equal(found, labels)))
         CARD.quality[f"dev: accuracy from names alone, SIB-200 {language}"] = round(right, 1)
     print(CARD.quality)
-    model.save(SHIPPED / SUBJECTS)
+    model.save(SHIPPED / KIND)
 
 
 if __name__ == "__main__":

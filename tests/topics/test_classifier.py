@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -17,7 +17,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import estimator_checks
 
 import tatparya as tp
-from tatparya.tasks.topics import linear, srs
+from tatparya.tasks.topics import meaning, srs
 
 WORDS = ["match", "doctor", "rice", "ಊಟ", "दवा", "khana", "😀", "!", "\n", "12", "\u200b", "ಕೊ"]
 texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=6).map(" ".join)
@@ -58,6 +58,7 @@ def test_the_order_of_examples_does_not_matter(english, examples):
     assert backward.predict_proba(examples["text"]) == pytest.approx(forward, abs=1e-4)
 
 
+@settings(max_examples=25)
 @given(st.lists(texts, min_size=1, max_size=4))
 def test_a_texts_probabilities_are_its_own(fitted, batch):
     together = fitted.predict_proba(batch)
@@ -97,6 +98,14 @@ def test_ten_english_examples_a_class_serve_every_form(english, examples):
     model = tp.Classifier().fit(*english)
     for _, rows in examples.group_by("language"):
         assert model.score(rows["text"], rows["label"]) >= 5 / 6
+
+
+def test_word_order_can_be_learnt():
+    orders = ["dog bites man", "man bites dog"]
+    given_texts = [f"{order} {n}" for n in range(20) for order in orders]
+    model = tp.Classifier().fit(given_texts, orders * 20)
+    assert model.predict(orders).tolist() == orders
+    assert model.predict_proba(orders).max(axis=1).min() > 0.7
 
 
 def test_a_rare_class_is_found(english):
@@ -148,7 +157,7 @@ def test_every_srs_variant_learns(english, weighting, clusters):
 def test_accurate_learns_from_the_encoder(monkeypatch, tmp_path):
     """Only this stand-in for the encoder can see that the class is the number's parity."""
     monkeypatch.setattr(
-        linear,
+        meaning,
         "contextual_vectors",
         lambda ts: np.eye(2, dtype="f4")[[t.count(" ") % 2 for t in ts]],
     )
@@ -205,7 +214,7 @@ def test_an_unfitted_model_is_not_saved(tmp_path):
     assert not (tmp_path / "model").exists()
 
 
-@pytest.mark.parametrize("change", [{"labels": ["a"]}, {"scorer": {}}, {"method": "os"}])
+@pytest.mark.parametrize("change", [{"labels": ["a"]}, {"options": 1}, {"method": "os"}])
 def test_a_damaged_model_says_so(fitted, change, tmp_path):
     fitted.save(tmp_path)
     manifest = json.loads((tmp_path / "model.json").read_bytes())

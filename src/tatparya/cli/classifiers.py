@@ -143,8 +143,10 @@ def _read(
     label, labels = labels_of(table, label, model.label_column if model else None)
     places = places_of(table)
     readable = [row for row in range(len(labels)) if row not in table.problems]
-    columns = ([cells[row] for row in readable] for cells in (table.texts, labels, places))
-    examples = gather(table.name, *columns, known=model.labels if model else ())
+    texts, labels, kept = (
+        [cells[row] for row in readable] for cells in (table.texts, labels, places)
+    )
+    examples = gather(table.name, texts, labels, kept, model.labels if model else ())
     examples.notes[:0] = table.notes
     if bad := [f"{places[row]} ({problem})" for row, problem in table.problems.items()]:
         examples.notes.append(f"Left out {counted(len(bad), 'row')}: {some(bad)}.")

@@ -112,7 +112,7 @@ def _python(value: Any) -> Any:
 
 def _column(texts: Any) -> Iterable[Any]:
     """The texts of a list, a column, or a table of one column."""
-    shape = getattr(texts, "shape", ())
+    shape: tuple[int, ...] = getattr(texts, "shape", ())
     if len(shape) == 2 and shape[1] == 1:
         return np.asarray(texts, object).ravel()
     if len(shape) > 1 or isinstance(texts, str | bytes | Mapping) or not np.iterable(texts):

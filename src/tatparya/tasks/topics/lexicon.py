@@ -5,6 +5,7 @@ A saved classifier holds this in place of the static vectors, so new vectors do 
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,15 @@ from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.folder import unpack_words
 from tatparya.models.ngrams import sums
-from tatparya.models.vocabulary import Pieces, Vocabulary
+from tatparya.models.vocabulary import Vocabulary
+from tatparya.tasks.topics.spelling import word_counts
 from tatparya.text.tokens import Batch
 
-_SPELLING = ("pieces", "aliases", "alias_rows")
+# Texts by keys, and keys by axes. Their product is the texts on the axes.
+Reading = tuple[csr_array, np.ndarray]
+# The usual cosine between the vectors of two words in one text.
+_KINSHIP = 0.04
+_VOCABULARY = ("pieces", "aliases", "alias_rows")
 _ROWS_AT_ONCE = 4096
 _MOST_WORDS = 5
 
@@ -35,7 +41,7 @@ class Word(NamedTuple):
 class Lexicon:
     """`table` has a row for each piece: its vector on some axes, then its squared length."""
 
-    spelling: dict[str, np.ndarray]
+    packed: dict[str, np.ndarray]
     table: np.ndarray
     source: static.StaticVectors | None = None
 
@@ -51,36 +57,48 @@ class Lexicon:
             table[at : at + _ROWS_AT_ONCE, -1] = np.einsum("ij,ij->i", rows, rows)
         table *= arrays["scales"][:, None]
         table[:, -1] *= arrays["scales"]
-        return cls({name: arrays[name] for name in _SPELLING}, table, source)
+        return cls({name: arrays[name] for name in _VOCABULARY}, table, source)
 
     @classmethod
     def restore(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
-        return cls({name: arrays[name] for name in _SPELLING}, arrays["piece_table"])
+        return cls({name: arrays[name] for name in _VOCABULARY}, arrays["piece_table"])
 
     def stored(self) -> dict[str, np.ndarray]:
-        return self.spelling | {"piece_table": self.table}
+        return self.packed | {"piece_table": self.table}
 
-    def pieces(self, batch: Batch) -> Pieces:
-        if self.source:
-            return self.source.pieces(batch)
-        return self._vocabulary.split(batch.key_list)
+    def read(self, batch: Batch) -> Reading:
+        source = self.source
+        pieces = source.pieces(batch) if source else self._vocabulary.split(batch.key_list)
+        return _read(batch, pieces.rows, pieces.starts, self.table)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        pieces, aliases, alias_rows = (self.spelling[name] for name in _SPELLING)
+        pieces, aliases, alias_rows = (self.packed[name] for name in _VOCABULARY)
         return Vocabulary(unpack_words(pieces), unpack_words(aliases), alias_rows.tolist())
 
     def __getstate__(self) -> dict[str, object]:
         """Copies for other processes leave the whole static table behind."""
-        return {"spelling": self.spelling, "table": self.table, "source": None}
+        return {"packed": self.packed, "table": self.table, "source": None}
 
 
-def summed(batch: Batch, counts: csr_array) -> np.ndarray:
-    """The sum of each text's pieces' static vectors, by `counts` of its keys."""
+def _read(batch: Batch, rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> Reading:
+    """A text's vector is scaled to about length one, which its pieces' lengths alone tell."""
+    words, amounts = sums(rows, starts, table), batch.shared(word_counts).copy()
+    squares = words[:, -1]
+    lengths = np.sqrt(amounts.power(2) @ squares + _KINSHIP * (amounts @ np.sqrt(squares)) ** 2)
+    amounts.data /= np.repeat(lengths.clip(1e-6), np.diff(amounts.indptr))
+    return amounts, words[:, :-1]
+
+
+def text_vectors(batch: Batch) -> np.ndarray:
+    """Each text's static vector, as a lexicon sees it before projection."""
     source = static.vectors()
     pieces = source.pieces(batch)
     used, places = np.unique(pieces.rows, return_inverse=True)
-    return counts @ sums(places, pieces.starts, source.rows(used))
+    rows = source.rows(used)
+    table = np.column_stack([rows, np.einsum("ij,ij->i", rows, rows)])
+    amounts, words = _read(batch, places, pieces.starts, table)
+    return amounts @ words
 
 
 def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
@@ -91,9 +109,13 @@ def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
     return unit(np.stack([static.vectors().rows(rows).sum(axis=0) for rows in nearest]))
 
 
-def strongest_words(batch: Batch, row: int, keys: np.ndarray, weights: np.ndarray) -> list[Word]:
-    """Those of a text's `keys` whose weights are highest and above zero."""
-    spans, ids = batch.spans(row), batch.ids[batch.starts[row] : batch.starts[row + 1]]
-    visible = [at for at in np.argsort(-weights)[: _MOST_WORDS + 1] if weights[at] > 0]
-    words = [Word(*spans[int((ids == keys[at]).argmax())], float(weights[at])) for at in visible]
-    return [word for word in words if not word.text.isspace()][:_MOST_WORDS]
+def strongest_words(batch: Batch, shares: csr_array) -> list[list[Word]]:
+    """Each text's words with the highest `shares` above zero. `shares` is texts by keys."""
+    found = []
+    for row, (start, end) in enumerate(pairwise(shares.indptr)):
+        keys, weights = shares.indices[start:end], shares.data[start:end].round(5)
+        spans, ids = batch.spans(row), batch.ids[batch.starts[row] : batch.starts[row + 1]]
+        best = [at for at in np.argsort(-weights)[: _MOST_WORDS + 1] if weights[at] > 0]
+        words = [Word(*spans[int((ids == keys[at]).argmax())], float(weights[at])) for at in best]
+        found.append([word for word in words if not word.text.isspace()][:_MOST_WORDS])
+    return found

@@ -13,16 +13,20 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import unit
-from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import sums
-from tatparya.tasks.topics import linear
+from tatparya.tasks.topics import meaning, subjects
 from tatparya.tasks.topics.labels import MOST_CLASSES, OTHER, label_key
-from tatparya.tasks.topics.lexicon import Lexicon, Word, nearest_pieces, strongest_words, summed
+from tatparya.tasks.topics.lexicon import (
+    Lexicon,
+    Word,
+    nearest_pieces,
+    strongest_words,
+    text_vectors,
+)
 from tatparya.tasks.topics.sorter import Sorter
 from tatparya.text.tokens import Batch
 
-SUBJECTS = "subjects"
-_NEAR_PIECES, _NEAR_SUBJECTS = 400, 60
+_NEAR_PIECES, _NEAR_SUBJECTS = 400, 90
+_PIECES_SHARE, _OWN_SHARE = 0.6, 0.2
 _SHARPNESS = 20.0
 _STATIC_SHARE = 0.5  # of an accurate score
 # Names that cover little of everyday talk leave much to "other"; names that cover most, little.
@@ -40,31 +44,25 @@ class Names:
     head: np.ndarray | None = None  # the encoder's weights for each phrase, then a constant
 
     def scores(self, batch: Batch) -> np.ndarray:
-        fit, _ = self._fit(batch)
-        best = np.maximum.reduceat(fit, self.firsts, axis=1)
+        best = np.maximum.reduceat(self._fit(batch), self.firsts, axis=1)
         return _SHARPNESS * np.column_stack([best, np.full(len(batch), self.threshold)])
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Word]]:
-        counts, (fit, words) = batch.shared(linear.word_counts), self._fit(batch)
-        found: list[list[Word]] = [[] for _ in chosen]
-        phrases = np.split(np.arange(fit.shape[1]), self.firsts[1:])
-        for row in np.flatnonzero(chosen < len(phrases)):
-            own, cells = phrases[chosen[row]], slice(*counts.indptr[row : row + 2])
-            keys = counts.indices[cells]
-            weights = counts.data[cells] * words[keys, own[fit[row, own].argmax()]]
-            found[row] = strongest_words(batch, row, keys, weights)
-        return found
+        """The words that fit the best phrase. "Other" has none."""
+        shares, of_keys = self.lexicon.read(batch)
+        sizes, best = np.diff(shares.indptr), self._fit(batch).argmax(axis=1)
+        shares.data *= of_keys[shares.indices, np.repeat(best, sizes)]
+        shares.data *= np.repeat(chosen < len(self.firsts), sizes)
+        return strongest_words(batch, shares)
 
-    def _fit(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        """How well each text, and each key, fits each phrase."""
-        counts, pieces = batch.shared(linear.word_counts), self.lexicon.pieces(batch)
-        words = sums(pieces.rows, pieces.starts, self.lexicon.table)
-        fit = counts @ words[:, :-1] / linear.vector_lengths(counts, words[:, -1])
-        if self.head is not None and len(batch):
-            contextual = linear.contextual_vectors(batch.texts) @ self.head[:-1] + self.head[-1]
-            has_words = (counts @ batch.is_word > 0)[:, None]
-            fit = _STATIC_SHARE * fit + has_words * contextual
-        return fit, words
+    def _fit(self, batch: Batch) -> np.ndarray:
+        """How well each text fits each phrase."""
+        amounts, of_keys = self.lexicon.read(batch)
+        fit = amounts @ of_keys
+        if self.head is None or not len(batch):
+            return fit
+        contextual = meaning.contextual_vectors(batch.texts) @ self.head[:-1] + self.head[-1]
+        return _STATIC_SHARE * fit + (amounts @ batch.is_word > 0)[:, None] * contextual
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         head = {} if self.head is None else {"head": self.head}
@@ -84,8 +82,7 @@ def from_labels(
     """Each label is a name, or "name: description". A fit below `threshold` gives "other"."""
     phrases, other = _phrases(labels)
     flat = [phrase for own in phrases.values() for phrase in own]
-    batch = Batch(flat)
-    given = unit(summed(batch, linear.word_counts(batch)))
+    given = unit(text_vectors(Batch(flat)))
     known = given.any(axis=1)
     owners = np.repeat(np.arange(len(phrases)), list(map(len, phrases.values())))[known]
     if unknown := [name for at, name in enumerate(phrases) if at not in owners]:
@@ -94,18 +91,17 @@ def from_labels(
             f"describe it, as in '{unknown[0]}: late delivery'"
         )
     given = given[known]
-    arrays = Model.load(SHIPPED / SUBJECTS, SUBJECTS).arrays
-    subjects = arrays["subjects"] * arrays["subject_scales"][:, None]
-    near = np.argsort(-given @ subjects.T)[:, :_NEAR_SUBJECTS]
-    widened = unit(subjects[near].sum(axis=1)) + 0.6 * nearest_pieces(given, _NEAR_PIECES)
-    axes = unit(widened + 0.2 * given)
+    everyday, bridge, centre = subjects.shipped()
+    near = np.argsort(-given @ everyday.T)[:, :_NEAR_SUBJECTS]
+    widened = unit(everyday[near].sum(axis=1)) + _PIECES_SHARE * nearest_pieces(given, _NEAR_PIECES)
+    axes = unit(widened + _OWN_SHARE * given)
     if threshold is None:
-        coverage = ((unit(subjects) @ axes.T).max(axis=1) > _COVERED_FROM).mean()
+        coverage = ((unit(everyday) @ axes.T).max(axis=1) > _COVERED_FROM).mean()
         threshold = float(np.interp(coverage, _COVERAGES, _THRESHOLDS))
     head = None
     if accurate:
-        weights = unit(axes * arrays["bridge_scales"] @ arrays["bridge"]).T
-        head = np.vstack([weights, -arrays["centre"] @ weights])
+        weights = unit(axes @ bridge).T
+        head = np.vstack([weights, -centre @ weights])
     firsts = np.unique(owners, return_index=True)[1]
     scorer = Names(Lexicon.project(axes.T), firsts, float(threshold), head)
     return Sorter([*phrases, other], "names", scorer, {"accurate": bool(accurate)})

@@ -142,7 +142,7 @@ def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
         points = (documents[rows] @ projection).astype(np.float64)
         return projection, points, symbols.cluster(points, classes[rows], settings.clusters)
 
-    alphas = _ALPHAS if settings.intervals == "spread" else (None,)
+    alphas: tuple[float | None, ...] = _ALPHAS if settings.intervals == "spread" else (None,)
     alpha, sharpness = alphas[-1], 10.0
     if held.sum() >= _FEWEST_HELD:
         projection, points, groups = reduce(~held)
