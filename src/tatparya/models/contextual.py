@@ -26,8 +26,8 @@ class Encoder:
         self.tokenizer = word_pieces(unpack_words(self._arrays["vocabulary"]))
         self.tokenizer.normalizer = BertNormalizer(lowercase=False, strip_accents=False)
         self.tokenizer.pre_tokenizer = BertPreTokenizer()
-        self.cls = self.tokenizer.token_to_id("[CLS]")
-        self.sep = self.tokenizer.token_to_id("[SEP]")
+        self.cls = self.tokenizer.token_to_id("[CLS]") or 0
+        self.sep = self.tokenizer.token_to_id("[SEP]") or 0
         self.width = len(self._arrays["bias"])
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
