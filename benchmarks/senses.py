@@ -72,10 +72,11 @@ def hindi(data: Data, split: str = "test") -> str:
     lines = [[word, *(each[word] for each in scores.values())] for word in scores["random"]]
     lines.append(["**Mean**", *(fmean(each.values()) for each in scores.values())])
     lines.append(["Published", *map(PAPER.get, scores)])
-    return f"""Hindi: accuracy (%) on the paper's 20 nouns, {len(rows)} passages of the Sense Annotated
-Hindi Corpus, with Hindi WordNet 1.4. The choice is among the corpus's senses. A word's figure is the
-mean over its senses. "Random" is its expected value. The published row is the paper's, on its own
-965 passages.
+    return f"""\
+Hindi: accuracy (%) on the paper's 20 nouns, {len(rows)} passages of the Sense Annotated Hindi
+Corpus, with Hindi WordNet 1.4. The choice is among the corpus's senses. A word's figure is the mean
+over its senses. "Random" is its expected value. The published row is the paper's, on its own 965
+passages.
 
 {table(["Word", *scores], lines)}"""
 
@@ -99,8 +100,9 @@ def english(data: Data) -> str:
         lines.append([name, *(right[names == each].mean() for each in sets), right.mean()])
     for name, figure in [("UKB, published", 67.3), ("SREF without SemCor, published", 73.5)]:
         lines.append([name, *[None] * len(sets), figure])
-    return f"""English: F1 (%) on the five all-words sets of Raganato and others, {len(rows):,} words,
-with WordNet 3.0. Each word's lemma and part of speech are given, as is usual, and an unanswered word
+    return f"""\
+English: F1 (%) on the five all-words sets of Raganato and others, {len(rows):,} words, with
+WordNet 3.0. Each word's lemma and part of speech are given, as is usual, and an unanswered word
 counts as wrong.
 
 {table(["Method", *sets, "All"], lines)}"""
@@ -108,7 +110,7 @@ counts as wrong.
 
 def kannada() -> str:
     with (HERE / "homonym_senses.tsv").open(encoding="utf-8", newline="") as file:
-        matches = {(w, sense): ids.split() for w, sense, ids in csv.reader(file, delimiter="\t")}
+        matches = {(word, sense): name for word, sense, name in csv.reader(file, delimiter="\t")}
     cases = read_rows(HERE.parent / "tests/cases/homonyms.jsonl")
     rows = [row for row in cases if (row["word"], row["sense"]) in matches]
     for row in rows:
@@ -118,13 +120,14 @@ def kannada() -> str:
     for name, flag in OURS.items():
         senses = decide(rows, wordnet=STARTER, accurate=flag)
         right = [
-            bool(sense.synset and sense.synset.id in matches[row["word"], row["sense"]])
+            bool(sense.synset and sense.synset.id == matches[row["word"], row["sense"]])
             for row, sense in zip(rows, senses, strict=True)
         ]
         lines.append([name, 100 * fmean(right)])
-    return f"""Kannada: accuracy (%) with the starter lexicon on the {len(rows)} of {len(cases)} sentences
-in `tests/cases/homonyms.jsonl` whose word it has. The choice is among all of the lexicon's senses, and
-a sense that it lacks counts as wrong. The sentences, the lexicon and the match between their senses
+    return f"""\
+Kannada: accuracy (%) with the starter lexicon on `tests/cases/homonyms.jsonl`. The lexicon has the
+word of {len(rows)} of its {len(cases)} sentences, and the choice is among all of that word's
+senses. The sentences, the lexicon and the match between their senses
 (`benchmarks/homonym_senses.tsv`) are all model-written, so expect less on other text.
 
 {table(["Method", "Accuracy"], lines)}"""

@@ -63,7 +63,7 @@ def _paper_methods(rows: Sequence[dict], wordnet: Wordnet) -> str:
             partial(_choices, partial(choose, inventory, method=method), graphs)
             for choose, inventory in [(our_choice, wordnet), (plain_choice, taxonomy)]
         ]
-        ours, plain = (len(graphs) / seconds(run, 2) for run in runs)
+        ours, plain = (len(graphs) / seconds(run, 5) for run in runs)
         same = sum(a == b for a, b in zip(runs[0](), runs[1](), strict=True))
         lines.append([method, round(ours), round(plain), ours / plain, f"{same} of {len(graphs)}"])
     return table(["Method", "Graphs a second", "NetworkX", "Times as fast", "Same choice"], lines)
@@ -95,7 +95,8 @@ def measure(data: Data) -> str:
     texts = [row["text"] for row in few[::15]]
     every_word = seconds(partial(tp.senses, texts, folder), 1)
     words = sum(len(text.split()) for text in texts)
-    return f"""One word of each Hindi test passage, tagging included. Compiled Hindi WordNet opens in
+    return f"""\
+One word of each Hindi test passage, tagging included. Compiled Hindi WordNet opens in
 {opening:.2f} s, and the process peaks at {memory:,} MB. Deciding every word of new text runs at
 {words / every_word:,.0f} words a second, since a sense's walk is taken when the sense is first met.
 

@@ -33,8 +33,8 @@ ENGLISH = {
     "data.noun": """\
   1 The licence's lines are indented.
 00000100 03 n 01 entity 0 000 | that which exists
-00000200 17 n 01 bank 1 001 @ 00000100 n 0000 | sloping land beside a river; "they fished from the bank"
-00000300 14 n 02 bank 0 banking_company 0 001 @ 00000100 n 0000 | an institution that lends money; "he cashed a cheque at the bank"
+00000200 17 n 01 bank 1 001 @ 00000100 n 0000 | sloping land beside a river; "fish from the bank"
+00000300 14 n 03 depository_financial_institution 0 bank 0 banking_company 0 000 | lends money
 00000400 05 n 01 mouse 0 001 @ 00000100 n 0000 | a small rodent
 00000500 06 n 01 mouse 0 001 @ 00000100 n 0000 | a device that moves a cursor
 00000600 06 n 02 broken

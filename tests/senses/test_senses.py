@@ -13,7 +13,7 @@ from tatparya.tasks.senses.memo import Memo
 
 CUTTING = "माली ने गुलाब की कलम तैयार की।"
 PEN = "मैंने आज एक लाल कलम खरीदी।"
-WORDS = "कलम सोने हार की गुलाब ಕಾಡಿನಲ್ಲಿ ಕಾಲು ಹತ್ತಿ ಬಟ್ಟೆ bank 12 😀 । , \n \u200d".split(" ")
+WORDS = [*CUTTING.split(), "सोने", "ಕಾಡಿನಲ್ಲಿ", "ಕಾಲು", "ಹತ್ತಿ", "bank", "12", "😀", "\n", "\u200d"]
 
 
 def sense_of(text, word, **options):
@@ -63,10 +63,8 @@ def test_english(princeton):
     assert [sense.synset.id for [sense] in results] == ["00000200-n", "00000300-n"]
     by_key = sense_of(money, "bank", candidates=["bank%1:17:01::"], wordnet=princeton)
     assert by_key.scores == {"00000200-n": 1}
-    assert (
-        sense_of("A banking company.", "banking company", wordnet=princeton).synset.keys[0]
-        == "bank%1:14:00::"
-    )
+    phrase = sense_of("A banking company.", "banking company", wordnet=princeton)
+    assert phrase.synset.id == "00000300-n"
 
 
 def test_english_without_a_wordnet_says_what_to_fetch(cli):

@@ -37,7 +37,8 @@ def senses(
     task.check(method)
     if graph and graph.suffix.lower() not in (".html", ".htm"):
         raise TatparyaError(f"--graph writes a web page: name it .html, not {graph}")
-    drawn, count = [], 0
+    drawn: list[tuple] = []
+    count = 0
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("default", UserWarning)
         for batch in batches(read_texts(text), first=2000):

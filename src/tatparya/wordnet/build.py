@@ -13,7 +13,7 @@ from tatparya.models.folder import Card, Model, pack_words
 from tatparya.text.normalize import fold
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.contents import Contents, SynsetId
-from tatparya.wordnet.forms import ANY_PART, PARTS, spellings, token_hashes
+from tatparya.wordnet.forms import ANY_PART, LOOKALIKE, PARTS, spellings, token_hashes
 from tatparya.wordnet.vocabulary import NO_TERM, Vocabulary
 
 KIND = "wordnet"
@@ -26,7 +26,11 @@ def build(contents: Contents, name: str, language: str, card: Card) -> Model:
     parts = np.array([_BITS[synset.pos] for synset in synsets], np.uint8)
     entries = _entries(contents)
     entry_parts = [sum({int(parts[row[0]]) for row in rows}) for rows in entries.values()]
-    entry_parts = [bits or ANY_PART for bits in entry_parts]
+    lookalikes = dict.fromkeys(lookup_keys(contents.lookalikes), ANY_PART | LOOKALIKE)
+    entry_parts = [
+        bits or lookalikes.get(key, ANY_PART)
+        for key, bits in zip(entries, entry_parts, strict=True)
+    ]
     irregular = {
         form.translate(_SPACED): [(root.translate(_SPACED), _BITS[pos]) for root, pos in roots]
         for form, roots in contents.irregular.items()
@@ -88,7 +92,7 @@ def _entries(contents: Contents) -> dict[str, list[tuple[int, int, int]]]:
         ]
         for key, senses in found.items()
     }
-    cues = lookup_keys([cue for synset in synsets for cue in synset.cues])
+    cues = lookup_keys([cue for synset in synsets for cue in synset.cues] + contents.lookalikes)
     return entries | {cue: [] for cue in cues if cue not in entries}
 
 

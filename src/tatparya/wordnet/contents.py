@@ -29,4 +29,6 @@ class Contents:
     counts: dict[tuple[str, SynsetId], int] = field(default_factory=dict)
     # An irregular form's roots, each with its part of speech.
     irregular: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    # Words with no senses here that the rules of inflection would take for a form of an entry.
+    lookalikes: list[str] = field(default_factory=list)
     skipped: int = 0

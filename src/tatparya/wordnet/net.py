@@ -47,7 +47,8 @@ class Wordnet:
     def _synset(self, number: int) -> Synset:
         start, end = self._arrays["record_starts"][number : number + 2]
         values = json.loads(self._arrays["records"][start:end].tobytes())
-        return Synset(*(tuple(value) if isinstance(value, list) else value for value in values))
+        fields: list = [tuple(value) if isinstance(value, list) else value for value in values]
+        return Synset(*fields)
 
     def number(self, name: SynsetId) -> int | None:
         """The number of the synset with this id or Princeton sense key."""

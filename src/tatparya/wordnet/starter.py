@@ -3,6 +3,7 @@
 In `data/<language>.txt` a line gives a word's spellings, and an indented line each sense:
 `part of speech | gloss | English gloss | cues`. The cue `@name` links to a line of `themes.txt`.
 The line `= word.2` gives this word a sense of another, of which it can be an inflected form.
+A line that starts with `!` lists words that only look like such forms.
 """
 
 from dataclasses import replace
@@ -27,6 +28,9 @@ def read(language: str) -> Contents:
     number = 0
     borrowed: dict[SynsetId, tuple[str, ...]] = {}
     for line in _lines(language):
+        if line.startswith("!"):
+            contents.lookalikes += line.split()[1:]
+            continue
         if not line.startswith(" "):
             lemmas, number = tuple(line.split()), 0
             continue

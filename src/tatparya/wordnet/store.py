@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from tatparya import __version__
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import Model
 from tatparya.wordnet import indowordnet, princeton, starter
@@ -16,6 +15,7 @@ from tatparya.wordnet.catalogue import INDOWORDNET_NAMES, RESOURCES, Resource
 from tatparya.wordnet.net import Wordnet
 
 STARTER = "starter"
+_LAYOUT = b"1"  # Change this when `build` or `forms` changes what is compiled.
 _SLOW_BYTES = 2**20
 
 Choice = str | os.PathLike[str] | None
@@ -61,7 +61,7 @@ def _opened(language: str, folder: Path, stamp: int) -> Wordnet:
 def compiled(resource: Resource, folder: Path) -> Wordnet:
     """The cache is named by the files' contents, so a changed wordnet is compiled again."""
     files = resource.files(folder)
-    digest = hashlib.sha1(__version__.encode(), usedforsecurity=False)
+    digest = hashlib.sha1(_LAYOUT, usedforsecurity=False)
     for path in files:
         digest.update(path.name.encode())
         digest.update(path.read_bytes())

@@ -6,7 +6,7 @@ import numpy as np
 
 from tatparya.text.lists import word_list
 from tatparya.text.stems import stems
-from tatparya.wordnet.forms import ANY_PART, possible_roots, spellings
+from tatparya.wordnet.forms import ANY_PART, LOOKALIKE, possible_roots, spellings
 
 NO_TERM = -1
 _REMEMBERED = 2**16
@@ -45,7 +45,7 @@ class Vocabulary:
             entry = self.numbers.get(root, len(self._parts))
             if entry < len(self._parts) and (shared := parts & int(self._parts[entry])):
                 found[entry] = found.get(entry, 0) | shared
-        return found
+        return {e: parts for e, parts in found.items() if self._parts[e] & LOOKALIKE} or found
 
     def _roots(self, word: str) -> list[tuple[str, int]]:
         return [*self._irregular.get(word, ()), *possible_roots(word, self.language)]

@@ -48,16 +48,17 @@ def betweenness(weights: np.ndarray) -> np.ndarray:
     lengths = _lengths(weights)
     distances = _shortest(lengths)
     limit = np.where(np.isfinite(distances), distances + _CLOSE, -1)[:, None]
-    # last[s, u, t]: some shortest path from s to t ends with the edge from u.
-    last = distances[:, :, None] + lengths <= limit
-    paths = longer = np.eye(size)
-    while longer.any():
-        longer = np.einsum("su,sut->st", longer, last)
-        paths = paths + longer
-    np.fill_diagonal(paths, 0)
+    # through[s, v, t]: v lies on a shortest path from s to t.
     through = distances[:, :, None] + distances <= limit
-    inverse = np.divide(1, paths, np.zeros_like(paths), where=paths > 0)
-    shares = (np.einsum("svt,vt,st->sv", through, paths, inverse) * paths).sum(axis=0)
+    # last[s, v, t]: some such path ends with the edge from v.
+    last = (through & (lengths <= limit[:, 0]) & (weights > 0)).astype(np.float32)
+    paths = longer = np.eye(size, dtype=np.float32)
+    while longer.any():
+        longer = np.vecmat(longer, last)
+        paths = paths + longer
+    counts = paths * (1 - np.eye(size))
+    inverse = np.divide(1, counts, np.zeros_like(counts), where=counts > 0)
+    shares = (np.matvec(through * counts, inverse) * counts).sum(axis=0)
     return shares / max((size - 1) * (size - 2), 1)
 
 
@@ -136,12 +137,12 @@ def decide(target: Target, method: str, window: int = WINDOW) -> Sense:
     weights = similarities(wordnet, [target.synsets, *nouns.values()])
     scores = MEASURES[method](weights).round(9).tolist()
     owners = [(target.span, synset) for synset in target.synsets]
-    owners += [(target.passage.span(at), s) for at, synsets in nouns.items() for s in synsets]
+    owners += [(target.passage.spans[at], s) for at, synsets in nouns.items() for s in synsets]
     vertices = [
         Vertex(word, wordnet.synset(synset), score)
         for (word, synset), score in zip(owners, scores, strict=True)
     ]
     ends = np.nonzero(np.triu(weights))
     edges = list(zip(ends[0].tolist(), ends[1].tolist(), weights[ends].tolist(), strict=True))
-    evidence = tuple(map(target.passage.span, nouns))
+    evidence = tuple(target.passage.spans[at] for at in nouns)
     return decided(Graph(vertices, edges), len(target.senses), evidence, wordnet.name)

@@ -14,7 +14,7 @@ from tatparya.wordnet.store import STARTER
 WEIGHTS = {"walk": 2, "likeness": 12, "frame": 0.4, "tag": 1.5, "order": 0.7, "relations": 0.2}
 WEIGHTS |= {"lemma state": 4, "window": 7}
 # The starter lexicon has cue words for examples, and lists each word's commonest sense first.
-STARTER_WEIGHTS = WEIGHTS | {"walk": 2.5, "likeness": 32, "frame": 0, "relations": 0}
+STARTER_WEIGHTS = WEIGHTS | {"likeness": 20, "order": 1.7, "frame": 0, "relations": 0}
 STARTER_WEIGHTS |= {"lemma state": 14, "window": 8}
 SURE = 0.95  # `accurate=True` reads only words whose best sense is less likely than this
 _EVIDENCE = 5
@@ -74,6 +74,6 @@ def _explained(
             seen.add(word)
             favoured = best if leads[row] > 0 else int(pulls[row].argmax())
             edges.append((favoured, len(vertices), float(abs(leads[row]))))
-            vertices.append(Vertex(target.passage.span(place), None, float(leads[row])))
+            vertices.append(Vertex(target.passage.spans[place], None, float(leads[row])))
         evidence = [vertex.word for vertex in vertices[senses:] if vertex.score > 0]
     return decided(Graph(vertices, edges), senses, tuple(evidence[:_EVIDENCE]), target.wordnet.name)

@@ -8,7 +8,7 @@ import numpy as np
 from tatparya.models import static
 from tatparya.tasks import language, tags
 from tatparya.tasks.translit.latin import to_native
-from tatparya.text.tokens import LINE_BREAKS, Batch, Span
+from tatparya.text.tokens import LINE_BREAKS, Batch, Span, tokenize
 from tatparya.wordnet.forms import ADJECTIVE, ADVERB, NOUN, VERB, spellings, token_hashes
 from tatparya.wordnet.net import Wordnet, WordSense
 from tatparya.wordnet.vocabulary import NO_TERM
@@ -31,13 +31,15 @@ class Passage:
     batch: Batch
     row: int
     keys: np.ndarray
-    tokens: list[tags.Token]
+    spans: list[Span]
     words: list[str]
     languages: list[str]
     _terms: dict[Wordnet, np.ndarray] = field(default_factory=dict)
 
-    def span(self, at: int) -> Span:
-        return Span(*self.tokens[at][:3])
+    @cached_property
+    def tokens(self) -> list[tags.Token]:
+        """The batch is tagged only when some tag is asked for."""
+        return self.batch.shared(tags.run)[self.row]
 
     def parts(self, at: int) -> int:
         """The wordnet parts of speech that fit a token's tag."""
@@ -80,7 +82,11 @@ class Target:
         return [sense.synset for sense in self.senses]
 
     def fits_tag(self) -> np.ndarray:
-        return (self.wordnet.parts[self.synsets] & self.passage.parts(self.last)) > 0
+        """For each sense: has it the token's part of speech? All have, if they share one."""
+        parts = self.wordnet.parts[self.synsets]
+        if len(set(parts)) < 2:
+            return np.ones(len(parts), bool)
+        return (parts & self.passage.parts(self.last)) > 0
 
 
 def passages(batch: Batch) -> list[Passage]:
@@ -89,11 +95,11 @@ def passages(batch: Batch) -> list[Passage]:
     languages = np.select(scripts, ["kn", "hi", "en"], "")
     is_break = batch.matches(f"^[{LINE_BREAKS}]")
     found = []
-    for row, tokens in enumerate(tags.run(batch)):
+    for row, spans in enumerate(tokenize(batch)):
         keys = batch.ids[batch.starts[row] : batch.starts[row + 1]]
         keys = keys[~is_break[keys]]
         found.append(
-            Passage(batch, row, keys, tokens, words[keys].tolist(), languages[keys].tolist())
+            Passage(batch, row, keys, spans, words[keys].tolist(), languages[keys].tolist())
         )
     _read_romanised(found)
     return found
@@ -105,9 +111,10 @@ def _read_romanised(read: list[Passage]) -> None:
     for passage in read:
         if "en" not in passage.languages:
             continue
-        form = passage.batch.shared(language.identify)[passage.row]
+        if passage.batch.shared(language.identify)[passage.row] == "en":
+            continue
         for at, token in enumerate(passage.tokens):
-            if form != "en" and passage.languages[at] == "en" and token.language.endswith("-Latn"):
+            if passage.languages[at] == "en" and token.language.endswith("-Latn"):
                 places[token.language[:2]].append((passage, at))
     for name, romanised in places.items():
         if romanised:

@@ -26,13 +26,16 @@ def ambiguous_words(passage: Passage, inventories: Inventories) -> Iterator[Targ
             continue
         senses = senses_at(passage, at, wordnet)
         if len(senses) > 1 or (senses and wordnet.is_ambiguous(senses[0].entry)):
-            yield _narrowed(Target(passage, passage.span(at), at, at, wordnet, senses))
+            yield _narrowed(Target(passage, passage.spans[at], at, at, wordnet, senses))
 
 
 def senses_at(passage: Passage, at: int, wordnet: Wordnet) -> list[WordSense]:
-    """By the rules of inflection, or for an irregular form by the tagger's lemma."""
+    """By the rules of inflection, or for an irregular form by the tagger's lemma.
+
+    Kannada lemmas can be the roots of derived words, whose senses are not the root's.
+    """
     word = passage.words[at]
-    if wordnet.vocabulary.entries(word):
+    if wordnet.vocabulary.entries(word) or wordnet.language == "kn":
         return wordnet.senses(word)
     senses = wordnet.senses(passage.lemmas[at])
     return [sense for sense in senses if wordnet.parts[sense.synset] & passage.parts(at)]
@@ -55,8 +58,10 @@ def word_at(
     passage: Passage, span: Span, candidates: Sequence[SynsetId] | None, inventories: Inventories
 ) -> Target | None:
     """The word or phrase at `span`, if some inventory serves its language."""
-    first = bisect_right(passage.tokens, span.start, key=attrgetter("end"))
-    last = bisect_left(passage.tokens, span.end, key=attrgetter("start")) - 1
+    first = bisect_right(passage.spans, span.start, key=attrgetter("end"))
+    last = bisect_left(passage.spans, span.end, key=attrgetter("start")) - 1
+    if first > last:
+        return None
     language = next(filter(None, passage.languages[first : last + 1]), None)
     if candidates is not None:
         candidates = _listed(candidates)
@@ -67,7 +72,7 @@ def word_at(
         if candidates is not None and language:
             raise TatparyaError(f"candidates need `tatparya models fetch wordnet-{language}`")
         return None
-    whole = passage.span(first) == span
+    whole = passage.spans[first] == span
     senses = [] if whole else wordnet.senses(lookup_keys([span.text])[0])
     if not senses and first == last:
         senses = senses_at(passage, first, wordnet)

@@ -22,9 +22,9 @@ def states(targets: Sequence[Target]) -> np.ndarray:
     """For each target two rows: its own state, and that of its window as a whole."""
     from tatparya.models.contextual import encoder
 
-    ranges = [window(len(target.passage.tokens), target.first) for target in targets]
+    ranges = [window(len(target.passage.spans), target.first) for target in targets]
     sentences = [
-        tuple(token.text for token in target.passage.tokens[near.start : near.stop])
+        tuple(span.text for span in target.passage.spans[near.start : near.stop])
         for target, near in zip(targets, ranges, strict=True)
     ]
     distinct = list(dict.fromkeys(sentences))
