@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from indicnlp.transliterate.unicode_transliterate import ItransTransliterator
+from indic_transliteration.sanscript import transliterate
 
 import tatparya as tp
 from benchmarks.tools import accuracy, table
@@ -17,7 +17,9 @@ def word_pairs(data: Data, language: str) -> tuple[list[str], list[str]]:
 
 
 def by_rule_table(romans: list[str], language: str) -> list[str]:
-    return [ItransTransliterator.from_itrans(roman, language) for roman in romans]
+    script = {"kn": "kannada", "hi": "devanagari"}[language]
+    spelt = [transliterate(roman, "itrans", script) for roman in romans]
+    return [word.removesuffix("्") for word in spelt]  # Hindi writes no final virama
 
 
 def _words(data: Data, language: str) -> list[object]:
@@ -56,7 +58,7 @@ def measure(data: Data) -> str:
         [
             "Percent of test pairs, whose native words are in no training pair. The ranking uses "
             "word lists drawn from other text, which hold many of those words. The rules are those "
-            "of the Indic NLP Library. A romanisation counts if an annotator typed the same.",
+            "of indic-transliteration. A romanisation counts if an annotator typed the same.",
             table(
                 [*header, "Native to roman", "ISO 15919 round trip"],
                 [_words(data, language) for language in _INDICXLIT],

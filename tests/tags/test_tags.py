@@ -66,6 +66,7 @@ def test_a_given_language_rules_out_the_others():
 
 def test_what_no_tagger_knows_is_not_guessed():
     assert column("pos", "😍 https://example.org @ravi தமிழ்") == "SYM PROPN PROPN X"
+    assert tp.tag("ಹಂತ II ಮುಗಿದಿದೆ")[1][3:] == ("NUM", "QT_QTC", "II", "und", 0)
     french = tp.tag("Nous avons mangé dans un petit restaurant près de la gare")
     assert {(token.pos, token.language) for token in french} == {("X", "und")}
 

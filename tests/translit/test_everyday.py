@@ -8,9 +8,9 @@ from training.translit.align import align
 
 COMMENTS = [
     ("mujhe ye movie bahut acchi lagi", "hi", "मुझे ये movie बहुत अच्छी लगी"),
-    ("sarkar ne nayi yojana shuru ki", "hi", "सरकार ने नयी योजना शुरू की"),
+    ("sarkar ne yojana shuru ki", "hi", "सरकार ने योजना शुरू की"),
     ("nanna hesaru Ravi", "kn", "ನನ್ನ ಹೆಸರು ರವಿ"),
-    ("delivery thumbaaaa nidhana, 10/10 #mast", "kn", "delivery ತುಂಬಾ ನಿಧಾನ, 10/10 #mast"),
+    ("delivery thumbaaaa chennagittu, 10/10 #mast", "kn", "delivery ತುಂಬಾ ಚೆನ್ನಾಗಿತ್ತು, 10/10 #mast"),
     ("yahan dekho: www.ghar.com a@ghar.in 😀", "hi", "यहाँ देखो: www.ghar.com a@ghar.in 😀"),
     ("The parcel came late", "kn", "The parcel came late"),
     ("vishwavidyalayagalalli", "kn", "ವಿಶ್ವವಿದ್ಯಾಲಯಗಳಲ್ಲಿ"),

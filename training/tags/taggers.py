@@ -96,6 +96,8 @@ def train(data: Data, language: str) -> None:
     retyped = as_typed(sentences)
     tagger = Tagger.fit(
         varied(sentences, retyped),
+        # TnT counts the corpus as it is, except that it must see English contractions whole.
+        counted=() if language == "en" else sentences,
         hints=hints.hint_table(word_hints(data, language)),
         lemmatiser=Lemmatiser.fit(lemma_examples(data, language, sentences + retyped)),
         learn=distil,

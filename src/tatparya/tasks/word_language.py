@@ -18,6 +18,7 @@ HI, KN, EN, HI_LATN, KN_LATN, UND = range(6)  # the network's labels are the thr
 ADDRESS = (
     r"^(?:(?i:https?://|www\.)|@\w|[\w.%+-]+@[\w-]+\.)|\.(?:com|org|(?:co|gov|nic|ac)\.in)(?:/|$)"
 )
+NUMERAL = "^(?:[IVX]+|[ivx]+)$"
 _ISO_SHARE = 0.4
 
 
@@ -44,6 +45,10 @@ def word_forms(words: Words, language: str | None = None) -> np.ndarray:
     """Each word's place in `LABELS`. `language` rules out the other Indic language, or both."""
     forms = by_script(words)[words.ids]
     latin = forms == EN
+    numerals = words.matches(NUMERAL)[words.ids]
+    among_native = (words.count(latin & ~numerals) == 0) & (words.count(forms < EN) > 0)
+    numerals &= among_native[words.sentence_ids]
+    forms[numerals], latin[numerals] = UND, False
     if language == "en" or not latin.any():
         return forms
     sentences = words.count(latin) > 0

@@ -42,7 +42,8 @@ def run(
 ) -> list[list[Token]]:
     """Each text's tokens, as `tokenize` cuts them."""
     rows = tokenize(batch)
-    lengths, numbers = [], []
+    lengths: list[int] = []
+    numbers: list[int] = []
     for tokens, sentences in zip(rows, split_sentences(batch), strict=True):
         starts = [token.start for token in tokens]
         cuts = [0, *(bisect_left(starts, s.start) for s in sentences[1:]), len(tokens)]

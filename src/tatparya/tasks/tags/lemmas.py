@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from os.path import commonprefix
 
 import numpy as np
@@ -16,15 +17,16 @@ from tatparya.text.words import Words
 _CONTEXT = 4  # letters before the part that changes
 _LONGEST_ENDING = 14
 _SMALLEST_SHARE = 0.1
-_KEEP = "0 "
 _INFLECTED_NUMBER = re.compile(r"\d[\d.,:/-]*(?=[ಅ-ಹ])")
 _LOOSE_SIGN = re.compile("[^क-ह़ಕ-ಹ಼][ा-्ಾ-್]")
 _AS_WRITTEN = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X"})
 
+Edit = tuple[slice, str]  # what to keep of a word, and what to add
+
 
 @dataclass(frozen=True)
 class Lemmatiser:
-    """An edit is how many letters to cut from a word's end, a space, and what to add."""
+    """A stored edit is how many letters to cut from a word's end, a space, and what to add."""
 
     lexicon: dict[str, str]  # "POS key": edit
     endings: dict[str, str]  # "POS ending": edits, likeliest first, with "|" between
@@ -44,30 +46,46 @@ class Lemmatiser:
             frozenset(lemma.lower() for lemma in best.values()),
         )
 
-    def lemma(self, text: str, key: str, pos: str) -> str:
-        edit = self.lexicon.get(f"{pos} {key}")
-        if edit is None:
-            lemma = self._guess(key, pos)
-        else:
-            lemma = key if edit == _KEEP else _apply(edit, key)
-        if pos in _AS_WRITTEN and text != key and key.startswith(lemma):
-            written = text if text.isascii() else normalize(text)
-            return (written if lemma == key else written[: len(lemma)]) or text
-        return lemma or text
+    def lemmas(self, texts: list[str], keys: list[str], tags: list[str]) -> list[str]:
+        """The lemma of each word, given as written, folded, and by its Universal tag."""
+        edits = map(self._word_edits.get, map(" ".join, zip(tags, keys, strict=True)))
+        lemmas = [
+            key[edit[0]] + edit[1] if edit else self._guess(key, pos)
+            for key, pos, edit in zip(keys, tags, edits, strict=True)
+        ]
+        return [
+            _as_written(lemma, text, key) if pos in _AS_WRITTEN and text != key else lemma or text
+            for lemma, text, key, pos in zip(lemmas, texts, keys, tags, strict=True)
+        ]
+
+    @cached_property
+    def _word_edits(self) -> dict[str, Edit]:
+        parsed = {edit: _parse(edit) for edit in set(self.lexicon.values())}
+        return dict(zip(self.lexicon, map(parsed.__getitem__, self.lexicon.values()), strict=True))
+
+    @cached_property
+    def _ending_edits(self) -> dict[str, dict[str, list[Edit]]]:
+        """By tag and ending."""
+        parsed = {edits: list(map(_parse, edits.split("|"))) for edits in {*self.endings.values()}}
+        by_tag: dict[str, dict[str, list[Edit]]] = defaultdict(dict)
+        for entry, edits in self.endings.items():
+            pos, _, ending = entry.partition(" ")
+            by_tag[pos][ending] = parsed[edits]
+        return dict(by_tag)
 
     def _guess(self, key: str, pos: str) -> str:
+        """By the two longest endings that have edits."""
         if number := _INFLECTED_NUMBER.match(key):
             return number[0]
-        first = ""
+        endings, first = self._ending_edits.get(pos, {}), ""
         for start in range(max(len(key) - _LONGEST_ENDING, 1), len(key) + 1):
-            if edits := self.endings.get(f"{pos} {key[start:]}"):
-                guesses = [_apply(edit, key) for edit in edits.split("|")]
-                for guess in guesses:
-                    if guess in self.known:
-                        return guess
+            if edits := endings.get(key[start:]):
+                for kept, added in edits:
+                    if key[kept] + added in self.known:
+                        return key[kept] + added
                 if first:
                     break
-                first = guesses[0]
+                first = key[edits[0][0]] + edits[0][1]
         return first if first and not _LOOSE_SIGN.search(first) else key
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -95,9 +113,17 @@ def _edit(key: str, lemma: str) -> str:
     return f"{len(key) - kept} {lemma[kept:]}"
 
 
-def _apply(edit: str, key: str) -> str:
+def _parse(edit: str) -> Edit:
     cut, _, added = edit.partition(" ")
-    return key[: len(key) - int(cut)] + added
+    return slice(-int(cut) or None), added
+
+
+def _as_written(lemma: str, text: str, key: str) -> str:
+    """The lemma of a name, number or mark, with the word's own capitals."""
+    if not key.startswith(lemma):
+        return lemma
+    written = text if text.isascii() else normalize(text)
+    return (written if lemma == key else written[: len(lemma)]) or text
 
 
 def _learn_endings(lemmas: dict[tuple[str, str], str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ import numpy as np
 from tatparya.tasks.language import UNDETERMINED, identify
 from tatparya.tasks.tags.tagger import shipped
 from tatparya.tasks.translit.latin import to_native
-from tatparya.tasks.word_language import ADDRESS, HI_LATN, UND, iso_sentences
+from tatparya.tasks.word_language import ADDRESS, HI_LATN, NUMERAL, UND, iso_sentences
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
@@ -74,7 +74,7 @@ def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
 
 def _settle_by_kind(words: Words, forms: np.ndarray, found: np.ndarray) -> None:
     kinds = np.select([words.matches(pattern) for pattern in _BY_KIND], range(len(_BY_KIND)), -1)
-    kinds = np.where(forms == UND, kinds[words.ids], -1)
+    kinds = np.where((forms == UND) & ~words.matches(NUMERAL)[words.ids], kinds[words.ids], -1)
     for kind, pos in enumerate(_BY_KIND.values()):
         places = np.flatnonzero(kinds == kind)
         found[1, places[found[0, places] != pos]] = ""

@@ -34,11 +34,15 @@ class Tagger:
         cls,
         sentences: Sequence[Sentence],
         *,
+        counted: Sequence[Sentence] = (),
         hints: Table = NO_HINTS,
         lemmatiser: Lemmatiser | None = None,
         learn: Callable[..., Window] = window_training.fit,
     ) -> "Tagger":
-        """Learn from sentences of words with `text`, `pos`, `xpos` and `lemma`."""
+        """Learn from sentences of words with `text`, `pos`, `xpos` and `lemma`.
+
+        If `counted` is given, TnT learns from it instead; it must have no other tags.
+        """
         sentences = [sentence for sentence in sentences if sentence]
         flat = [word for sentence in sentences for word in sentence]
         labels = [label for label, _ in Counter((w.pos, w.xpos) for w in flat).most_common()]
@@ -47,14 +51,12 @@ class Tagger:
                 f"a tagger needs 2 to {MOST_LABELS} different tags, and these words have "
                 f"{len(labels)}"
             )
-        numbers = {label: number for number, label in enumerate(labels)}
-        gold = np.array([numbers[word.pos, word.xpos] for word in flat])
-        words = Words.of([[word.text for word in sentence] for sentence in sentences])
+        words, gold = _numbered(sentences, labels)
         network = learn(word_features(words, hints), words.ids, words.lengths, gold)
         arrays = (
             named("network", network.arrays())
             | named("hints", vars(hints))
-            | named("tnt", Counts.of(words, gold).arrays())
+            | named("tnt", Counts.of(*_numbered(counted or sentences, labels)).arrays())
             | named("lemmas", (lemmatiser or Lemmatiser.fit(flat)).arrays())
         )
         card = Card(f"Tags and lemmas, learnt from {len(flat):,} words")
@@ -101,9 +103,8 @@ class Tagger:
         labels = self.label(words, method)
         pairs, inverse = np.unique(words.ids * len(self.labels) + labels, return_inverse=True)
         ids, pair_labels = np.divmod(pairs, len(self.labels))
-        lemmas = map(
-            self._lemmatiser.lemma,
-            map(words.spellings.__getitem__, ids.tolist()),
+        lemmas = self._lemmatiser.lemmas(
+            list(map(words.spellings.__getitem__, ids.tolist())),
             words.keys.gather(ids).to_list(),
             self.labels[pair_labels, 0].tolist(),
         )
@@ -118,6 +119,14 @@ class Tagger:
             for name, ours, theirs in zip(Word._fields[1:], found, gold, strict=False)
             if any(theirs)
         }
+
+
+def _numbered(
+    sentences: Sequence[Sentence], labels: list[tuple[str, str]]
+) -> tuple[Words, np.ndarray]:
+    numbers = {label: number for number, label in enumerate(labels)}
+    gold = [numbers[word.pos, word.xpos] for sentence in sentences for word in sentence]
+    return Words.of([[word.text for word in sentence] for sentence in sentences]), np.array(gold)
 
 
 @cache
