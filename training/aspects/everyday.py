@@ -1,7 +1,7 @@
 """Model-written examples in the five forms, for subjects that the public sets lack."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
@@ -38,13 +38,13 @@ def unmarked(marked: str) -> Example:
     return Example(text + marked[done:], aspects)
 
 
-def labelled() -> list[Example]:
-    return [unmarked(row[form]) for row in written("aspects/labelled.tsv") for form in FORMS]
+def labelled(forms: Sequence[str] = FORMS) -> list[Example]:
+    return [unmarked(row[form]) for row in written("aspects/labelled-*.tsv") for form in forms]
 
 
-def composed(count: int, seed: int = 0) -> list[Example]:
+def composed(count: int, forms: Sequence[str] = FORMS) -> list[Example]:
     """Comments of one to three clauses, each an everyday aspect and an opinion of it."""
-    chance = random.Random(seed)
+    chance = random.Random(0)
     opinions, table = written("aspects/opinions.tsv"), names.table()
     weights = [1 if row["of"] else 3 if row["label"] == "neutral" else 14 for row in opinions]
     signs = {label: sign for sign, label in _SIGNS.items()}
@@ -72,15 +72,15 @@ def composed(count: int, seed: int = 0) -> list[Example]:
             yield f"{term(form, row['of'], last)} {pick(row[form])}"
         yield chance.choice(["", "", ".", "!"])
 
-    return [unmarked("".join(comment(FORMS[n % len(FORMS)]))) for n in range(count)]
+    return [unmarked("".join(comment(forms[n % len(forms)]))) for n in range(count)]
 
 
-def from_comments() -> list[Example]:
+def from_comments(forms: Sequence[str] = FORMS) -> list[Example]:
     """The comments that name a listed aspect, which takes the polarity of its clause.
 
     Other nouns may or may not be aspects, and so teach nothing.
     """
-    rows = [(row, row[form]) for row in comments("train") for form in FORMS if row.get(form)]
+    rows = [(row, row[form]) for row in comments("train") for form in forms if row.get(form)]
     batch = Batch([text for _, text in rows])
     listed = np.array([bool(names.name_of(ways[:2])) for ways in names.spellings(batch.key_list)])
     classes = word_classes.chances(batch)

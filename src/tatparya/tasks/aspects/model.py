@@ -25,7 +25,7 @@ PLAIN, CONTEXTUAL = "plain", "contextual"
 OUTSIDE, BEGINS, CONTINUES = range(3)
 PLACE, POLARITY = range(2)
 _CONTEXTUAL_SAY = 0.6
-_TERM_ABOVE = 0.45
+_TERM_ABOVE = 0.5
 _CHARACTERS_AT_ONCE = 200_000
 # The encoder was not trained on romanised text.
 ENCODED_FORMS = ("hi", "kn", "en")
@@ -87,7 +87,7 @@ def find_terms(batch: Batch, scores: np.ndarray) -> spans.Terms:
     inside &= (batch.shared(status.statuses) == status.OK)[batch.rows]
     begins = chances[:, BEGINS] > chances[:, CONTINUES]
     begins[1:] |= ~inside[:-1] | (np.diff(batch.rows) > 0)
-    at = np.flatnonzero(inside & batch.matches(r"[\pL\pN]")[batch.ids])
+    at = np.flatnonzero(inside & (batch.is_word | batch.matches("[0-9]"))[batch.ids])
     runs = np.cumsum(begins)[at]
     first, last = at[np.diff(runs, prepend=-1) > 0], at[np.diff(runs, append=len(inside) + 1) > 0]
     return spans.of_tokens(batch, first, last + 1)

@@ -1,0 +1,3 @@
+from training.aspects.recipe import main
+
+main()
