@@ -64,7 +64,9 @@ def places(known: np.ndarray, hashes: np.ndarray) -> np.ndarray:
     if not len(known):
         return np.zeros(hashes.shape, np.int64)
     flat = hashes.ravel()
-    order = flat.argsort()  # searching in order is several times quicker
+    # Searching in order is several times quicker. Each hash carries its position through the sort.
+    ordered = np.sort(flat.astype(np.uint64) << 32 | np.arange(len(flat), dtype=np.uint64))
+    nearest = known.searchsorted((ordered >> 32).astype(np.uint32))
     found = np.empty(len(flat), np.int64)
-    found[order] = np.minimum(known.searchsorted(flat[order]), len(known) - 1)
+    found[ordered.astype(np.uint32)] = np.minimum(nearest, len(known) - 1)
     return np.where(known[found] == flat, found + 1, 0).reshape(hashes.shape)

@@ -19,7 +19,7 @@ NO_HINTS = Table(np.zeros(0, np.uint32), np.zeros((0, 0), np.uint8))
 
 def word_features(words: Words, hints: Table = NO_HINTS) -> np.ndarray:
     """A row of hashes for each spelling. Zero stands for none."""
-    keys = Strings(words.keys.str.replace_all(r"\d", "0").to_list())
+    keys = Strings(words.zeroed_keys)
     shapes = words.column
     for pattern, replacement in _SHAPES:
         shapes = shapes.str.replace_all(pattern, replacement)

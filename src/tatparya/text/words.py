@@ -45,6 +45,11 @@ class Words:
         return fold(self.column.str.replace_all("\t", " ", literal=True))
 
     @cached_property
+    def zeroed_keys(self) -> list[str]:
+        """The keys with 0 for every digit, since numbers of one form are used alike."""
+        return self.keys.str.replace_all(r"\d", "0").to_list()
+
+    @cached_property
     def sentence_ids(self) -> np.ndarray:
         """The sentence that each word belongs to."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)

@@ -34,7 +34,7 @@ class Counts:
 
     @classmethod
     def of(cls, words: Words, labels: np.ndarray) -> "Counts":
-        keys, key_ids = np.unique(words.keys.to_numpy(), return_inverse=True)
+        keys, key_ids = np.unique(np.array(words.zeroed_keys, object), return_inverse=True)
         states = 1 + 2 * labels + _capitalised(words)[words.ids]
         ends = np.cumsum(words.lengths)
         padded = np.insert(states, np.repeat(np.append(0, ends), 2), _EDGE)
@@ -126,7 +126,7 @@ class TnT:
         self.theta = float(np.std(self.totals / self.totals.sum(), ddof=1))
 
     def label(self, words: Words) -> np.ndarray:
-        emissions = list(map(self.emissions, words.keys, _capitalised(words).tolist()))
+        emissions = list(map(self.emissions, words.zeroed_keys, _capitalised(words).tolist()))
         flat = [emissions[number] for number in words.ids.tolist()]
         bounds = pairwise([0, *np.cumsum(words.lengths).tolist()])
         states = [state for start, end in bounds for state in self.viterbi(flat[start:end])]
