@@ -36,7 +36,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         clusters: int = 3,
         dimensions: int | None = None,
         intervals: str = "spread",
-        select: bool = True,
+        select: bool | None = None,
     ) -> None:
         self.method = method
         self.accurate = accurate

@@ -22,7 +22,8 @@ def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> 
     rows = np.lexsort([classes, prints])
     classes, sizes = classes[rows], np.bincount(classes)
     folds = deal(classes, prints[rows], _FOLDS)
-    tried = min(-(-_ENOUGH_HELD * _FOLDS // len(rows)), _FOLDS)
+    _, first, copies = np.unique(prints[rows], return_index=True, return_counts=True)
+    tried = min(-(-_ENOUGH_HELD * _FOLDS // len(first)), _FOLDS)
     masks = np.column_stack([folds != fold for fold in range(-1, tried)])
     shares = sizes / len(rows)
     # Regression shrinks a rare class's scores most, so its targets are larger.
@@ -39,7 +40,9 @@ def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> 
         vectors = meaning.contextual_vectors(batch.texts)[rows]
         contextual, offsets[CONTEXTUAL], unseen[CONTEXTUAL] = _kernel_ridge(vectors, targets, masks)
 
-    held = (folds < tried) & (sizes[classes] > 1)
+    # One copy speaks for each text, or a much repeated one would set the confidence for all.
+    held = first + copies // 2
+    held = held[(folds[held] < tried) & (sizes[classes[held]] > 1)]
     familiar, foreign = _USUAL_MIX[bool(accurate)]
     mix = np.zeros((2, 4))
     mix[0] = calibrate(unseen[:, held], classes[held], familiar)

@@ -5,6 +5,7 @@ docs/topics.md lists the gaps that this implementation fills.
 """
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ class Settings:
     clusters: int = 3
     dimensions: int | None = None
     intervals: str = "spread"
-    select: bool = True
+    select: bool | None = None
 
     def __post_init__(self) -> None:
         allowed: dict[str, Any] = {
@@ -118,7 +119,7 @@ def restore(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Srs:
 
 
 def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
-    """Choose alpha and the sharpness of the probabilities on a fifth, then learn from all."""
+    """Make the open choices and calibrate on a held-out fifth, then learn from all."""
     if len(batch) > MOST_DOCUMENTS or classes.max() >= MOST_CLASSES:
         raise TatparyaError(
             f"SRS learns from at most {MOST_DOCUMENTS:,} texts in {MOST_CLASSES} classes: "
@@ -142,33 +143,35 @@ def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
         points = (documents[rows] @ projection).astype(np.float64)
         return projection, points, symbols.cluster(points, classes[rows], settings.clusters)
 
+    # Among equals the first wins: feature selection, and the widest intervals.
+    selections = (True, False) if settings.select is None else (settings.select,)
     alphas: tuple[float | None, ...] = _ALPHAS if settings.intervals == "spread" else (None,)
-    alpha, sharpness = alphas[-1], 10.0
+    choices = list(product(selections, reversed(alphas)))
+    best, sharpness = choices[0], 10.0
     if held.sum() >= _FEWEST_HELD:
         projection, points, groups = reduce(~held)
         known = documents[~held].sum(axis=0) != 0
         unseen = unit_rows(documents[held][:, known]) @ projection[known]
         scores = {
-            each: describe(points, classes[~held], groups, each, settings).class_scores(unseen)
-            for each in alphas
+            each: describe(points, classes[~held], groups, *each).class_scores(unseen)
+            for each in choices
         }
-        right = {each: (scores[each].argmax(axis=1) == classes[held]).sum() for each in alphas}
-        alpha = max(reversed(alphas), key=right.__getitem__)
-        sharpness = float(calibrate(scores[alpha][None], classes[held], [sharpness])[0])
+        best = max(choices, key=lambda each: (scores[each].argmax(axis=1) == classes[held]).sum())
+        sharpness = float(calibrate(scores[best][None], classes[held], [sharpness])[0])
     projection, points, groups = reduce(np.ones(len(batch), bool))
-    return Srs(terms, projection, describe(points, classes, groups, alpha, settings), sharpness)
+    return Srs(terms, projection, describe(points, classes, groups, *best), sharpness)
 
 
 def describe(
     points: np.ndarray,
     classes: np.ndarray,
     groups: list[np.ndarray],
+    select: bool,
     alpha: float | None,
-    settings: Settings,
 ) -> Symbols:
     """Steps 7 and 8."""
     low, high = symbols.intervals([points[rows] for rows in groups], alpha)
     kept = np.arange(points.shape[1])
-    if settings.select:
+    if select:
         kept = symbols.select(symbols.overlaps(low, high))
     return Symbols(classes[[rows[0] for rows in groups]], kept, low[:, kept], high[:, kept])
