@@ -1,6 +1,7 @@
 """Labelled texts for sentiment, and how much each source counts."""
 
 import random
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tatparya.tasks.sentiment.model import LABELS
@@ -58,7 +59,7 @@ def training_examples(data: Data) -> list[Example]:
                     Example(row["text"], label, weight * (1 + (label == "negative")) / 1.5, name)
                 )
     roman, chance = Romaniser(data), random.Random(0)
-    for row in comments("train"):
+    for row in comments("train") + written("typical/*.tsv"):
         found += [Example(row[form], row["label"], 3.0, "written") for form in FORMS if form in row]
         native = [row[form] for form in ("hi", "kn") if form in row]
         found.append(Example(roman.text(chance.choice(native)), row["label"], 1.0, "romanised"))
@@ -66,8 +67,26 @@ def training_examples(data: Data) -> list[Example]:
     for at, text in enumerate(chance.sample(data.lines("text/kannada-wikipedia/text.txt"), 3000)):
         found.append(Example(text if at % 3 else roman.text(text), "neutral", 0.4, "wikipedia"))
     for row in written("polarity/*.tsv"):
-        found += [Example(word, row["label"], 1.5, "words") for word in row["words"].split(",")]
+        found += [Example(word, row["label"], 2.5, "words") for word in row["words"].split(",")]
+    found += [Example(word, "neutral", 1.5, "words") for word in _plain_words(found)]
     return [example for example in found if example.text.strip() and not data.is_test(example.text)]
+
+
+def _plain_words(examples: list[Example]) -> list[str]:
+    """Words that lean to no opinion. Without them, a text of one word would always be judged."""
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for example in examples:
+        if example.source in ("written", "words"):
+            for word in example.text.lower().split():
+                uses[word.strip(".,!?।")][example.label] += (
+                    1 if example.source == "written" else 100
+                )
+    return [
+        word
+        for word, labels in uses.items()
+        if labels["neutral"]
+        and abs(labels["positive"] - labels["negative"]) <= 0.3 * labels.total() < 30
+    ]
 
 
 def dev_sets(data: Data) -> dict[str, list[Row]]:
