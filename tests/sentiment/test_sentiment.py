@@ -3,12 +3,13 @@ import pickle
 import unicodedata
 from collections import defaultdict
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.sentiment import scope
+from tatparya.tasks.sentiment import accurate, scope
 from tatparya.text.tokens import Batch
 
 WORDS = ["good", "not", "but", "although", ",", "?", ".", "\n", "नहीं", "अच्छा", "पर", "है", "ಚೆನ್ನಾಗಿಲ್ಲ", "ಇಲ್ಲ",
@@ -113,3 +114,28 @@ def test_command(cli):
     assert cli("sentiment", "very", "good")[1].startswith("positive (")
     status, _, message = cli("sentiment", "good", "--method", "magic")
     assert status == 1 and message.count("\n") == 1 and "magic" in message
+
+
+def test_the_encoder_sees_only_doubtful_rows_in_native_script():
+    batch, seen = Batch(["excellent", "@ravi khana kaisa tha", "வணக்கம்"]), []
+
+    def encode(texts):
+        seen.extend(texts)
+        return np.zeros((len(texts), 768), np.float32)
+
+    first = np.array([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3], [0.4, 0.3, 0.3]], np.float32)
+    refined = accurate.refine(batch, first, np.array([True, True, False]), encode)
+    assert seen == ["खाना कैसा था"]
+    assert (refined != first).any(axis=1).tolist() == [False, True, False]
+
+
+@pytest.mark.full
+def test_accurate_beats_the_default_on_kannada_reviews(data):
+    rows = data.rows("sentiment/indicsentiment-kn", "test")
+
+    def share_right(**options):
+        scores = [r.scores for r in tp.sentiment([row["text"] for row in rows], **options)]
+        sides = [max(("positive", "negative"), key=score.get) for score in scores]
+        return np.mean([side == row["label"] for side, row in zip(sides, rows, strict=True)])
+
+    assert share_right(accurate=True) > share_right() >= 0.82

@@ -35,9 +35,12 @@ def opinion(vectors: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
     return hidden @ weights["output"] + weights["output_bias"]
 
 
-def combine(first: np.ndarray, second: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
-    """Probabilities from the default's probabilities and the head's scores."""
-    return softmax(weights["mix"][0] * np.log(first + 1e-6) + weights["mix"][1] * second)
+def combine(
+    first: np.ndarray, second: np.ndarray, forms: np.ndarray, mix: np.ndarray
+) -> np.ndarray:
+    """Probabilities from the default's and the head's scores; romanised text has its own mix."""
+    shares = mix[np.isin(forms, ("hi-Latn", "kn-Latn")).astype(int)]
+    return softmax(shares[:, :1] * np.log(first + 1e-6) + shares[:, 1:] * second)
 
 
 def refine(
@@ -55,10 +58,8 @@ def refine(
         readable & (probabilities.max(axis=1) < (doubt_below or model.settings["doubt_below"]))
     )
     if len(rows):
-        texts = for_encoder(
-            [batch.texts[row] for row in rows], batch.shared(language.identify)[rows]
-        )
-        refined[rows] = combine(
-            probabilities[rows], opinion(encode(texts), model.arrays), model.arrays
-        )
+        forms = batch.shared(language.identify)[rows]
+        vectors = encode(for_encoder([batch.texts[row] for row in rows], forms))
+        second = opinion(vectors, model.arrays)
+        refined[rows] = combine(probabilities[rows], second, forms, model.arrays["mix"])
     return refined
