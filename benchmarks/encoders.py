@@ -50,13 +50,13 @@ def _fidelity(data: Data) -> list[tuple[str, float, float]]:
 
 
 def measure(data: Data) -> str:
-    return f"""Static vectors: the percentage of sentences whose nearest neighbour on the other side is their own
-translation (1,997 candidates) or spelling (about 5,000), averaged over both directions. No test
-sentence was trained on.
+    return f"""Static vectors: the percentage of sentences whose nearest neighbour on the other side
+is their own translation (1,997 candidates) or spelling (about 5,000), averaged over both
+directions. No test sentence was trained on.
 
 {table(["Pair", "Found first"], retrieval(data).items())}
 
-Contextual encoder: cosine to LaBSE as sentence-transformers runs it, on {_COMPARED} test sentences of
-each form. Ours normalises the text first, which explains the lowest figures.
+Contextual encoder: cosine to LaBSE as sentence-transformers runs it, on {_COMPARED} test
+sentences of each form. Ours also normalises the text.
 
 {table(["Form", "Mean", "Lowest"], _fidelity(data), 4)}"""

@@ -50,7 +50,7 @@ def score(gold: list[str], found: list[str], labels: tuple[str, ...]) -> float:
 def predictions(
     texts: list[str], labels: tuple[str, ...], doubt_below: float | None = 0
 ) -> list[str]:
-    """The likeliest of `labels`; none for a refused text. The encoder's vectors come from the cache."""
+    """The likeliest of `labels`; none for a refused text. Encodings are cached."""
     batch = Batch(texts)
     probabilities, readable = (
         shipped().read(batch).probabilities,
@@ -133,9 +133,9 @@ def measure(data: Data) -> str:
         "Encoder on every row",
         "Character SVM",
     ]
-    return f"""One model serves every set. With two labels, the likelier of positive and negative is taken. A
-text refused as another language counts as wrong. The SVM trains on each set's own training
-split; IndicSentiment has none, so there it trains on kannada-codemix.
+    return f"""One model serves every set. With two labels, the likelier of positive and
+negative is taken. A text refused as another language counts as wrong. The SVM trains on each set's
+own training split; IndicSentiment has none, so there it trains on kannada-codemix.
 
 {table(header, lines)}
 

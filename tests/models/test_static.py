@@ -10,10 +10,22 @@ from tatparya.models.vocabulary import Vocabulary
 from tatparya.text.tokens import Batch
 
 SAME = [
-    ["The train was late", "ट्रेन देर से आई", "ರೈಲು ತಡವಾಗಿ ಬಂತು", "train der se aayi", "railu tadavagi bantu"],
+    [
+        "The train was late",
+        "ट्रेन देर से आई",
+        "ರೈಲು ತಡವಾಗಿ ಬಂತು",
+        "train der se aayi",
+        "railu tadavagi bantu",
+    ],
     ["The food is tasty", "खाना स्वादिष्ट है", "ಊಟ ರುಚಿಯಾಗಿದೆ", "khana swadisht hai", "oota ruchiyagide"],
-    ["Children go to school", "बच्चे स्कूल जाते हैं", "ಮಕ್ಕಳು ಶಾಲೆಗೆ ಹೋಗುತ್ತಾರೆ", "bachche school jate hain", "makkalu shalege hoguttare"],
-]  # fmt: skip
+    [
+        "Children go to school",
+        "बच्चे स्कूल जाते हैं",
+        "ಮಕ್ಕಳು ಶಾಲೆಗೆ ಹೋಗುತ್ತಾರೆ",
+        "bachche school jate hain",
+        "makkalu shalege hoguttare",
+    ],
+]
 
 
 def encode(texts):

@@ -12,8 +12,8 @@ import tatparya as tp
 from tatparya.tasks.sentiment import accurate, scope
 from tatparya.text.tokens import Batch
 
-WORDS = ["good", "not", "but", "although", ",", "?", ".", "\n", "नहीं", "अच्छा", "पर", "है", "ಚೆನ್ನಾಗಿಲ್ಲ", "ಇಲ್ಲ",
-         "ಅಂತ", "ಇದ್ದರೂ", "alla", "super", "😡", "bad"]  # fmt: skip
+WORDS = ["good", "not", "but", "although", ",", "?", ".", "\n", "नहीं", "अच्छा", "पर", "है",
+         "ಚೆನ್ನಾಗಿಲ್ಲ", "ಇಲ್ಲ", "ಅಂತ", "ಇದ್ದರೂ", "alla", "super", "😡", "bad"]  # fmt: skip
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join)
 
 

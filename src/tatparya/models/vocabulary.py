@@ -128,7 +128,7 @@ class Vocabulary:
         salts: np.ndarray,
         inside: bool = False,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The row and size of the longest piece at each place; -1 and one letter if there is none."""
+        """The row and size of the longest piece at each place, or else -1 and one letter."""
         room = np.minimum(text.lengths[words] - starts, _LONGEST_PIECE)
         hits, found = self._find(text.prefixes(words, starts, room, salts[words], inside))
         ends = np.cumsum(room)

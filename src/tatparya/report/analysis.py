@@ -74,7 +74,7 @@ class _Findings:
     def quotes(self, label: str, rows: list[int]) -> list[Quote]:
         """Sure examples of readable length, taking each language in turn."""
         assert self.sentiments
-        sentiments, forms = self.sentiments, self.results.get("language", defaultdict(str))
+        sentiments, forms = self.sentiments, self.results.get("language", [""] * len(self.texts))
         ranked = sorted(
             (row for row in rows if row not in self.repeats),
             key=lambda row: (

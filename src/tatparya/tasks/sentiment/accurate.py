@@ -59,7 +59,7 @@ def refine(
     )
     if len(rows):
         forms = batch.shared(language.identify)[rows]
-        vectors = encode(for_encoder([batch.texts[row] for row in rows], forms))
+        vectors = encode(for_encoder([batch.texts[row] for row in rows.tolist()], forms))
         second = opinion(vectors, model.arrays)
         refined[rows] = combine(probabilities[rows], second, forms, model.arrays["mix"])
     return refined

@@ -39,7 +39,7 @@ class Verdicts:
             return []
         first, last = self.tokens.starts[row : row + 2]
         polarity, neutrality = self.pulls[first:last].T
-        support = {"positive": polarity, "negative": -polarity}.get(label, neutrality)
+        support = (polarity, -polarity, neutrality)[LABELS.index(label)]
         spans, text = self.tokens.spans(row), self.tokens.texts[row]
         support = support * [span.text[0] not in ".,;।|\"'()-\r\n" for span in spans]
         found: list[Evidence] = []
@@ -107,4 +107,5 @@ class Sentiment:
 
     def __repr__(self) -> str:
         scores = {label: round(score, 2) for label, score in self.scores.items()}
-        return f"Sentiment(label={self.label!r}, scores={scores}, unsure={self.unsure}, status={self.status!r})"
+        state = f"unsure={self.unsure}, status={self.status!r}"
+        return f"Sentiment(label={self.label!r}, scores={scores}, {state})"

@@ -44,7 +44,7 @@ _ENDINGS = {
 
 
 class Scopes(NamedTuple):
-    """Each token's states, and the keys that hold a negative suffix with what is left without it."""
+    """Each token's states, and the keys that have a negative suffix, with their stems."""
 
     negation: np.ndarray
     clause: np.ndarray
