@@ -55,11 +55,10 @@ class Job:
             from tatparya.tasks.topics.themes import ThemeFinder
 
             self.collectors["topic"] = ThemeFinder()
-        self._readable: list[bool] = []
+        self._statuses: list[str] = []
 
     def add(self, batch: Batch) -> Results:
         statuses = batch.shared(status.statuses)
-        readable = (statuses == status.OK).tolist()
         results: Results = {"text": list(batch.texts), "status": statuses.tolist()}
         for name in self.tasks:
             if name in self.collectors:
@@ -69,20 +68,25 @@ class Job:
             else:
                 results[name] = list(TASKS[name].run(batch, accurate=self.accurate))
         if "keywords" in results:
-            results["keywords"] = _only(readable, results["keywords"], [])
+            results["keywords"] = [
+                found if state == status.OK else []
+                for found, state in zip(results["keywords"], statuses, strict=True)
+            ]
         if self.collectors:
-            self._readable += readable
+            self._statuses += results["status"]
         return results
 
     def finish(self) -> Results:
         results: Results = {}
         if "topic" in self.collectors:
-            results["topic"] = _only(self._readable, self.collectors["topic"].result(), None)
+            results["topic"] = self.collectors["topic"].result()
         if "duplicates" in self.collectors:
-            results["duplicate_of"] = [None] * len(self._readable)
+            results["duplicate_of"] = [None] * len(self._statuses)
             for first, *copies in self.collectors["duplicates"].result().groups:
-                for copy in copies:
-                    results["duplicate_of"][copy] = first
+                # Rows whose letters are lost look alike without being copies.
+                if self._statuses[first] in (status.OK, status.UNSUPPORTED):
+                    for copy in copies:
+                        results["duplicate_of"][copy] = first
         return results
 
     def run(self, parts: Iterable[Batch]) -> Results:
@@ -99,10 +103,6 @@ def _names(tasks: str | Iterable[str]) -> list[str]:
         name.strip().lower() for name in (tasks.split(",") if isinstance(tasks, str) else tasks)
     ]
     return [_OTHER_NAMES.get(name, name) for name in names if name]
-
-
-def _only(kept: list[bool], values: Sequence[Any], blank: Any) -> list[Any]:
-    return [value if keep else blank for keep, value in zip(kept, values, strict=True)]
 
 
 def analyze(

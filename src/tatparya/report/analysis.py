@@ -12,6 +12,7 @@ from tatparya.report.quotes import Quote, quote
 from tatparya.tasks import language, status
 from tatparya.tasks.aspects.grouping import group
 from tatparya.tasks.keywords import top_phrases
+from tatparya.text.normalize import normalize
 
 _QUOTES = 5
 _BARS = 12
@@ -19,6 +20,8 @@ _GROUPS = 8
 _ARTICLE_LENGTH = 600
 # A quote of this length says something without saying everything.
 _TELLING_LENGTH = range(30, 220)
+# The very highest scores go to abuse and to spam.
+_TYPICAL_SCORE = 0.92
 _ORDER = {"negative": 0, "neutral": 1, "positive": 2}
 
 
@@ -44,7 +47,7 @@ class _Findings:
         self.repeats = {row for rows in self.copies.values() for row in rows}
 
     def name(self, row: int) -> str:
-        return f"row {self.names[row]:,}" if isinstance(self.names, range) else str(self.names[row])
+        return f"row {self.names[row]}" if isinstance(self.names, range) else str(self.names[row])
 
     def bars(self, groups: dict[Any, list[int]], total: int) -> list[Bar]:
         def negative(rows: list[int]) -> float | None:
@@ -79,7 +82,7 @@ class _Findings:
             (row for row in rows if row not in self.repeats),
             key=lambda row: (
                 len(self.texts[row]) not in _TELLING_LENGTH,
-                -sentiments[row].scores[label],
+                abs(sentiments[row].scores[label] - _TYPICAL_SCORE),
             ),
         )
         sure = [
@@ -124,9 +127,11 @@ class _Findings:
     def copy_groups(self) -> list[dict[str, Any]]:
         groups = []
         for first, rows in sorted(self.copies.items(), key=lambda item: -len(item[1]))[:_GROUPS]:
-            edited = [row for row in rows if self.texts[row].strip() != self.texts[first].strip()][
-                :1
-            ]
+            edited = [
+                row
+                for row in rows[:50]
+                if normalize(self.texts[row]).split() != normalize(self.texts[first]).split()
+            ][:1]
             groups.append(
                 {
                     "size": len(rows) + 1,
