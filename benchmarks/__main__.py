@@ -25,6 +25,7 @@ PARTS = {
     "topics": "Topics",
     "topics_speed": "Topics: speed",
     "srs": "Topics: SRS",
+    "srs_speed": "Topics: SRS at scale",
     "senses": "Word senses",
     "senses_speed": "Word senses: speed",
     "aspects": "Aspects",

@@ -1,0 +1,172 @@
+"""Classifiers' accuracy and calibration, sorting by names alone, and themes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, normalized_mutual_info_score
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks.tools import accuracy, table
+from tatparya import Classifier
+from tatparya.tasks.topics import meaning
+from tatparya.tasks.topics.labels import OTHER
+from tatparya.tasks.topics.themes import ThemeFinder
+from tatparya.text.tokens import batches
+from training import teacher
+from training.data import Data
+
+Labelled = tuple[list[str], list[str]]
+PAIRS = [
+    *((name, name) for name in ("inltk-kn", "l3cube-kn", "sib200-kn", "sib200-hi", "sib200-en")),
+    ("l3cube-en", "l3cube-en"),
+    ("sib200-en", "sib200-kn"),
+    ("sib200-en", "sib200-hi"),
+]
+_TOO_LARGE_FOR_LABSE = "l3cube-en"
+
+
+def labelled(data: Data, name: str, split: str) -> Labelled:
+    rows = data.train(f"topics/{name}") if split == "train" else data.rows(f"topics/{name}", split)
+    return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+def character_svm(**options: Any) -> Any:
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
+    return make_pipeline(grams, LinearSVC(random_state=0, **options))
+
+
+class FastText:
+    """fastText with character n-grams, from the floret wheel."""
+
+    def fit(self, texts: Sequence[str], labels: Sequence[str], epochs: int = 25) -> "FastText":
+        import floret
+
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "train.txt")
+            lines = (f"__label__{y} {x}\n" for x, y in zip(self._lines(texts), labels, strict=True))
+            path.write_text("".join(lines), "utf-8")
+            self.model = floret.train_supervised(
+                str(path), epoch=epochs, lr=1.0, minn=2, maxn=5, bucket=200_000, thread=1, verbose=0
+            )
+        return self
+
+    def predict(self, texts: Sequence[str]) -> list[str]:
+        found, _ = self.model.predict(self._lines(texts))
+        return [labels[0].removeprefix("__label__") for labels in found]
+
+    def _lines(self, texts: Sequence[str]) -> list[str]:
+        return [text.lower().replace("\n", " ") for text in texts]
+
+
+def calibration_error(model: Classifier, texts: list[str], labels: list[str]) -> float:
+    """The mean gap, in points, between confidence and accuracy over ten bins of confidence."""
+    found = model.predict_proba(texts)
+    sureness, right = found.max(axis=1), model.classes_[found.argmax(axis=1)] == labels
+    gaps = np.bincount((sureness * 9.999).astype(int), sureness - right)
+    return 100 * float(abs(gaps).sum()) / len(texts)
+
+
+def from_examples(data: Data) -> str:
+    rows = []
+    for source, target in PAIRS:
+        known, (texts, labels) = labelled(data, source, "train"), labelled(data, target, "test")
+        default = Classifier().fit(*known)
+        models = [default, Classifier("srs").fit(*known), FastText().fit(*known)]
+        found = [model.predict(texts) for model in (*models, character_svm().fit(*known))]
+        if source != _TOO_LARGE_FOR_LABSE:
+            frozen = LogisticRegression(C=10, max_iter=500).fit(teacher.vectors(known[0]), known[1])
+            found.append(Classifier(accurate=True).fit(*known).predict(texts))
+            found.append(frozen.predict(teacher.vectors(texts)))
+        scores = [*(accuracy(labels, each) for each in found), "not run", "not run"][:6]
+        title = source if source == target else f"train {source}, test {target}"
+        rows.append([title, *scores, calibration_error(default, texts, labels)])
+    peers = ["fastText", "Character SVM", "`accurate=True`", "Frozen LaBSE"]
+    return table(["Test accuracy", "Default", "SRS", *peers, "Default's calibration error"], rows)
+
+
+def from_few(data: Data) -> str:
+    """Macro-F1 with ten examples a class, and with every other class cut to ten."""
+    rows = []
+    for name in ("inltk-kn", "l3cube-kn", "sib200-kn"):
+        known, classes = map(np.array, labelled(data, name, "train"))
+        texts, labels = labelled(data, name, "test")
+        for title, step in (("ten a class", 1), ("every other class cut to ten", 2)):
+            scores = []
+            for seed in range(3):
+                chance, kept = np.random.default_rng(seed), np.ones(len(known), bool)
+                for label in np.unique(classes)[::step]:
+                    kept[chance.permutation(np.flatnonzero(classes == label))[10:]] = False
+                models = (
+                    Classifier(),
+                    Classifier(balanced=True),
+                    character_svm(class_weight="balanced"),
+                )
+                found = [m.fit(known[kept].tolist(), classes[kept]).predict(texts) for m in models]
+                scores.append([100 * f1_score(labels, each, average="macro") for each in found])
+            rows.append([f"{name}, {title}", *np.mean(scores, axis=0)])
+    return table(["Test macro-F1", "Default", "`balanced=True`", "Character SVM, balanced"], rows)
+
+
+def from_names(data: Data) -> str:
+    rows = []
+    for name in ("sib200-kn", "sib200-hi", "sib200-en", "inltk-kn", "l3cube-kn"):
+        texts, labels = labelled(data, name, "test")
+        names, row = sorted(set(labels)), list[object]([name])
+        for accurate in (False, True):
+            found = Classifier.from_labels(names, accurate=accurate).predict(texts)
+            row += [accuracy(labels, found), 100 * float((found == OTHER).mean())]
+        nearest = (teacher.vectors(texts) @ teacher.vectors(names).T).argmax(axis=1)
+        rows.append([*row, accuracy(labels, [names[at] for at in nearest])])
+    columns = [
+        "Default",
+        "% other",
+        "`accurate=True`",
+        "% other",
+        "Nearest name by LaBSE, no other",
+    ]
+    return table(["Test accuracy", *columns], rows)
+
+
+def themes(data: Data) -> str:
+    forms = {form: labelled(data, f"sib200-{form}", "test") for form in ("en", "hi", "kn")}
+    finder = ThemeFinder()
+    for batch in batches(text for texts, _ in forms.values() for text in texts):
+        finder.add(batch)
+    found = np.array(finder.result(), str)
+    by_form = found.reshape(len(forms), -1)
+    topic, language = (
+        normalized_mutual_info_score(truth, found)
+        for truth in (forms["en"][1] * len(forms), np.repeat(list(forms), by_form.shape[1]))
+    )
+    joined = (by_form[1:] == by_form[0]).mean()
+    return (
+        "Themes, on the sib200 test rows of all three languages together: "
+        f"{len(set(found) - {OTHER})} themes, with {(found == OTHER).mean():.0%} of rows in none. "
+        f"Their normalised mutual information is {topic:.2f} with the topic and {language:.2f} "
+        f"with the language; {joined:.0%} of translations join their English sentence."
+    )
+
+
+def measure(data: Data) -> str:
+    with patch.object(meaning, "contextual_vectors", teacher.vectors):
+        parts = [
+            "One setting serves every set. fastText has character 2- to 5-grams and 25 epochs, the "
+            "SVM is linear on their TF-IDF, and frozen LaBSE is a logistic regression on its "
+            "vectors. Calibration error is the mean gap in points between confidence and accuracy. "
+            "ULMFiT scores 95.9 on inltk-kn (published). A sib200 test set has 204 rows, so its "
+            "figures have a standard error of about 3 points.",
+            from_examples(data),
+            "Few and unbalanced examples, as the mean of three draws:",
+            from_few(data),
+            'From the English label names alone. "Other" counts as wrong.',
+            from_names(data),
+            themes(data),
+        ]
+    return "\n\n".join(parts)
