@@ -1,15 +1,16 @@
 """The `tatparya` command."""
 
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 
 from cyclopts import App, CycloptsError
 
 from tatparya import __version__
 from tatparya.errors import TatparyaError
 
-# Each command is imported only when it runs, which keeps the start quick.
 COMMANDS = {
     "analyze": "analyze:analyze",
     "language": "texts:language",
@@ -29,7 +30,8 @@ COMMANDS = {
 }
 
 
-def build_app() -> App:
+def _app(wanted: str) -> App:
+    """Only the wanted command is imported, which keeps the start quick; the help needs all."""
     app = App(
         name="tatparya",
         help="What Hindi, Kannada and English text means.",
@@ -37,7 +39,9 @@ def build_app() -> App:
         result_action="return_value",
     )
     for name, target in COMMANDS.items():
-        app.command(f"tatparya.cli.{target}", name=name)
+        if name == wanted or wanted not in (*COMMANDS, "--version"):
+            module, function = target.split(":")
+            app.command(getattr(import_module(f"tatparya.cli.{module}"), function), name=name)
     return app
 
 
@@ -45,8 +49,12 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Results are millions of small objects without cycles: scanning them often wastes time.
+        gc.set_threshold(200_000)
     try:
-        build_app()(arguments, exit_on_error=False, print_error=False)
+        _app("".join(arguments[:1]))(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -39,7 +39,8 @@ def show(name: str, words: tuple[str, ...], as_json: bool, **options: Any) -> No
 
 def read_texts(words: tuple[str, ...]) -> list[str]:
     if words and words != ("-",):
-        return [" ".join(words)]
+        # Under an ASCII locale, UTF-8 arguments arrive as escaped bytes.
+        return [" ".join(words).encode(errors="surrogateescape").decode(errors="replace")]
     if sys.stdin.isatty():
         raise TatparyaError("give a text in quotes, or pipe lines to standard input")
     from tatparya.files.decode import decode
