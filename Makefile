@@ -3,7 +3,8 @@ VENV ?= .venv
 DATA ?= ../shared/data
 BIN := $(VENV)/bin
 # In order: each may use the ones before it.
-RECIPES := language static sentiment keywords tags translit senses
+RECIPES := language static word_classes keywords subjects tags translit senses \
+	sentiment sentiment_accurate aspects kbert
 
 .PHONY: demo test test-full lint wheel weights bench
 
