@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import reduce
 
 from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.pipeline.aspects import aspects
 from tatparya.tasks import kbert
+from tatparya.tasks.aspects.scoring import polarity_accuracy
 from tatparya.tasks.tags.corpus import Word
 from training.aspects import public
 from training.data import Data, comments
@@ -16,6 +18,11 @@ COMMENTS = 1200
 ASPECT_TEXTS = {public.KANNADA: 1050, public.RESTAURANTS: 200, public.LAPTOPS: 200, "mabsa-hi": 200}
 _COMMENT_FORMS = ("kn", "en", "kn", "hi")
 _LONGEST = 22
+_TAGGED = [
+    "a BIS-tagged Kannada corpus (credited to LTRC, IIIT Hyderabad)",
+    "UD Hindi HDTB (Bhat, Zeman and the Hindi treebank team; CC BY-NC-SA 4.0)",
+    "UD English EWT (Silveira, Dozat, Manning and others; CC BY-SA 4.0)",
+]
 
 
 def tagged(data: Data, language: str) -> list[list[Word]]:
@@ -44,10 +51,15 @@ def main() -> None:
     heads += [kbert.fit_tags(tagged(data, code), f"tags-{code}") for code in TAGGED_SENTENCES]
     card = Card(
         "K-BERT heads for tags, sentiment and aspect polarity, each learnt from a small sample",
-        [public.CREDITS[0], public.CREDITS[2], "Model-written, model-labelled comments"],
+        [public.CREDITS[0], public.CREDITS[2], *_TAGGED, "Model-written, model-labelled comments"],
         "research only: several of the sets state no licence",
     )
-    replace(reduce(kbert.joined, heads), card=card).save(SHIPPED / kbert.KIND)
+    model = replace(reduce(kbert.joined, heads), card=card)
+    model.save(SHIPPED / kbert.KIND)
+    test = public.held_out(data, public.KANNADA, "test")
+    judged = aspects([e.text for e in test], [e.aspects for e in test], method="kbert")
+    quality = {f"{public.KANNADA} polarity": round(polarity_accuracy(test, judged), 1)}
+    replace(model, card=replace(card, quality=quality)).save(SHIPPED / kbert.KIND)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,7 @@ from tatparya.models.algebra import softmax
 _WIDTH = 128
 _DROPOUT = 0.3
 _ROWS_A_STEP = 64
-_RATE = 0.001
 _DECAY = 1.0
-_EPOCHS = 12
 _FEWEST_STEPS = 200
 
 
@@ -28,7 +26,14 @@ class Head:
         return softmax(hidden @ self.output + self.output_bias)
 
     @classmethod
-    def fit(cls, features: np.ndarray, labels: np.ndarray, classes: int) -> "Head":
+    def fit(
+        cls,
+        features: np.ndarray,
+        labels: np.ndarray,
+        classes: int,
+        epochs: int = 12,
+        rate: float = 0.001,
+    ) -> "Head":
         random = np.random.default_rng(0)
         centre, spread = features.mean(axis=0), features.std(axis=0) + 0.1
         features = (features - centre) / spread
@@ -36,7 +41,7 @@ class Head:
         arrays = [random.standard_normal(shape, np.float32) * 0.02 for shape in shapes]
         first, first_bias, second, second_bias = arrays
         adam, groups = Adam(arrays, _DECAY), -(-len(labels) // _ROWS_A_STEP)
-        epochs = max(_EPOCHS, _FEWEST_STEPS // groups)
+        epochs = max(epochs, _FEWEST_STEPS // groups)
         for _ in range(epochs):
             for rows in np.array_split(random.permutation(len(labels)), groups):
                 seen = features[rows] * dropout(random, (len(rows), len(first)), _DROPOUT)
@@ -47,7 +52,7 @@ class Head:
                 error[np.arange(len(rows)), labels[rows]] -= 1
                 back = error @ second.T * passed
                 gradients = [seen.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
-                adam.step(gradients, _RATE * (1 - adam.steps / (epochs * groups)))
+                adam.step(gradients, rate * (1 - adam.steps / (epochs * groups)))
         first /= spread[:, None]
         return cls(first, first_bias - centre @ first, second, second_bias)
 

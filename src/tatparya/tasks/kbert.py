@@ -185,7 +185,8 @@ def fit_tags(sentences: Sequence[Sentence], name: str = "tags") -> Model:
     gold = [(word.pos, word.xpos) for sentence in sentences for word in sentence]
     labels = sorted(set(gold))
     features = word_features([[word.text for word in sentence] for sentence in sentences])
-    head = Head.fit(features, np.array([labels.index(label) for label in gold]), len(labels))
+    numbers = np.array([labels.index(label) for label in gold])
+    head = Head.fit(features, numbers, len(labels), epochs=25, rate=0.003)
     card = Card(f"A K-BERT head for tags, learnt from {len(gold):,} words")
     return Model(KIND, card, {name: labels}, named(name, head.arrays()))
 
