@@ -83,7 +83,7 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
     kanglish = [
         r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"
     ]
-    own = comments("train")
+    own = comments("train") + written("typical/*.tsv")
     sources = [
         ("en", english, 1.0),
         ("hi", hindi, 1.0),
@@ -98,7 +98,8 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
                  for name, block in _TWIN_BLOCK.items() for text in others[name][:400]], 0.4),
         ("und", [row["text"] for row in written("other-languages.tsv")], 3.0),
     ]  # fmt: skip
-    found = [(word, "en", 1.0) for word in sorted(known) if counts[word] > 4]
+    common = {word for word in known if counts[word] > 4}
+    found = [(word, "en", 1.0) for word in sorted(common)]
     for form, texts, weight in sources:
         for text in texts:
             words = text.split()
@@ -108,6 +109,8 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
             for part, worth in ((text, weight), (fragment, weight * share)):
                 if form in ("en", "hi", "kn") or _INDIC.search(part) or not_english(part):
                     found.append((part, form, worth))
+                elif form != "und" and common.issuperset(part.lower().split()):
+                    found.append((part, "en", worth))  # "super song" is English wherever it stood
     return found
 
 

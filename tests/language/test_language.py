@@ -22,6 +22,7 @@ def test_comments(cases):
     ("text", "form"),
     [
         ("Samsung Galaxy ಚೆನ್ನಾಗಿದೆ", "kn"),
+        ("super song", "en"),
         ("battery backup बहुत अच्छा है", "hi"),
         ("आज आमच्या गावात खूप पाऊस पडला आहे", "und"),
         ("Это очень хороший телефон", "und"),

@@ -44,7 +44,7 @@ def test_shared_cases(cases):
 @pytest.mark.parametrize(
     "tokens",
     [
-        "don't mail a.b+c@mail.example.in ! see www.example.org/x?y=1 , example.com/a .",
+        "don't mail a.b+c@mail.example.in ! see www.example.org/x?y=1 , example.com/a bit.ly/x1 .",
         "२,५०० रुपये 12-03-2024 को 9:05 पर 2008ರಿಂದ ₹ 99.50",
         "दु:ख है , स्थान : दिल्ली ...",
         "@ravi_k ❤️ 🏳️‍🌈 :) ?!",
@@ -58,7 +58,7 @@ def test_tokens(tokens):
     "parts",
     [
         ["Dr. A. P. J. Kalam met U.S. officials at 5 p.m.", "They paid Rs. 50.", "So did I."],
-        ["के. के. शर्मा आए॥", "बस नहीं आई.", "हमने चाय पी.", "ठीक है |", "चलो"],
+        ["के. के. शर्मा आए॥", "बस नहीं आई.", "फिर उ.प्र. में हमने चाय पी.", "ये ले.", "ठीक है |", "चलो"],
         ["ಬೆಲೆ ರೂ. 500.", "ಕ್ರಿ.ಶ. 1336ರಲ್ಲಿ ಬಿ.ಎಸ್. ರಾವ್ ಬಂದರು!!", "ಸರಿ"],
         ["Loved it! 😍😍", "1. Buy milk, eggs etc. and go.", '"Why?" he asked.', "wait... what"],
     ],
@@ -78,6 +78,7 @@ def test_a_line_break_ends_a_sentence_unless_the_line_is_wrapped():
         ("काेई", "कोई"),
         ("एेसा", "ऐसा"),
         ("डाॅक्टर", "डॉक्टर"),
+        ("भ्ााषा गण्ोश", "भाषा गणेश"),
         ("ಒೌಷಧ", "ಔಷಧ"),
         ("ಒ0ದು", "ಒಂದು"),
         ("अत: पुन: प्रात:काल", "अतः पुनः प्रातःकाल"),

@@ -13,7 +13,7 @@ from tatparya.text.lists import any_of, word_list
 _LOOK_ALIKES = {
     "अा": "आ", "अो": "ओ", "अौ": "औ", "अॉ": "ऑ", "अॅ": "ॲ", "आे": "ओ", "आै": "औ", "आॅ": "ऑ",
     "एे": "ऐ", "एॅ": "ऍ", "उु": "ऊ", "र्इ": "ई", "ाे": "ो", "ेा": "ो", "ाै": "ौ", "ैा": "ौ",
-    "ाॅ": "ॉ", "ॅा": "ॉ", "ॅं": "ँ",
+    "ाॅ": "ॉ", "ॅा": "ॉ", "ॅं": "ँ", "अॆ": "ऄ", "आॆ": "ऒ", "अॊ": "ऒ", "एॆ": "ऎ", "ऋृ": "ॠ",
     "ಉಾ": "ಊ", "ಒೌ": "ಔ", "ಋಾ": "ೠ", "ಒೕ": "ಓ", "ಎೕ": "ಏ", "ೂೆ": "ೊ", "ೂೇ": "ೋ", "ೇೂ": "ೋ",
 }  # fmt: skip
 _VOWEL_SIGN = "[\u093e-\u094c\u0cbe-\u0ccc\u0cd5\u0cd6]"
@@ -33,6 +33,10 @@ _REPAIRS = [
     (regex.compile(pattern), replacement)
     for pattern, replacement in [
         (r"(?! )\p{Zs}", " "),
+        # A half letter, completed by the upright stroke of a vowel sign.
+        ("्ा(?<=[क-ह]़?..)", ""),
+        ("्ो(?<=[क-ह]़?..)", "े"),
+        ("्ौ(?<=[क-ह]़?..)", "ै"),
         (r"([\u0901-\u0903\u093c\u093e-\u094d\u0c82\u0c83\u0cbc\u0cbe-\u0cd6])\1+", r"\1"),
         (f"({_NASAL_OR_VISARGA}+)({_VOWEL_SIGN}+|{_NUKTA})", r"\2\1"),
         (f"({_VOWEL_SIGN}+)({_NUKTA})", r"\2\1"),

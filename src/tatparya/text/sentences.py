@@ -8,7 +8,7 @@ from tatparya.text.tokens import LINE_BREAKS, Batch, Span
 _ENDS = "।॥|!?"
 _CLOSERS = frozenset("\"'”’)]}»")
 _TRAILER = regex.compile(r"[\p{ExtPict}\p{RI}]|[:;]-?[()]")
-_LETTER = regex.compile(r"\p{L}\p{M}{0,2}")
+_LETTER = regex.compile(r"\p{L}(?:[्್]\p{L}){0,2}\p{M}{0,2}")
 _WRAPPED_LINE = 40
 
 

@@ -30,6 +30,8 @@ _EMOJI = (
     r"[\x{1f3fb}-\x{1f3ff}\x{fe0e}\x{fe0f}\x{e0020}-\x{e007f}]*"
 )
 _ALPHANUMERIC = "[A-Za-z0-9]+"
+_HOST = r"[a-z0-9]+(?:[.-][a-z0-9]+){0,2}\."
+_BARE_DOMAIN = r"(?:com|org|edu|(?:co|gov|nic|ac)\.in)"
 _LINK_TAIL = r"""[^\s<>"“”।॥]*[^\s<>"“”।॥.,;:!?)\]}'’|…]"""
 # The first alternative that matches wins. One that can fail after reading on spans a bounded
 # number of tokens, which keeps the whole scan linear.
@@ -37,8 +39,8 @@ _TOKEN = "|".join(
     [
         rf"(?i-u:https?://|www\.){_LINK_TAIL}",
         rf"{_ALPHANUMERIC}(?:[._%+-]{_ALPHANUMERIC}){{0,4}}@{_ALPHANUMERIC}(?:[.-]{_ALPHANUMERIC})+",
-        rf"[a-z0-9]+(?:[.-][a-z0-9]+){{0,2}}\.(?:com|org|(?:co|gov|nic|ac)\.in)(?-u:\b)(?:/{_LINK_TAIL})?",
-        rf"[#@][{_LETTER}_](?:{_INNER}|_)*",
+        rf"{_HOST}(?:[a-z]{{2,3}}/{_LINK_TAIL}|{_BARE_DOMAIN}(?-u:\b))",
+        rf"[#@][{_LETTER}_](?:{_INNER}|_)*|[#*]\x{{fe0f}}?\x{{20e3}}",
         rf"{VISARGA_INSIDE}{_INNER}*|{VISARGA_WORD}:",
         rf"{_DIGIT}{{1,4}}-{_DIGIT}{{1,2}}-{_DIGIT}+|{_DIGIT}+(?:[.,:/]{_DIGIT}+)+{_INNER}*",
         rf"[{_LETTER}]{_INNER}*(?:['’][A-Za-z]+)*",
