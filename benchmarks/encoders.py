@@ -6,7 +6,7 @@ from benchmarks.tools import table
 from tatparya.models import contextual, labse, static
 from tatparya.text.tokens import Batch
 from training.data import Data
-from training.static.__main__ import found_first
+from training.static.retrieval import found_first
 
 _LANGUAGES = ("en", "hi", "kn")
 _COMPARED = 60

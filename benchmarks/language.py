@@ -5,7 +5,7 @@ import py3langid
 import tatparya as tp
 from benchmarks.tools import accuracy, cases, table
 from training.data import Data
-from training.language import held_out
+from training.language_sets import held_out
 
 
 def _peer(text: str) -> str:

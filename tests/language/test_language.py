@@ -48,7 +48,7 @@ def test_a_text_does_not_depend_on_its_neighbours(texts):
 
 @pytest.mark.full
 def test_unseen_sentences(data):
-    from training.language import held_out
+    from training.language_sets import held_out
 
     for name, (form, texts) in held_out(data, "test").items():
         assert tp.language(texts).count(form) >= (0.95 if "Latn" in form else 0.97) * len(texts), (

@@ -12,6 +12,7 @@ from training import teacher
 from training.data import Data, comments
 from training.romanise import Romaniser
 from training.static import corpus, fit, vocabulary
+from training.static.retrieval import found_first
 
 _LEVELS = 20
 # Lengths of a word's sound vector, as shares of a typical row's length.
@@ -28,12 +29,6 @@ CARD = Card(
     ],
     terms="CC BY-SA 4.0",
 )
-
-
-def found_first(a: np.ndarray, b: np.ndarray) -> float:
-    """The percentage of rows, in both directions, whose nearest on the other side is their twin."""
-    similarity, twins = a @ b.T, np.arange(len(a))
-    return 50 * float(sum((similarity.argmax(axis) == twins).mean() for axis in (0, 1)))
 
 
 def _model(rows: vocabulary.Rows, table: np.ndarray) -> Model:
