@@ -1,7 +1,7 @@
 """Model-written examples in the five forms, for subjects that the public sets lack."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import regex
@@ -13,7 +13,6 @@ from tatparya.tasks.sentiment.scope import CONCEDED, DECIDING, scopes
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import comments, written
-from training.romanise import Romaniser
 
 _MARKED = regex.compile(r"\[(.+?)\]([-+=])")
 _SIGNS = {"+": "positive", "-": "negative", "=": "neutral"}
@@ -102,12 +101,13 @@ def from_comments(forms: Sequence[str] = FORMS) -> list[Example]:
     return examples
 
 
-def romanised(example: Example, romaniser: Romaniser) -> Example:
+def rewritten(example: Example, write: Callable[[str], str]) -> Example:
+    """The same example in another script."""
     text, aspects, done = "", [], 0
     for aspect in sorted(example.aspects, key=lambda aspect: aspect.start):
         if aspect.start >= done:
-            text += romaniser.text(example.text[done : aspect.start])
-            term, done = romaniser.text(aspect.term), aspect.end
+            text += write(example.text[done : aspect.start])
+            term, done = write(aspect.term), aspect.end
             aspects.append(Aspect(term, len(text), len(text) + len(term), aspect.polarity))
             text += term
-    return example._replace(text=text + romaniser.text(example.text[done:]), aspects=aspects)
+    return example._replace(text=text + write(example.text[done:]), aspects=aspects)

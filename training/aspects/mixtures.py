@@ -2,6 +2,7 @@
 
 from tatparya.tasks.aspects.model import ENCODED_FORMS
 from tatparya.tasks.aspects.result import Example
+from tatparya.text.iso import to_iso
 from training.aspects import everyday, public
 from training.aspects.public import KANNADA, LAPTOPS, RESTAURANTS, sample
 from training.data import Data
@@ -14,11 +15,13 @@ def plain(data: Data, choosing: bool = False) -> Mixture:
     shares = {RESTAURANTS: 1.3, LAPTOPS: 1.3, KANNADA: 1.3, "mams": 0.5}
     shares |= {"mabsa-en": 0.3, "mabsa-hi": 0.3}
     sets = {name: public.training(data, name, choosing) for name in shares}
-    romaniser = Romaniser(data)
+    typed = Romaniser(data).text
+    scholarly = sets[KANNADA] + everyday.composed(1500, ("kn", "kn", "hi"))
     return [
         *((sets[name], share) for name, share in shares.items()),
-        ([everyday.romanised(e, romaniser) for e in 2 * sets[KANNADA]], 0.3),
-        ([everyday.romanised(e, romaniser) for e in sample(sets["mabsa-hi"], 2500)], 0.2),
+        ([everyday.rewritten(e, typed) for e in 2 * sets[KANNADA]], 0.3),
+        ([everyday.rewritten(e, typed) for e in sample(sets["mabsa-hi"], 2500)], 0.2),
+        ([everyday.rewritten(e, to_iso) for e in scholarly], 0.2),
         (everyday.from_comments(), 0.5),
         (everyday.composed(10_000), 0.15),
         (everyday.labelled(), 1.5),

@@ -38,7 +38,8 @@ def fit(
 ) -> Recurrent:
     """Learn `targets`: tokens x questions x answers, each the weight of that answer being right.
 
-    An epoch sees each sequence as often as its share says. `start` is a network to go on from.
+    An epoch sees each sequence as often as its share says. `start` is a network to go on from,
+    which may lack the last of a token's numbers.
     """
     random = np.random.default_rng(plan.seed)
     hashes, inverse = np.unique(inputs.features, return_inverse=True)
@@ -48,6 +49,8 @@ def fit(
     features = np.union1d(network.features, common)
     network.vectors = network.vectors[np.append(0, places(network.features, features))]
     network.features = features
+    size = network.vectors.shape[1] + inputs.words.shape[1] + inputs.tokens.shape[1]
+    network.entry = np.pad(network.entry, [(0, size - len(network.entry)), (0, 0)])
 
     rows = places(features, inputs.features)
     adam = Adam(network.dense.values(), plan.decay)

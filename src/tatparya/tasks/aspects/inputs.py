@@ -61,6 +61,17 @@ def _tokens(batch: Batch) -> np.ndarray:
     return np.column_stack(columns).astype(np.float32)
 
 
+def blur(given: Inputs) -> None:
+    """Add noise to the tokens' sentiment, and hide half the passages' overall sentiment.
+
+    The sentiment model is surer of the texts that it was trained on than it will be of others.
+    """
+    random = np.random.default_rng(0)
+    own, overall = given.tokens[:, -7:-4], given.tokens[:, -4:]
+    overall *= (random.random(len(given.lengths)) > 0.5).repeat(given.lengths)[:, None]
+    own += 0.4 * random.standard_normal(own.shape)
+
+
 def with_context(batch: Batch, plain: Inputs) -> Inputs:
     """The same, with each token's state in the contextual encoder."""
     from tatparya.models.contextual import encoder

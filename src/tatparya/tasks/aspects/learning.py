@@ -10,7 +10,7 @@ from tatparya.models.folder import Card
 from tatparya.models.recurrent import Recurrent
 from tatparya.models.recurrent_training import Plan, fit
 from tatparya.tasks.aspects import model, spans
-from tatparya.tasks.aspects.inputs import TARGETS_ONLY, inputs, with_context
+from tatparya.tasks.aspects.inputs import TARGETS_ONLY, blur, inputs, with_context
 from tatparya.tasks.aspects.model import BEGINS, CONTINUES, OUTSIDE, PLACE, POLARITY, AspectModel
 from tatparya.tasks.aspects.result import POLARITIES, Example
 from tatparya.text.tokens import Batch
@@ -29,7 +29,7 @@ def train(examples: Sequence[Example], accurate: bool = False) -> AspectModel:
     plan = replace(_ADAPTING, epochs=max(_ADAPTING.epochs, _FEWEST_STEPS // steps))
     base = model.shipped(accurate)
     networks = {
-        name: learn(examples, plan, contextual=name == model.CONTEXTUAL, start=network)
+        name: learn(examples, plan, contextual=name in model.CONTEXTUAL, start=network)
         for name, network in base.networks.items()
     }
     summary = f"Aspects: the shipped model, trained further on {count:,} terms"
@@ -42,11 +42,14 @@ def learn(
     shares: np.ndarray | None = None,
     contextual: bool = False,
     start: Recurrent | None = None,
+    blurred: bool = False,
 ) -> Recurrent:
     """A network. An epoch sees each example as often as its share says, or once."""
     batch = Batch([example.text for example in examples])
     wanted, given = targets(batch, examples), inputs(batch)
     given.tokens[:, TARGETS_ONLY] = 3 * np.array([e.targets_only for e in examples])[batch.rows]
+    if blurred:
+        blur(given)
     if shares is not None:
         shares = shares[batch.rows[np.cumsum(given.lengths) - 1]]
     return fit(with_context(batch, given) if contextual else given, wanted, plan, shares, start)

@@ -1,7 +1,7 @@
 """The aspect model: a network says of each token whether it is in a term, and its polarity.
 
-With `accurate=True` a second network, which also sees the contextual encoder's states, has the
-larger say.
+With `accurate=True` two more networks, which also see the contextual encoder's states, have the
+larger say: one trained afresh, and one adapted from the first.
 """
 
 from collections.abc import Sequence
@@ -21,10 +21,11 @@ from tatparya.tasks.aspects.inputs import inputs, with_context
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 KIND = "aspects"
-PLAIN, CONTEXTUAL = "plain", "contextual"
+PLAIN, FRESH, ADAPTED = "plain", "fresh", "adapted"
+CONTEXTUAL = (FRESH, ADAPTED)
 OUTSIDE, BEGINS, CONTINUES = range(3)
 PLACE, POLARITY = range(2)
-_CONTEXTUAL_SAY = 0.6
+_CONTEXTUAL_SAY = 0.8
 _TERM_ABOVE = 0.5
 _CHARACTERS_AT_ONCE = 200_000
 # The encoder was not trained on romanised text.
@@ -51,24 +52,25 @@ class AspectModel:
 
     @cached_property
     def networks(self) -> dict[str, Recurrent]:
-        parts = {name: part(name, self.model.arrays) for name in (PLAIN, CONTEXTUAL)}
+        parts = {name: part(name, self.model.arrays) for name in (PLAIN, *CONTEXTUAL)}
         return {name: Recurrent.from_arrays(arrays) for name, arrays in parts.items() if arrays}
 
     def scores(self, batch: Batch, accurate: bool = False) -> np.ndarray:
         """Tokens x (PLACE, POLARITY) x 3."""
-        if accurate and CONTEXTUAL not in self.networks:
+        if accurate and not self.networks.keys() >= set(CONTEXTUAL):
             raise TatparyaError("this aspect model was trained without the accurate option")
         scores = self.networks[PLAIN].scores(inputs(batch))
         for rows in _parts(batch, encodable(batch)) if accurate else ():
             some = Batch([batch.texts[row] for row in rows])
             tokens = np.concatenate([np.arange(*batch.starts[row : row + 2]) for row in rows])
-            second = self.networks[CONTEXTUAL].scores(with_context(some, inputs(some)))
+            given = with_context(some, inputs(some))
+            second = np.mean([self.networks[name].scores(given) for name in CONTEXTUAL], axis=0)
             scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
         return scores.reshape(-1, 2, 3)
 
 
 def encodable(batch: Batch) -> np.ndarray:
-    """The texts that the contextual network reads."""
+    """The texts that the contextual networks read."""
     known = np.isin(batch.shared(language.identify), ENCODED_FORMS)
     return np.flatnonzero(known & (batch.shared(status.statuses) == status.OK))
 
