@@ -89,7 +89,17 @@ def test_the_shipped_sentiment_head_beats_the_majority_class(cases):
 
 
 @pytest.mark.full
-def test_the_shipped_heads_with_the_real_encoder():
-    texts = ["ಊಟ ತುಂಬಾ ರುಚಿಯಾಗಿತ್ತು", "The service was terrible"]
-    assert [a.polarity for [a] in tp.aspects(texts, method="kbert")] == ["positive", "negative"]
-    assert [t.pos for t in tp.tag(texts[1], method="kbert")] == ["DET", "NOUN", "AUX", "ADJ"]
+def test_the_shipped_aspect_head_beats_the_majority_class(data):
+    from tatparya.tasks.aspects.scoring import polarity_accuracy
+    from training.aspects.public import KANNADA, held_out
+
+    dev = held_out(data, KANNADA, "dev")
+    gold = [aspect.polarity for example in dev for aspect in example.aspects]
+    judged = tp.aspects([e.text for e in dev], [e.aspects for e in dev], method="kbert")
+    assert polarity_accuracy(dev, judged) > 10 + 100 * gold.count("positive") / len(gold)
+
+
+@pytest.mark.full
+def test_the_shipped_tag_head_with_the_real_encoder():
+    tokens = tp.tag("The service was terrible", method="kbert")
+    assert [token.pos for token in tokens] == ["DET", "NOUN", "AUX", "ADJ"]

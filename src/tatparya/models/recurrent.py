@@ -1,10 +1,13 @@
 """A small bidirectional LSTM that scores each token of a sequence."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from tatparya.models.folder import quantise
 from tatparya.models.hashes import places
@@ -12,6 +15,14 @@ from tatparya.models.window import bag
 
 _SEQUENCES_AT_ONCE = 192
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
+
+
+_pools = cache(ThreadpoolController)
+
+
+def one_thread() -> AbstractContextManager:
+    """On a busy machine, threads make these many small products several times slower."""
+    return _pools().limit(limits=1, user_api="blas")
 
 
 class Inputs(NamedTuple):

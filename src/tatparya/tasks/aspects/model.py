@@ -14,7 +14,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
-from tatparya.models.recurrent import Recurrent
+from tatparya.models.recurrent import Recurrent, one_thread
 from tatparya.tasks import language, status
 from tatparya.tasks.aspects import spans
 from tatparya.tasks.aspects.inputs import inputs, with_context
@@ -59,6 +59,10 @@ class AspectModel:
         """Tokens x (PLACE, POLARITY) x 3."""
         if accurate and not self.networks.keys() >= set(CONTEXTUAL):
             raise TatparyaError("this aspect model was trained without the accurate option")
+        with one_thread():
+            return self._scores(batch, accurate)
+
+    def _scores(self, batch: Batch, accurate: bool) -> np.ndarray:
         scores = self.networks[PLAIN].scores(inputs(batch))
         for rows in _parts(batch, encodable(batch)) if accurate else ():
             some = Batch([batch.texts[row] for row in rows])
