@@ -52,6 +52,30 @@ class Trace(NamedTuple):
         return np.hstack([self.states[0], self.states[1][steps.mirror]])
 
 
+def lstm(
+    kernels: np.ndarray, loops: np.ndarray, biases: np.ndarray, state: np.ndarray, steps: Steps
+) -> Trace:
+    """One layer, both ways. A gate is (1 + tanh x) / 2, which is the sigmoid of 2x."""
+    seen = steps.both_ways(state, state)
+    gates = seen @ kernels
+    gates += biases
+    size = loops.shape[1]
+    cells, states = np.empty((2, 2, len(state), size), state.dtype)
+    before = 0
+    for start, end in steps.blocks:
+        now, earlier = gates[:, start:end], slice(before, before + end - start)
+        if start:
+            now += states[:, earlier] @ loops
+        np.tanh(now, out=now)
+        now[..., : 3 * size] = now[..., : 3 * size] * 0.5 + 0.5
+        cell = np.multiply(now[..., :size], now[..., 3 * size :], out=cells[:, start:end])
+        if start:
+            cell += now[..., size : 2 * size] * cells[:, earlier]
+        np.multiply(now[..., 2 * size : 3 * size], np.tanh(cell), out=states[:, start:end])
+        before = start
+    return Trace(seen, gates, cells, states)
+
+
 @dataclass
 class Recurrent:
     features: np.ndarray  # sorted hashes
@@ -80,24 +104,7 @@ class Recurrent:
         return scores
 
     def layer(self, layer: int, state: np.ndarray, steps: Steps) -> Trace:
-        seen = steps.both_ways(state, state)
-        gates = seen @ self.kernels[layer]
-        gates += self.biases[layer]
-        size = self.loops.shape[2]
-        cells, states = np.empty((2, 2, len(state), size), state.dtype)
-        before = 0
-        for start, end in steps.blocks:
-            now, earlier = gates[:, start:end], slice(before, before + end - start)
-            if start:
-                now += states[:, earlier] @ self.loops[layer]
-            np.tanh(now, out=now)
-            now[..., : 3 * size] = now[..., : 3 * size] * 0.5 + 0.5
-            cell = np.multiply(now[..., :size], now[..., 3 * size :], out=cells[:, start:end])
-            if start:
-                cell += now[..., size : 2 * size] * cells[:, earlier]
-            np.multiply(now[..., 2 * size : 3 * size], np.tanh(cell), out=states[:, start:end])
-            before = start
-        return Trace(seen, gates, cells, states)
+        return lstm(self.kernels[layer], self.loops[layer], self.biases[layer], state, steps)
 
     @property
     def dense(self) -> dict[str, np.ndarray]:
