@@ -60,19 +60,19 @@ def train(
     _check_report(report, source, output)
     if not folds and (compare or report):
         raise TatparyaError("--compare and --report need cross-validation: leave out --folds 0")
-    label, examples = _read(source, label, column, sheet, encoding)
+    label, examples = read_labelled(source, label, column, sheet, encoding)
     results = []
     try:
         if folds:
             results = _cross_validate(examples, folds, compare, method, accurate, balanced)
     except TooFewExamples as error:
-        _say(f"No scores and no report: {error}.")
+        say(f"No scores and no report: {error}.")
     sorter = training.train(examples.texts, examples.labels, method, accurate, balanced)
     sorter.label_column = label
     sorter.save(
         output, {"cross-validated accuracy": round(100 * results[0].accuracy, 1)} if results else {}
     )
-    _say(f"Saved {len(sorter.labels)} classes, from {len(examples.texts):,} texts, in {output}")
+    say(f"Saved {len(sorter.labels)} classes, from {len(examples.texts):,} texts, in {output}")
     if results:
         _show(results, report)
 
@@ -105,7 +105,7 @@ def evaluate(
     chosen = check_method(method, accurate)
     _check_report(report, source, *model)
     sorter = Sorter.load(model[0]) if model else None
-    _, examples = _read(source, label, column, sheet, encoding, sorter)
+    _, examples = read_labelled(source, label, column, sheet, encoding, sorter)
     results = [evaluation.evaluate(sorter, examples, f"saved in {model[0]}")] if sorter else []
     if not sorter or method or accurate or compare or folds is not None:
         folds = _FOLDS if folds is None else folds
@@ -113,7 +113,7 @@ def evaluate(
     _show(results, report)
 
 
-def _say(*messages: str) -> None:
+def say(*messages: str) -> None:
     for message in messages:
         print(message, file=sys.stderr)
 
@@ -127,7 +127,7 @@ def _check_report(report: Path | None, source: Path, model: Path | None = None) 
             raise TatparyaError(f"{report} is in the model's folder: write it somewhere else")
 
 
-def _read(
+def read_labelled(
     source: Path,
     label: str | None,
     column: str | None,
@@ -150,7 +150,7 @@ def _read(
     examples.notes[:0] = table.notes
     if bad := [f"{places[row]} ({problem})" for row, problem in table.problems.items()]:
         examples.notes.append(f"Left out {counted(len(bad), 'row')}: {some(bad)}.")
-    _say(*examples.notes)
+    say(*examples.notes)
     return label, examples
 
 
@@ -174,7 +174,7 @@ def _cross_validate(
 
 def _show(results: Sequence[Evaluation], report: Path | None) -> None:
     result = results[0]
-    _say(*(f"Warning: {warning}" for warning in result.warnings))
+    say(*(f"Warning: {warning}" for warning in result.warnings))
     if report:
         from tatparya.report.evaluation import evaluation_page
         from tatparya.report.page import save
@@ -188,7 +188,7 @@ def _show(results: Sequence[Evaluation], report: Path | None) -> None:
         basis = f" ({each.folds}-fold cross-validation)" if each.folds else ""
         print(f"{each.accuracy:9.1%} {each.macro_f1:9.1%}  {each.method}{basis}")
     print(f"{result.baseline:9.1%} {'':9}  always the commonest label")
-    _say(
+    say(
         f"Wrote {report}"
         if report
         else "For the confusion matrix and the worst mistakes, add --report FILE.html"

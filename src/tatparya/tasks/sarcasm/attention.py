@@ -12,7 +12,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models import static
 from tatparya.models.algebra import softmax
-from tatparya.models.folder import SHIPPED, Model, unpack_words
+from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
 from tatparya.models.recurrent import Steps, lstm
 from tatparya.text.lists import word_list
 from tatparya.text.stems import stems
@@ -23,6 +23,8 @@ WINDOW = 50
 FILTERS, FILTER_WIDTH = 32, 5
 UNITS = 128
 DENSE = (256, 128)
+# A full list would take "you", "really" and "so", which carry much of the tone.
+_ENGLISH_STOP = "am are as be been being into is it its their there these this those was were"
 _STATIC_LENGTH = 6  # about that of a GloVe vector
 _WINDOWS_AT_ONCE = 128
 
@@ -52,7 +54,8 @@ def reach(method: str) -> int:
 
 def stems_of(batch: Batch) -> tuple[list[str], np.ndarray]:
     """The distinct stems, and each key's place among them: -1 for punctuation and stop words."""
-    stop = batch.among(word_list("stop", "en", "hi", "kn"))
+    english = word_list("joiners", "en").union(_ENGLISH_STOP.split())
+    stop = batch.among(english | word_list("stop", "hi", "kn"))
     kept = np.flatnonzero(batch.matches(r"[\pL\pN\p{So}]") & ~stop)
     numbers: dict[str, int] = {}
     places = np.full(len(stop), -1)
@@ -91,19 +94,32 @@ class Windows(NamedTuple):
 
 
 class Vectors:
-    """Frozen word vectors: the table that came from a GloVe file, or else the static vectors."""
+    """Frozen vectors for `stems`: a `table` from a GloVe file, or the static ones of `words`."""
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
         self.arrays = arrays
         self.own = "table" in arrays
         self.width = arrays["table"].shape[1] if self.own else static.vectors().width
-        listed = unpack_words(arrays["stems"]) if self.own else []
-        self.rows = {stem: row for row, stem in enumerate(listed)}
+        self.rows = {stem: row for row, stem in enumerate(unpack_words(arrays["stems"]))}
+        self.words = [] if self.own else unpack_words(arrays["words"])
+
+    @classmethod
+    def learnt_from(cls, batch: Batch) -> "Vectors":
+        """Static vectors, where each stem stands for its commonest word in the batch."""
+        found, places = stems_of(batch)
+        counts, words = np.bincount(batch.ids).tolist(), dict[str, str]()
+        for key in sorted(
+            np.flatnonzero(places >= 0), key=lambda k: (-counts[k], batch.key_list[k])
+        ):
+            words.setdefault(found[places[key]], batch.key_list[key])
+        words = {stem: word for stem, word in words.items() if stem != word}
+        return cls({"stems": pack_words(list(words)), "words": pack_words(list(words.values()))})
 
     def of(self, found: list[str]) -> np.ndarray:
         """A vector for each stem; zeros for one that a GloVe file lacks."""
         if not self.own:
-            return (_STATIC_LENGTH * static.vectors().encode(Batch(found))).astype(np.float32)
+            words = [self.words[self.rows[stem]] if stem in self.rows else stem for stem in found]
+            return (_STATIC_LENGTH * static.vectors().encode(Batch(words))).astype(np.float32)
         rows = np.array([self.rows.get(stem, -1) for stem in found], np.int64)
         return self.arrays["table"][rows] * (self.arrays["scales"][rows] * (rows >= 0))[:, None]
 

@@ -1,0 +1,43 @@
+"""`tatparya train-sarcasm`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from tatparya.cli.aspects import Output
+from tatparya.cli.classifiers import Column, Encoding, Label, Sheet, read_labelled, say
+
+
+def train_sarcasm(
+    source: Annotated[Path, Parameter(help="A table, or a folder with a folder for each label.")],
+    /,
+    *,
+    output: Output,
+    label: Label = None,
+    method: Annotated[
+        Literal["bilstm-attention", "cnn-bilstm-attention"], Parameter(help="The network.")
+    ] = "bilstm-attention",
+    glove: Annotated[Path | None, Parameter(help="Word vectors in GloVe's text format.")] = None,
+    sarcastic: Annotated[
+        str | None, Parameter(help="The label that means sarcastic, if that is not plain.")
+    ] = None,
+    epochs: Annotated[int, Parameter(help="The most passes over the texts.")] = 50,
+    seed: Annotated[int, Parameter(help="The same seed gives the same model.")] = 0,
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Train an attention network, for `sarcasm --method NETWORK --model FOLDER`."""
+    from tatparya.files.write import check_target
+    from tatparya.models.folder import check_replaceable
+    from tatparya.tasks.sarcasm.attention_learning import marked, train
+
+    check_replaceable(output)
+    check_target(output / "model.json", source)
+    _, examples = read_labelled(source, label, column, sheet, encoding)
+    truth = marked(examples.labels, sarcastic)
+    model = train(examples.texts, truth, method, glove, epochs, seed, say)
+    model.save(output)
+    say(f"Saved the network of epoch {model.settings['epoch']} in {output}")
+    print(", ".join(f"{name} {value}%" for name, value in model.card.quality.items()))

@@ -1,0 +1,140 @@
+"""The attention networks in torch, and the loop that trains them."""
+
+from collections.abc import Callable
+from copy import deepcopy
+
+import numpy as np
+import torch
+from torch import nn
+
+from tatparya.tasks.sarcasm.attention import (
+    CNN,
+    DENSE,
+    FILTER_WIDTH,
+    FILTERS,
+    UNITS,
+    Windows,
+    reach,
+)
+
+_DROPOUT = 0.4
+_RATE = 1e-3
+_GROUP = 32  # windows of like length, so that little is padding
+_GROUPS_A_STEP = 2
+_PATIENCE = 3
+_LEAST_STEPS = 100  # a small table has few steps in an epoch, and is not given up before these
+
+
+class Trainable(nn.Module):
+    def __init__(self, method: str, inputs: int) -> None:
+        super().__init__()
+        self.reach = reach(method)
+        self.filters = nn.Conv1d(inputs, FILTERS, FILTER_WIDTH) if method == CNN else None
+        width = FILTERS if method == CNN else inputs
+        self.ways = nn.ModuleList(nn.LSTM(width, UNITS, batch_first=True) for _ in range(2))
+        for way in self.ways:  # torch has two biases for each gate, and the paper one
+            nn.init.zeros_(way.bias_hh_l0).requires_grad_(False)
+            nn.init.ones_(way.bias_ih_l0[UNITS : 2 * UNITS])
+        self.attention = nn.Linear(UNITS, 1)
+        self.dropout = nn.Dropout(_DROPOUT)
+        self.first = nn.Linear(UNITS, DENSE[0])
+        self.second = nn.Linear(*DENSE)
+        self.output = nn.Linear(DENSE[1], 1)
+
+    def forward(self, words: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        """The log-odds of sarcasm for each window of word vectors, padded with zeros."""
+        if self.filters is not None:
+            words = self.filters(self.dropout(words).mT).relu().mT
+        lengths = (lengths[:, None] - self.reach + 1).clamp(min=1)
+        time = torch.arange(words.shape[1])
+        mirror = torch.arange(len(words))[:, None], (lengths - 1 - time).clamp(min=0)
+        states = self.ways[0](words)[0] + self.ways[1](words[mirror])[0][mirror]
+        paid = self.attention(states)[..., 0].masked_fill(time >= lengths, -torch.inf).softmax(1)
+        state = self.dropout((paid[..., None] * states).sum(1))
+        return self.output(self.second(self.first(state).relu()).relu())[:, 0]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The weights as `Network` takes them."""
+        own = {name: values.numpy() for name, values in self.state_dict().items()}
+
+        def gates(name: str) -> np.ndarray:
+            both = np.stack([np.atleast_2d(own[f"ways.{way}.{name}_l0"].T) for way in range(2)])
+            entry, forget, content, out = np.split(both, 4, axis=2)
+            return np.concatenate([entry / 2, forget / 2, out / 2, content], axis=2)
+
+        arrays = {"kernels": gates("weight_ih"), "loops": gates("weight_hh")}
+        arrays["biases"] = gates("bias_ih")
+        for layer in ("filters", "attention", "first", "second", "output"):
+            if f"{layer}.weight" in own:
+                arrays[layer] = own[f"{layer}.weight"].T
+                arrays[f"{layer}_bias"] = own[f"{layer}.bias"]
+        return {name: array.astype(np.float16) for name, array in arrays.items()}
+
+
+class Trainer:
+    """`table` has a vector for each of the windows' stems, and `truth` a label for each window."""
+
+    def __init__(self, method: str, windows: Windows, table: np.ndarray, truth: np.ndarray) -> None:
+        self.method = method
+        self.windows = windows
+        self.table = table
+        self.truth = torch.from_numpy(truth.astype(np.float32))
+
+    def fit(
+        self, held: np.ndarray, epochs: int, seed: int, progress: Callable[[str], None]
+    ) -> tuple[Trainable, int]:
+        """The network when its loss on the `held` windows was least, and that epoch."""
+        chance = np.random.default_rng(seed)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            network = Trainable(self.method, self.table.shape[1])
+            adam = torch.optim.Adam(network.parameters(), _RATE, fused=True)
+            best, least, best_epoch = network, np.inf, 0
+            for epoch in range(1, epochs + 1):
+                groups = self._groups(chance.permutation(np.flatnonzero(~held)))
+                chance.shuffle(groups)
+                trained = self._epoch(network, adam, groups)
+                loss, right = self._measure(network, np.flatnonzero(held))
+                progress(
+                    f"Epoch {epoch} of at most {epochs}: training loss {trained:.3f}, "
+                    f"validation loss {loss:.3f}, validation accuracy {right:.1%}"
+                )
+                if loss < least:
+                    best, least, best_epoch = deepcopy(network), loss, epoch
+                steps = epoch * len(groups) / _GROUPS_A_STEP
+                if epoch - best_epoch >= _PATIENCE and steps >= _LEAST_STEPS:
+                    break
+        return best, best_epoch
+
+    def _groups(self, chosen: np.ndarray) -> list[np.ndarray]:
+        chosen = chosen[np.argsort(self.windows.lengths[chosen], kind="stable")]
+        return np.array_split(chosen, -(-len(chosen) // _GROUP))
+
+    def _odds(self, network: Trainable, chosen: np.ndarray) -> torch.Tensor:
+        places, real = self.windows.padded(chosen, network.reach)
+        words = self.table[self.windows.words[places]] * real[..., None]
+        return network(torch.from_numpy(words), torch.from_numpy(self.windows.lengths[chosen]))
+
+    def _epoch(self, network: Trainable, adam: torch.optim.Adam, groups: list[np.ndarray]) -> float:
+        network.train()
+        total = 0.0
+        for at in range(0, len(groups), _GROUPS_A_STEP):
+            step = groups[at : at + _GROUPS_A_STEP]
+            odds = torch.cat([self._odds(network, group) for group in step])
+            loss = nn.BCEWithLogitsLoss()(odds, self.truth[np.concatenate(step)])
+            adam.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 1)
+            adam.step()
+            total += loss.item() * len(odds)
+        return total / sum(map(len, groups))
+
+    def _measure(self, network: Trainable, chosen: np.ndarray) -> tuple[float, float]:
+        network.eval()
+        groups = self._groups(chosen)
+        with torch.no_grad():
+            odds = torch.cat([self._odds(network, group) for group in groups])
+        truth = self.truth[np.concatenate(groups)]
+        return nn.BCEWithLogitsLoss()(odds, truth).item(), (
+            (odds > 0) == truth
+        ).float().mean().item()
