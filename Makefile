@@ -4,7 +4,7 @@ DATA ?= ../shared/data
 BIN := $(VENV)/bin
 # In order: each may use the ones before it.
 RECIPES := language static word_classes keywords subjects tags translit senses \
-	sentiment sentiment_accurate aspects kbert
+	sentiment sentiment_accurate sarcasm attention aspects kbert
 
 .PHONY: demo test test-full lint wheel weights bench
 

@@ -11,15 +11,17 @@ from sklearn.svm import LinearSVC
 import tatparya as tp
 from benchmarks.tools import accuracy, cases, table
 from tatparya.tasks import status
-from tatparya.tasks.sentiment import LABELS, accurate
-from tatparya.tasks.sentiment.model import shipped
+from tatparya.tasks.sarcasm import accurate as sarcasm_accurate
+from tatparya.tasks.sarcasm import clash
+from tatparya.tasks.sentiment import LABELS, accurate, correct
+from tatparya.tasks.sentiment.model import reading
 from tatparya.text.tokens import Batch
 from training import teacher
 from training.data import Data, Row
 
 _SIDES = LABELS[:2]
 # Each test set: its labels, what the SVM trains on, and whether the encoder runs on it.
-_SETS = {
+SETS = {
     "indicsentiment-kn": (_SIDES, "kannada-codemix", True),
     "kannada-codemix": (_SIDES, "kannada-codemix", True),
     "hinglish-sentimix": (LABELS, "hinglish-sentimix", True),
@@ -47,19 +49,29 @@ def score(gold: list[str], found: list[str], labels: tuple[str, ...]) -> float:
     return 100 * float(f1_score(gold, found, labels=labels, average="macro"))
 
 
+def sarcasm(batch: Batch, with_encoder: bool) -> tuple[np.ndarray, np.ndarray]:
+    """What `clash.judged` gives, with the encodings cached."""
+    if not with_encoder:
+        return clash.judged(batch, False)
+    chances = sarcasm_accurate.refine(batch, batch.shared(clash.chances), teacher.vectors)
+    return chances, chances >= clash.shipped().settings["accurate_from"]
+
+
 def predictions(
-    texts: list[str], labels: tuple[str, ...], doubt_below: float | None = 0
+    texts: list[str], labels: tuple[str, ...], doubt_below: float | None = 0, corrected: bool = True
 ) -> list[str]:
     """The likeliest of `labels`; none for a refused text. Encodings are cached."""
     batch = Batch(texts)
     probabilities, readable = (
-        shipped().read(batch).probabilities,
+        batch.shared(reading).probabilities,
         status.statuses(batch) == status.OK,
     )
     if doubt_below != 0:
         probabilities = accurate.refine(
             batch, probabilities, readable, teacher.vectors, doubt_below
         )
+    if corrected:
+        probabilities = correct(probabilities, *sarcasm(batch, doubt_below != 0))[0]
     best = probabilities[:, : len(labels)].argmax(axis=1)
     return [labels[at] if ok else "" for at, ok in zip(best, readable, strict=True)]
 
@@ -114,7 +126,7 @@ def _calibration(data: Data) -> str:
 
 def measure(data: Data) -> str:
     lines = []
-    for name, (labels, svm_set, encoded) in _SETS.items():
+    for name, (labels, svm_set, encoded) in SETS.items():
         texts, gold = labelled(data, name, "test", labels)
         found = [
             predictions(texts, labels),

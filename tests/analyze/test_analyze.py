@@ -18,6 +18,7 @@ ADDED = [
     "language",
     "sentiment",
     "sentiment_score",
+    "sarcasm",
     "aspects",
     "topic",
     "keywords",

@@ -54,7 +54,7 @@ def analyze(
     column
         The column of texts, where that is not plain.
     tasks
-        Some of language, sentiment, aspects, topic, keywords and duplicates, between commas.
+        Between commas, some of language, sentiment, sarcasm, aspects, topic, keywords, duplicates.
         All of these run by default; tag and senses run when named.
     topics
         Topics to sort into, between commas. Without them, themes are found in the texts.

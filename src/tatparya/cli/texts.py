@@ -67,6 +67,17 @@ def sentiment(
     show("sentiment", text, as_json, method=method, accurate=accurate, model=model)
 
 
+def sarcasm(
+    *text: Text,
+    as_json: Json = False,
+    method: Method = None,
+    accurate: Accurate = False,
+    model: Annotated[Path | None, Parameter(help="A folder that train-sarcasm wrote.")] = None,
+) -> None:
+    """Say whether a text is sarcastic or literal, or that the model is unsure."""
+    show("sarcasm", text, as_json, method=method, accurate=accurate, model=model)
+
+
 def keywords(
     *text: Text,
     top: Annotated[int, Parameter(help="The most phrases to give.")] = 10,

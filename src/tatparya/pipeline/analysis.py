@@ -14,8 +14,8 @@ from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import status
 from tatparya.text.tokens import Batch, batches
 
-TABLE_TASKS = ("language", "sentiment", "aspects", "topic", "keywords", "duplicates")
-_LAZY_TASKS = ("language", "sentiment", "aspects", "keywords")
+TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
+_LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
 _KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
 _FIRST_BATCH = 4000
@@ -44,7 +44,7 @@ class Job:
             dict.fromkeys([*(default if tasks is None else _names(tasks)), *self.own])
         )
         for name in self.tasks:
-            if name not in _KNOWN_TASKS and name not in self.own:
+            if name not in _KNOWN_TASKS:
                 raise TatparyaError(
                     f"there is no task {name!r}: choose from {', '.join(_KNOWN_TASKS)}"
                 )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from tatparya.tasks.duplicates import Duplicates
     from tatparya.tasks.keywords import Keyword
+    from tatparya.tasks.sarcasm import Sarcasm
     from tatparya.tasks.senses.result import Sense
     from tatparya.tasks.sentiment import Sentiment
     from tatparya.wordnet.contents import SynsetId
@@ -205,3 +206,18 @@ def transliterate(
     that way.
     """
     return run_task("transliterate", text, method=method, accurate=accurate, to=to, source=source)
+
+
+@overload
+def sarcasm(
+    text: str, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
+) -> Sarcasm: ...
+@overload
+def sarcasm(
+    text: Texts, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
+) -> list[Sarcasm]: ...
+def sarcasm(
+    text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
+) -> Any:
+    """Sarcastic, literal or unsure. `model` is a folder that `train-sarcasm` wrote."""
+    return run_task("sarcasm", text, method=method, accurate=accurate, model=model)

@@ -25,13 +25,14 @@ _LABELS_OF = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """A user's sentiment model's answer, with the attributes of the shipped model's."""
+    """The answer of a user's sentiment or sarcasm model, shaped like the shipped model's."""
 
     label: str | None
     scores: dict[str, float]
     unsure: bool
     evidence: Sequence[Any]
     status: str
+    corrected: bool = False
 
 
 def labellers(
@@ -55,7 +56,7 @@ def labellers(
             raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
         sorters[task] = sorter
     return {
-        task: partial(_verdicts if task == "sentiment" else _labels, sorter)
+        task: partial(_labels if task == "topic" else _verdicts, sorter)
         for task, sorter in sorters.items()
     }
 

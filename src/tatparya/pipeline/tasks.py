@@ -46,6 +46,7 @@ TASKS = {
         Task("transliterate", "translit"),
         Task("tag", "tags", ("tnt", "tnt-grouped", "kbert")),
         Task("sentiment", "sentiment", ("kbert",)),
+        Task("sarcasm", "sarcasm", ("bilstm-attention", "cnn-bilstm-attention")),
         Task("aspects", "aspects", ("kbert",)),
         Task("keywords", "keywords"),
         Task("senses", "senses", ("pagerank", "closeness", "eigenvector", "betweenness")),

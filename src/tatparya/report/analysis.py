@@ -104,6 +104,13 @@ class _Findings:
             for _, row in turns[:_QUOTES]
         ]
 
+    def sarcastic(self) -> tuple[int, list[Quote]]:
+        """How many rows are sarcastic, and the first few."""
+        verdicts = self.results["sarcasm"]
+        rows = [row for row in self.read if verdicts[row].label == "sarcastic"]
+        shown = [row for row in rows if row not in self.repeats][:_QUOTES]
+        return len(rows), [quote(self.name(row), self.texts[row]) for row in shown]
+
     def keywords(self, rows: list[int]) -> list[Bar]:
         """Copies count once, or one pasted text would supply every keyword."""
         rows = [row for row in rows if row not in self.repeats]
@@ -179,6 +186,7 @@ def render(title: str, results: Results, names: Sequence[str] | Sequence[int]) -
             Bar(str(label), len(rows), len(rows) / len(read)) for label, rows in by_label.items()
         ],
         quotes={label: findings.quotes(label, rows) for label, rows in sides.items()},
+        sarcastic=findings.sarcastic() if "sarcasm" in results else (0, []),
         aspects=findings.aspects() if "aspects" in results and not articles else {},
         topics=topics[: 2 * _BARS],
         more_topics=len(topics[2 * _BARS :]),

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
 from tatparya.tasks import status
 from tatparya.tasks.aspects.model import POLARITY, AspectModel, find_terms, shipped
 from tatparya.tasks.aspects.result import POLARITIES, Aspect
 from tatparya.tasks.aspects.spans import of_spans
+from tatparya.tasks.sarcasm.clash import judged
+from tatparya.tasks.sentiment import correct
 from tatparya.text.tokens import Batch
 
 __all__ = ["POLARITIES", "Aspect", "cells", "describe", "run"]
@@ -32,6 +36,7 @@ def run(
     found: list[list[Aspect]] = [[] for _ in batch.texts]
     if not len(batch.ids):
         return found
+    own_model = model is not None
     if method == "kbert":
         from tatparya.tasks import kbert
 
@@ -45,10 +50,14 @@ def run(
         scores = model.scores(batch, accurate)
         terms = terms or find_terms(batch, scores)
         chances = softmax(terms.means(scores[:, POLARITY]))
+    corrected = np.zeros(len(chances), bool)
+    if method is None and not own_model:
+        sarcasm = [values[terms[0]] for values in judged(batch, accurate)]
+        chances, corrected = correct(chances, *sarcasm)
     readable = (batch.shared(status.statuses) == status.OK).tolist()
-    columns = [*terms[:3], chances.argmax(axis=1), chances.max(axis=1).round(3)]
-    for row, start, end, best, score in zip(*(c.tolist() for c in columns), strict=True):
-        verdict = (POLARITIES[best], score) if readable[row] else (None, 0.0)
+    columns = [*terms[:3], chances.argmax(axis=1), chances.max(axis=1).round(3), corrected]
+    for row, start, end, best, score, turned in zip(*(c.tolist() for c in columns), strict=True):
+        verdict = (POLARITIES[best], score, turned) if readable[row] else (None, 0.0, False)
         found[row].append(Aspect(batch.texts[row][start:end], start, end, *verdict))
     return found
 

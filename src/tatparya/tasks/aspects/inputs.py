@@ -6,7 +6,7 @@ import numpy as np
 
 from tatparya.models import static, word_classes
 from tatparya.models.recurrent import Inputs
-from tatparya.tasks.sentiment.model import shipped
+from tatparya.tasks.sentiment.model import reading
 from tatparya.tasks.sentiment.scope import CLAUSE_STATES, scopes
 from tatparya.text.tokens import Batch
 
@@ -42,7 +42,7 @@ def inputs(batch: Batch) -> Inputs:
 
 def _tokens(batch: Batch) -> np.ndarray:
     """Each token's class and grammar, and the sentiment of it, its clause and its text."""
-    probabilities, pulls = shipped().read(batch)
+    probabilities, pulls = batch.shared(reading)
     grammar = batch.shared(scopes)
     begins = np.diff(grammar.clause, prepend=-1) != 0
     begins[1:] |= batch.matches(f"{_STOPS}|{_PAUSES}")[batch.ids[:-1]]

@@ -11,13 +11,17 @@ _UNDECIDED = ("conflict", "mixed", "none", "")
 
 
 class Aspect(NamedTuple):
-    """`term == text[start:end]`, and `score` is the probability of the polarity."""
+    """`term == text[start:end]`, and `score` is the probability of the polarity.
+
+    `corrected` says that the text is sarcastic, and that this turned the polarity to negative.
+    """
 
     term: str
     start: int
     end: int
     polarity: str | None
     score: float = 1.0
+    corrected: bool = False
 
 
 class Example(NamedTuple):

@@ -75,7 +75,7 @@ class SentimentModel:
         negated = np.column_stack([said[:, 2] - flipped, said[:, 1] + said[:, 3]])
         tokens[at] += weights["negation"][grammar.negation[at], None] * (negated - tokens[at])
 
-        tokens += weights["pairs"].take(pair_buckets(batch), axis=0)
+        tokens += weights["pairs"].take(batch.shared(pair_buckets), axis=0)
         tokens *= weights["clause"].take(grammar.clause, axis=0)
         gist = sums(batch.ids, batch.starts, meant[:, 4:])
         return Reading(self._decide(batch, tokens, gist), tokens)
@@ -100,3 +100,8 @@ class SentimentModel:
 @cache
 def shipped() -> SentimentModel:
     return SentimentModel(Model.load(SHIPPED / "sentiment", "sentiment"))
+
+
+def reading(batch: Batch) -> Reading:
+    """The shipped model's reading, for `batch.shared`."""
+    return shipped().read(batch)

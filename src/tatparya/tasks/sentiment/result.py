@@ -28,6 +28,7 @@ class Verdicts:
 
     labels: list[str | None]
     unsure: list[bool]
+    corrected: np.ndarray
     statuses: np.ndarray
     probabilities: np.ndarray
     tokens: Tokens
@@ -83,6 +84,11 @@ class Sentiment:
         return self._verdicts.unsure[self._row]
 
     @property
+    def corrected(self) -> bool:
+        """Did sarcasm turn the label to negative?"""
+        return bool(self._verdicts.corrected[self._row])
+
+    @property
     def status(self) -> str:
         return self._verdicts.statuses[self._row]
 
@@ -94,7 +100,7 @@ class Sentiment:
     def _asdict(self) -> dict[str, Any]:
         return {
             name: getattr(self, name)
-            for name in ("label", "scores", "unsure", "evidence", "status")
+            for name in ("label", "scores", "unsure", "corrected", "evidence", "status")
         }
 
     def __eq__(self, other: object) -> bool:

@@ -1,0 +1,94 @@
+"""The default: sarcasm as a clash between praise and a bad event.
+
+One linear reader tells sarcasm from sincere praise, so it learns what a bad event looks like.
+Another tells it from plain complaints and facts, so it learns mock praise. Either alone would flag
+ordinary comments. A small network asks for both, and sees where the sentiment turns.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from tatparya.models import static
+from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.head import Head
+from tatparya.models.ngrams import sums, word_buckets
+from tatparya.tasks import status
+from tatparya.tasks.sentiment.model import pair_buckets, reading
+from tatparya.tasks.sentiment.scope import CONCEDED, scopes
+from tatparya.text.tokens import Batch
+
+NAME = "sarcasm"
+_OPENING = 4
+# Longer texts are no single remark, and the model has seen none.
+LONGEST = 80
+
+
+@cache
+def shipped() -> Model:
+    return Model.load(SHIPPED / NAME, NAME)
+
+
+@cache
+def _tables() -> tuple[np.ndarray, np.ndarray, Head]:
+    arrays = shipped().arrays
+    head = Head.from_arrays({name: arrays[name] for name in Head.__dataclass_fields__})
+    return arrays["pieces"].astype(np.float32), arrays["words"].astype(np.float32), head
+
+
+def damping(batch: Batch) -> np.ndarray:
+    return 1 / np.sqrt(batch.lengths.astype(np.float32) + 4)
+
+
+def cues(batch: Batch, tables: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
+    """What each token tells the two readers."""
+    pieces, words = tables or _tables()[:2]
+    keys = sums(*static.vectors().pieces(batch), pieces) + words[word_buckets(batch)]
+    return keys.take(batch.ids, axis=0) + words.take(batch.shared(pair_buckets), axis=0)
+
+
+def _pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
+    pooled, filled = np.zeros(len(batch), np.float32), batch.lengths > 0
+    pooled[filled] = pool.reduceat(values, batch.starts[:-1][filled])
+    return pooled
+
+
+def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
+    """Each reader's total and strongest cue, and the course of each text's sentiment."""
+    probabilities, pulls = batch.shared(reading)
+    polarity = pulls[:, 0]
+    opening = np.arange(len(polarity)) - batch.starts[batch.rows] < _OPENING
+    conceded = batch.shared(scopes).clause == CONCEDED
+    return np.column_stack(
+        [
+            *(_pooled(batch, cue) * damping(batch) for cue in token_cues.T),
+            *(_pooled(batch, cue, np.maximum) / 4 for cue in token_cues.T),
+            probabilities,
+            _pooled(batch, polarity, np.maximum),
+            _pooled(batch, polarity, np.minimum),
+            _pooled(batch, polarity * opening),
+            _pooled(batch, polarity * ~opening) * damping(batch),
+            _pooled(batch, np.minimum(polarity, 0)),
+            _pooled(batch, np.maximum(polarity, 0)),
+            _pooled(batch, conceded, np.maximum),
+            damping(batch),
+        ]
+    )
+
+
+def chances(batch: Batch) -> np.ndarray:
+    """Each text's probability of being sarcastic."""
+    found = _tables()[2].chances(features(batch, batch.shared(cues)))[:, 1]
+    return found * ((batch.shared(status.statuses) == status.OK) & (batch.lengths <= LONGEST))
+
+
+def accurate_chances(batch: Batch) -> np.ndarray:
+    from tatparya.tasks.sarcasm.accurate import refine
+
+    return refine(batch, batch.shared(chances))
+
+
+def judged(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's probability, and whether that is enough to call it sarcastic."""
+    found = batch.shared(accurate_chances if accurate else chances)
+    return found, found >= shipped().settings["accurate_from" if accurate else "sarcastic_from"]
