@@ -54,7 +54,7 @@ def sarcasm(batch: Batch, with_encoder: bool) -> tuple[np.ndarray, np.ndarray]:
     if not with_encoder:
         return clash.judged(batch, False)
     chances = sarcasm_accurate.refine(batch, batch.shared(clash.chances), teacher.vectors)
-    return chances, chances >= clash.shipped().settings["accurate_from"]
+    return chances, clash.called(batch, chances, True)
 
 
 def predictions(

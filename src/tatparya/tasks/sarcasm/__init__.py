@@ -61,7 +61,8 @@ def _evidence(batch: Batch, row: int, weights: np.ndarray) -> list[Evidence]:
     own = weights[tokens] * ~batch.shared(_is_mark)[batch.ids[tokens]]
     spans = batch.spans(row)
     strongest = np.argsort(-own, kind="stable")[:_MOST_EVIDENCE].tolist()
-    return [Evidence(*spans[at], round(float(own[at]), 3)) for at in strongest if own[at] > 0]
+    found = [(spans[at], round(float(own[at]), 3)) for at in strongest if own[at] > 0]
+    return [Evidence(span.text, span.start, span.end, weight) for span, weight in found]
 
 
 def _is_mark(batch: Batch) -> np.ndarray:

@@ -14,7 +14,7 @@ from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
 from tatparya.models.ngrams import sums, word_buckets
 from tatparya.tasks import status
-from tatparya.tasks.sentiment.model import pair_buckets, reading
+from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading
 from tatparya.tasks.sentiment.scope import CONCEDED, scopes
 from tatparya.text.tokens import Batch
 
@@ -88,7 +88,15 @@ def accurate_chances(batch: Batch) -> np.ndarray:
     return refine(batch, batch.shared(chances))
 
 
+def called(batch: Batch, found: np.ndarray, accurate: bool) -> np.ndarray:
+    """Which probabilities are enough. A text with no opinion in it has none to mock."""
+    neutral = batch.shared(reading).probabilities.argmax(axis=1) == LABELS.index("neutral")
+    return ~neutral & (
+        found >= shipped().settings["accurate_from" if accurate else "sarcastic_from"]
+    )
+
+
 def judged(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's probability, and whether that is enough to call it sarcastic."""
+    """Each text's probability, and whether it is called sarcastic."""
     found = batch.shared(accurate_chances if accurate else chances)
-    return found, found >= shipped().settings["accurate_from" if accurate else "sarcastic_from"]
+    return found, called(batch, found, accurate)
