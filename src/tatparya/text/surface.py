@@ -15,10 +15,5 @@ def cases(batch: Batch) -> np.ndarray:
 
 
 def offsets(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    """Where each token starts and ends in its text."""
-    tokens = batch.tokens.flat
-    find, end = " ".join(batch.texts).find, 0
-    ends = np.array([end := find(token, end) + len(token) for token in tokens.to_list()], np.int64)
-    sizes = np.fromiter(map(len, batch.texts), np.int64, len(batch)) + 1
-    ends -= (np.cumsum(sizes) - sizes)[batch.rows]
-    return ends - tokens.str.len_chars().to_numpy().astype(np.int64), ends
+    """The tokens' offsets, for `batch.shared`."""
+    return batch.tokens.offsets()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -71,12 +71,21 @@ class Tokens:
     def spans(self, row: int) -> list[Span]:
         """The tokens of one text with their offsets, line breaks included."""
         first, last = self.starts[row : row + 2].tolist()
-        find, end, spans = self.texts[row].find, 0, []
-        for token in self.flat.slice(first, last - first).to_list():
-            start = find(token, end)
-            end = start + len(token)
-            spans.append(Span(token, start, end))
-        return spans
+        tokens = self.flat.slice(first, last - first).to_list()
+        ends = _ends(self.texts[row], tokens)
+        return [Span(token, end - len(token), end) for token, end in zip(tokens, ends, strict=True)]
+
+    def offsets(self, listed: list[str] | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Where each token starts and ends in its text. `listed` spares making `flat` a list."""
+        ends = np.array(_ends(" ".join(self.texts), listed or self.flat.to_list()), np.int64)
+        sizes = np.fromiter(map(len, self.texts), np.int64, len(self.texts)) + 1
+        ends -= np.repeat(np.cumsum(sizes) - sizes, np.diff(self.starts))
+        return ends - self.flat.str.len_chars().to_numpy().astype(np.int64), ends
+
+
+def _ends(text: str, tokens: list[str]) -> list[int]:
+    find, end = text.find, 0
+    return [end := find(token, end) + len(token) for token in tokens]
 
 
 class Batch:
@@ -191,6 +200,10 @@ def batches(
 
 
 def tokenize(batch: Batch) -> list[list[Span]]:
-    return [
-        [s for s in batch.spans(row) if s.text[0] not in LINE_BREAKS] for row in range(len(batch))
-    ]
+    tokens = batch.tokens.flat.to_list()
+    starts, ends = batch.tokens.offsets(tokens)
+    kept = ~batch.tokens.flat.is_in(["\r\n", *LINE_BREAKS]).to_numpy()
+    fields = compress(zip(tokens, starts.tolist(), ends.tolist(), strict=True), kept.tolist())
+    spans: list[Any] = list(map(tuple.__new__, repeat(Span), fields))
+    bounds = np.append(0, np.cumsum(kept))[batch.starts]
+    return [spans[first:last] for first, last in pairwise(bounds.tolist())]

@@ -61,7 +61,7 @@ def train(
     vectors = Vectors(glove.read(glove_file)) if glove_file else Vectors.learnt_from(batch)
     table = vectors.of(windows.stems)
     if glove_file:
-        known = table[windows.words].any(axis=-1).mean()
+        known = np.asarray(table.any(axis=1))[windows.words].mean()
         if not known:
             raise TatparyaError(f"{glove_file} has none of the words of these texts")
         progress(f"{glove_file.name} has a vector for {known:.1%} of the words")

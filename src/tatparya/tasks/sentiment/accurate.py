@@ -11,6 +11,8 @@ from tatparya.models.folder import SHIPPED, Model
 from tatparya.tasks import language, translit
 from tatparya.text.tokens import Batch
 
+Encode = Callable[[list[str]], np.ndarray]
+
 NAME = "sentiment-accurate"
 _ADDRESSES = regex.compile(r"(?:@\w+|https?://\S+|\bRT\b)\s*")
 
@@ -27,6 +29,23 @@ def for_encoder(texts: Sequence[str], forms: np.ndarray) -> list[str]:
         if (romanised := forms == f"{script}-Latn").any():
             prepared[romanised] = translit.run(Batch(prepared[romanised].tolist()), to=script)
     return prepared.tolist()
+
+
+def _encoded(batch: Batch) -> dict[int, np.ndarray]:
+    return {}
+
+
+def row_vectors(batch: Batch, rows: np.ndarray, encode: Encode | None = None) -> np.ndarray:
+    """The encoder's vectors of some rows, each encoded once however many tasks ask."""
+    from tatparya.models.contextual import encoder
+
+    known = batch.shared(_encoded)
+    if fresh := [row for row in rows.tolist() if row not in known]:
+        texts = for_encoder(
+            [batch.texts[row] for row in fresh], batch.shared(language.identify)[fresh]
+        )
+        known.update(zip(fresh, (encode or encoder().encode)(texts), strict=True))
+    return np.stack([known[row] for row in rows.tolist()])
 
 
 def opinion(vectors: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
@@ -47,19 +66,15 @@ def refine(
     batch: Batch,
     probabilities: np.ndarray,
     readable: np.ndarray,
-    encode: Callable[[list[str]], np.ndarray] | None = None,
+    encode: Encode | None = None,
     doubt_below: float | None = None,
 ) -> np.ndarray:
-    from tatparya.models.contextual import encoder
-
     model, refined = shipped(), probabilities.copy()
-    encode = encode or encoder().encode
     rows = np.flatnonzero(
         readable & (probabilities.max(axis=1) < (doubt_below or model.settings["doubt_below"]))
     )
     if len(rows):
         forms = batch.shared(language.identify)[rows]
-        vectors = encode(for_encoder([batch.texts[row] for row in rows.tolist()], forms))
-        second = opinion(vectors, model.arrays)
+        second = opinion(row_vectors(batch, rows, encode), model.arrays)
         refined[rows] = combine(probabilities[rows], second, forms, model.arrays["mix"])
     return refined
