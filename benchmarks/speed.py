@@ -91,13 +91,13 @@ def _encoder_rows(data: Data) -> list[tuple[object, ...]]:
         for text in data.texts(f"sentiment/{name}", "test")[: _ENCODED // 2]
     ]
     tp.sentiment(["it is there", "kya hai ye", "enu idu"], accurate=True), original.encode(["warm"])
-    theirs = _ENCODED / seconds(lambda: original.encode(texts), 1)
+    theirs = _ENCODED / seconds(lambda: original.encode(texts), 2)
     lines = []
     for task, work in {
         "contextual vectors": lambda: contextual.encoder().encode(texts),
         "sentiment, `accurate=True`": lambda: tp.sentiment(texts, accurate=True),
     }.items():
-        ours = _ENCODED / seconds(work, 1)
+        ours = _ENCODED / seconds(work, 2)
         lines.append(
             (
                 task,
@@ -137,7 +137,8 @@ def measure(data: Data) -> str:
                 "-m", "tatparya", "analyze", str(source), *outputs
             ),
         }
-    return f"""The best of three runs, models loaded. Nothing is cached between calls. fastText
+    return f"""The best of three runs (two with the encoder), models loaded. Nothing is cached
+between calls. Timings on this machine vary by about a quarter. fastText
 (the `floret` build, 100 dimensions, character 2- to 5-grams) predicts on one thread, as its batch
 call does. Our sentiment includes language identification, and our tokens include offsets.
 

@@ -25,7 +25,8 @@ def test_sarcasm_corrects_sentiment_and_aspects_and_says_so(cases):
     results = list(tp.analyze(texts))
     caught = [result for result in results if result.sarcasm.label == "sarcastic"]
     assert all(result.sentiment.label == "negative" for result in caught)
-    assert all(aspect.polarity == "negative" for result in caught for aspect in result.aspects)
+    turned = [result for result in caught if result.sentiment.corrected]
+    assert all(aspect.polarity != "positive" for result in turned for aspect in result.aspects)
     assert any(result.sentiment.corrected for result in caught)
     assert any(aspect.corrected for result in caught for aspect in result.aspects)
     assert not any(result.sentiment.corrected for result in results if result not in caught)

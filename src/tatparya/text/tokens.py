@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, pairwise, repeat
+from itertools import compress, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.text.normalize import VISARGA_INSIDE, VISARGA_WORD, fold
+from tatparya.text.records import grouped
 
 T = TypeVar("T")
 
@@ -204,6 +205,4 @@ def tokenize(batch: Batch) -> list[list[Span]]:
     starts, ends = batch.tokens.offsets(tokens)
     kept = ~batch.tokens.flat.is_in(["\r\n", *LINE_BREAKS]).to_numpy()
     fields = compress(zip(tokens, starts.tolist(), ends.tolist(), strict=True), kept.tolist())
-    spans: list[Any] = list(map(tuple.__new__, repeat(Span), fields))
-    bounds = np.append(0, np.cumsum(kept))[batch.starts]
-    return [spans[first:last] for first, last in pairwise(bounds.tolist())]
+    return grouped(Span, fields, np.append(0, np.cumsum(kept))[batch.starts].tolist())

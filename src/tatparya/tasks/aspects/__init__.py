@@ -14,6 +14,7 @@ from tatparya.tasks.aspects.result import POLARITIES, Aspect
 from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment import correct
+from tatparya.tasks.sentiment.model import reading
 from tatparya.text.tokens import Batch
 
 __all__ = ["POLARITIES", "Aspect", "cells", "describe", "run"]
@@ -52,8 +53,12 @@ def run(
         chances = softmax(terms.means(scores[:, POLARITY]))
     corrected = np.zeros(len(chances), bool)
     if method is None and not own_model:
-        sarcasm = [values[terms[0]] for values in judged(batch, accurate)]
-        chances, corrected = correct(chances, *sarcasm)
+        # A mixed review can look sarcastic, but its praise is meant. So only praise is turned, and
+        # only in a text that read as praise overall.
+        sarcasm, sarcastic = judged(batch, accurate)
+        mocking = correct(batch.shared(reading).probabilities, sarcasm, sarcastic)[1]
+        praised = chances.argmax(axis=1) == POLARITIES.index("positive")
+        chances, corrected = correct(chances, sarcasm[terms[0]], mocking[terms[0]] & praised)
     readable = (batch.shared(status.statuses) == status.OK).tolist()
     columns = [*terms[:3], chances.argmax(axis=1), chances.max(axis=1).round(3), corrected]
     for row, start, end, best, score, turned in zip(*(c.tolist() for c in columns), strict=True):

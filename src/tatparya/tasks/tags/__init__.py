@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.lists import FORMS
+from tatparya.text.records import grouped
 from tatparya.text.sentences import sentences as split_sentences
 from tatparya.text.tokens import Batch, tokenize
 from tatparya.text.words import Words
@@ -93,8 +94,7 @@ def _columns(words: Words, method: str | None, language: str | None, model: Sour
 
 
 def _tokens(columns: Sequence[Iterable], sizes: Iterator[int]) -> list[list[Token]]:
-    flat = list(map(tuple.__new__, repeat(Token), zip(*columns, strict=False)))
-    return [flat[start:end] for start, end in pairwise([0, *np.cumsum(list(sizes)).tolist()])]
+    return grouped(Token, zip(*columns, strict=False), [0, *accumulate(sizes)])
 
 
 def describe(result: list[Token]) -> str:
