@@ -90,6 +90,13 @@ def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
     return totals
 
 
+def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
+    """For each text, its tokens' `values` pooled; zero if it has none."""
+    found, filled = np.zeros(len(batch), np.float32), batch.lengths > 0
+    found[filled] = pool.reduceat(values, batch.starts[:-1][filled])
+    return found
+
+
 def word_buckets(batch: Batch) -> np.ndarray:
     """The bucket of each key as a whole."""
     buckets, starts = batch.shared(_hashes)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tatparya.models.adam import Adam, dropout
 from tatparya.models.algebra import softmax
 from tatparya.models.hashes import places
 from tatparya.models.window import Window, bag, convolve, layout
@@ -87,10 +88,8 @@ class _Trainer:
 
     def __init__(self, window: Window, plan: Plan, random: np.random.Generator) -> None:
         self.window, self.plan, self.random = window, plan, random
-        self.dense = [window.kernels, window.biases, window.output, window.priors]
-        self.moments = [np.zeros((2, *array.shape), np.float32) for array in self.dense]
+        self.adam = Adam([window.kernels, window.biases, window.output, window.priors], 0.05)
         self.squares = np.full(len(window.vectors), 1e-3, np.float32)
-        self.steps = 0
 
     def step(self, rows: np.ndarray, lengths: np.ndarray, labels: np.ndarray, pace: float) -> None:
         vectors, plan = self.window.vectors, self.plan
@@ -104,12 +103,7 @@ class _Trainer:
         vectors[used] -= of_vectors
         vectors[0] = 0
 
-        self.steps += 1
-        rate = plan.rate * pace * (1 - 0.99**self.steps) ** 0.5
-        for array, (mean, square), gradient in zip(self.dense, self.moments, of_dense, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient + 1e-12 - square)
-            array -= rate * (mean / np.sqrt(square) + 0.05 * array)
+        self.adam.step(of_dense, plan.rate * pace)
 
     def gradients(
         self, items: np.ndarray, lengths: np.ndarray, labels: np.ndarray
@@ -121,12 +115,12 @@ class _Trainer:
         state[slots] = items
         trace = []
         for kernel, bias in zip(window.kernels, window.biases, strict=True):
-            mask = self._dropout(state)
+            mask = dropout(self.random, state.shape, self.plan.dropout)
             seen = state * mask
             added = np.maximum(convolve(seen, kernel) + bias, 0) * is_item
             trace.append((mask, seen, added > 0))
             state += added
-        mask = self._dropout(items)
+        mask = dropout(self.random, items.shape, self.plan.dropout)
         final = state[slots] * mask
 
         error = softmax(final @ window.output + window.priors)
@@ -144,8 +138,3 @@ class _Trainer:
             of_biases[layer] = inner.sum(axis=0)
             back += convolve(inner, window.kernels[layer, ::-1].transpose(0, 2, 1)) * mask
         return back[slots], [of_kernels, of_biases, final.T @ error, error.sum(axis=0)]
-
-    def _dropout(self, like: np.ndarray) -> np.ndarray:
-        dropped = round(256 * self.plan.dropout)
-        draws = np.frombuffer(self.random.bytes(like.size), np.uint8).reshape(like.shape)
-        return (draws >= dropped) * np.float32(256 / (256 - dropped))

@@ -39,4 +39,4 @@ def _network() -> Window:
 
 def chances(batch: Batch) -> np.ndarray:
     """For each token, the probability of each class."""
-    return softmax(np.concatenate([*_network().blocks(*features(batch), batch.lengths)]))
+    return softmax(np.concatenate([*_network().blocks(*batch.shared(features), batch.lengths)]))

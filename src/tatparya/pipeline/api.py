@@ -160,8 +160,7 @@ def disambiguate(
     For many texts, give a span and a list of candidates for each. Options are those of `senses`.
     """
     task = TASKS["senses"]
-    method = options.pop("method", None)
-    task.check(method)
+    method = task.check(options.pop("method", None))
     if is_many(text):
         text, spans = list(text), list(span)
         choices = [None] * len(text) if candidates is None else list(candidates)
@@ -170,7 +169,7 @@ def disambiguate(
     else:
         spans, choices = [span], [candidates]
     places = zip(spans, choices, strict=True)
-    options |= {"method": None if method == "default" else method, "wordnet": wordnet}
+    options |= {"method": method, "wordnet": wordnet}
     return _each(lambda b: task.module.disambiguate(b, islice(places, len(b)), **options), text)
 
 

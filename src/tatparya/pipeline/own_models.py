@@ -81,21 +81,20 @@ def _labels(sorter: Sorter, batch: Batch) -> list[Any]:
 
 def _verdicts(sorter: Sorter, batch: Batch) -> list[Verdict]:
     labels = list(map(str, sorter.labels))
-    rows = zip(
-        sorter.probabilities(batch).tolist(),
-        sorter.explain(batch),
-        batch.shared(status.statuses),
-        strict=True,
-    )
+    probabilities = sorter.probabilities(batch)
+    chosen = probabilities.argmax(axis=1)
+    evidence, states = sorter.scorer.evidence(batch, chosen), batch.shared(status.statuses)
     return [
         Verdict(
-            str(why.label),
+            labels[at],
             dict(zip(labels, scores, strict=True)),
-            why.probability < _UNSURE_BELOW,
-            why.evidence,
+            scores[at] < _UNSURE_BELOW,
+            why,
             state,
         )
         if state == status.OK
         else Verdict(None, dict.fromkeys(labels, 1 / len(labels)), True, [], state)
-        for scores, why, state in rows
+        for scores, at, why, state in zip(
+            probabilities.tolist(), chosen, evidence, states, strict=True
+        )
     ]

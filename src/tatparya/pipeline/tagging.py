@@ -41,10 +41,10 @@ def tag(
     A text, or a list of one sentence's words, gives a list of tokens. Many texts, or many lists of
     words, give a list for each. A list of strings is read as words if none has a space in it.
     """
-    TASKS["tag"].check(method)
+    method = TASKS["tag"].check(method)
     tags.check_language(language)
     options: dict[str, Any] = {
-        "method": None if method == "default" else method,
+        "method": method,
         "accurate": accurate,
         "language": language,
         "model": Tagger.load(model) if isinstance(model, str | Path) else model,

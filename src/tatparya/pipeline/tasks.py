@@ -27,16 +27,18 @@ class Task:
     def module(self) -> ModuleType:
         return import_module(f"tatparya.tasks.{self.module_name}")
 
-    def check(self, method: str | None) -> None:
+    def check(self, method: str | None) -> str | None:
+        """The method as the task's module takes it: None for the default."""
         if method not in (None, "default", *self.methods):
             choices = ", ".join(("default", *self.methods))
             raise TatparyaError(f"{self.name} has no method {method!r}: choose from {choices}")
+        return None if method == "default" else method
 
     def run(
         self, batch: Batch, method: str | None = None, accurate: bool = False, **options: Any
     ) -> Sequence[Any]:
-        self.check(method)
-        return self.module.run(batch, None if method == "default" else method, accurate, **options)
+        method = self.check(method)
+        return self.module.run(batch, method, accurate, **options)
 
 
 TASKS = {

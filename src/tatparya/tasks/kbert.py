@@ -24,7 +24,7 @@ from tatparya.tasks.tags.corpus import Sentence
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import EN, HI, HI_LATN, KN, KN_LATN, iso_sentences
-from tatparya.text.lists import word_list
+from tatparya.text.lists import negators, word_list
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
@@ -95,12 +95,10 @@ def word_features(sentences: Sequence[Sequence[str]]) -> np.ndarray:
 
 def clean(tokens: Sequence[tags.Token]) -> list[tuple[str, str]]:
     """Lemmas with their TnT tags, less stop words and all symbols but `.!,`. Negations stay."""
-    negators = word_list("negators_forward") | word_list("negators_back")
-    negators |= word_list("negators_both")
     endings, kept = tuple(word_list("negative_endings")), []
     for token in tokens:
         key = normalize(token.text).lower().replace("’", "'")
-        if key in negators or key.endswith(endings):
+        if key in negators() or key.endswith(endings):
             kept.append((_in_own_script(token), token.pos))
         elif key[0] in ".!,":
             kept.append((key[0], token.pos))

@@ -18,6 +18,13 @@ def word_list(name: str, *forms: str) -> frozenset[str]:
     return frozenset(word for form in forms or FORMS for word in _lists(form).get(name, "").split())
 
 
+@cache
+def negators(*forms: str) -> frozenset[str]:
+    """Words that negate in any direction."""
+    names = ("negators_forward", "negators_back", "negators_both")
+    return frozenset().union(*(word_list(name, *forms) for name in names))
+
+
 def any_of(words: frozenset[str]) -> str:
     """A pattern for any of some plain words, longest first."""
     return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"

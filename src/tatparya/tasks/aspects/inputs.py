@@ -31,7 +31,7 @@ def passage_lengths(batch: Batch) -> np.ndarray:
 
 
 def inputs(batch: Batch) -> Inputs:
-    features, kinds = word_classes.features(batch)
+    features, kinds = batch.shared(word_classes.features)
     keys = np.zeros(len(features), np.int64)
     keys[kinds] = batch.ids
     vectors = static.vectors().words(batch)
@@ -50,7 +50,7 @@ def _tokens(batch: Batch) -> np.ndarray:
     clauses = np.cumsum(begins) - 1
     columns = [
         np.zeros(len(clauses), np.float32),
-        2 * word_classes.chances(batch),
+        2 * batch.shared(word_classes.chances),
         grammar.negation > 0,
         grammar.clause[:, None] == np.arange(1, CLAUSE_STATES),
         2 * np.arcsinh(pulls),

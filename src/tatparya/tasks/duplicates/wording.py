@@ -10,13 +10,12 @@ from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
 from tatparya.models.sounds import loose
 from tatparya.text import surface
-from tatparya.text.lists import any_of, word_list
+from tatparya.text.lists import any_of, negators, word_list
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 # An extra is an emoji, link, handle or hashtag. Marks are dropped.
 WORD, STOP, NAME, NUMBER, NEGATOR, EXTRA, MARK = range(7)
 
-_NEGATORS = ("negators_forward", "negators_back", "negators_both")
 _LOOSE = str.maketrans("ीूईऊँॉಿುೆೊಇಉಎಒ", "िुइउंाೀೂೇೋಈಊಏಓ", "़಼'")
 _DIGITS = str.maketrans("०१२३४५६७८९೦೧೨೩೪೫೬೭೮೯", "0123456789" * 2, ",")
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
@@ -79,11 +78,10 @@ def wordings(batch: Batch) -> Wordings:
 
 
 def _roles(batch: Batch) -> np.ndarray:
-    negators = frozenset().union(*map(word_list, _NEGATORS))
     negated = batch.matches(f"..{any_of(word_list('negative_endings'))}$")
     tests = {
         EXTRA: batch.matches(r"^[#@].|^https?:|^www\.|.@|\pL\.\pL|^[:;].|^[\p{So}\p{Sk}]"),
-        NEGATOR: batch.among(negators) | (negated & ~batch.among(word_list("false_endings"))),
+        NEGATOR: batch.among(negators()) | (negated & ~batch.among(word_list("false_endings"))),
         NUMBER: batch.matches(r"[\pN\p{Sc}%+]|^(?:[xv]*ii|i[vx]|[xv]+i)$")
         | batch.among(word_list("numbers")),
         STOP: batch.among(word_list("stop") | word_list("fillers")),

@@ -7,18 +7,18 @@ import numpy as np
 from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
 from tatparya.text import surface
-from tatparya.text.lists import any_of, word_list
+from tatparya.text.lists import any_of, negators, word_list
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 
 _LONGEST_WORD = 40
 _NATIVE = ("en", "hi", "kn")
 _ROMANISED = ("hi-Latn", "kn-Latn")
-_SKIPPED = ("stop", "fillers", "numbers", "negators_both", "negators_forward", "negators_back")
+_SKIPPED = ("stop", "fillers", "numbers")
 
 
 def _listed(forms: tuple[str, ...]) -> frozenset[str]:
-    return frozenset().union(*(word_list(name, *forms) for name in _SKIPPED))
+    return negators(*forms).union(*(word_list(name, *forms) for name in _SKIPPED))
 
 
 def _ending(*names: str) -> str:
@@ -32,7 +32,7 @@ class Words:
         self.batch = batch
         self.stems = stems(batch.key_list)
         self.hashes = Strings(self.stems).whole()[batch.ids]
-        self.starts, self.ends = surface.offsets(batch)
+        self.starts, self.ends = batch.shared(surface.offsets)
 
     @property
     def classes(self) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
-from tatparya.models.ngrams import sums, word_buckets
+from tatparya.models.ngrams import pooled, sums, word_buckets
 from tatparya.tasks import status
 from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading
 from tatparya.tasks.sentiment.scope import CONCEDED, scopes
@@ -47,12 +47,6 @@ def cues(batch: Batch, tables: tuple[np.ndarray, np.ndarray] | None = None) -> n
     return keys.take(batch.ids, axis=0) + words.take(batch.shared(pair_buckets), axis=0)
 
 
-def _pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
-    pooled, filled = np.zeros(len(batch), np.float32), batch.lengths > 0
-    pooled[filled] = pool.reduceat(values, batch.starts[:-1][filled])
-    return pooled
-
-
 def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
     """Each reader's total and strongest cue, and the course of each text's sentiment."""
     probabilities, pulls = batch.shared(reading)
@@ -61,16 +55,16 @@ def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
     conceded = batch.shared(scopes).clause == CONCEDED
     return np.column_stack(
         [
-            *(_pooled(batch, cue) * damping(batch) for cue in token_cues.T),
-            *(_pooled(batch, cue, np.maximum) / 4 for cue in token_cues.T),
+            *(pooled(batch, cue) * damping(batch) for cue in token_cues.T),
+            *(pooled(batch, cue, np.maximum) / 4 for cue in token_cues.T),
             probabilities,
-            _pooled(batch, polarity, np.maximum),
-            _pooled(batch, polarity, np.minimum),
-            _pooled(batch, polarity * opening),
-            _pooled(batch, polarity * ~opening) * damping(batch),
-            _pooled(batch, np.minimum(polarity, 0)),
-            _pooled(batch, np.maximum(polarity, 0)),
-            _pooled(batch, conceded, np.maximum),
+            pooled(batch, polarity, np.maximum),
+            pooled(batch, polarity, np.minimum),
+            pooled(batch, polarity * opening),
+            pooled(batch, polarity * ~opening) * damping(batch),
+            pooled(batch, np.minimum(polarity, 0)),
+            pooled(batch, np.maximum(polarity, 0)),
+            pooled(batch, conceded, np.maximum),
             damping(batch),
         ]
     )

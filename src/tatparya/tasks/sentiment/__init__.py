@@ -35,12 +35,8 @@ def run(
 
             probabilities = refine(batch, probabilities, ~unread)
         probabilities, corrected = correct(probabilities, *_sarcasm(batch, accurate))
-        # The praise is then what speaks for the negative label.
-        pulls = (
-            pulls * np.where(corrected, -1, 1).astype(np.float32)[batch.rows, None]
-            if corrected.any()
-            else pulls
-        )
+        if corrected.any():  # The praise is then what speaks for the negative label.
+            pulls = np.where(corrected[batch.rows, None], -pulls, pulls)
     probabilities[unread] = 1 / len(LABELS)
     labels = np.array(LABELS, object)[probabilities.argmax(axis=1)]
     labels[unread] = None

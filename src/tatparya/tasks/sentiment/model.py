@@ -13,7 +13,7 @@ import numpy as np
 from tatparya.models import static
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import BITS, ngram_sums, sums, word_buckets
+from tatparya.models.ngrams import BITS, ngram_sums, pooled, sums, word_buckets
 from tatparya.models.vocabulary import Pieces
 from tatparya.tasks import language
 from tatparya.tasks.sentiment.scope import Scopes, scopes
@@ -82,16 +82,13 @@ class SentimentModel:
 
     def _decide(self, batch: Batch, tokens: np.ndarray, gist: np.ndarray) -> np.ndarray:
         polarity, neutrality = tokens.T
-        filled = batch.lengths > 0
-        pooled = np.zeros((len(batch), 5), np.float32)
-        for column, (values, pool) in enumerate(
-            [(polarity, np.add), (np.abs(polarity), np.add), (neutrality, np.add),
-             (polarity, np.maximum), (polarity, np.minimum)]
-        ):  # fmt: skip
-            pooled[filled, column] = pool.reduceat(values, batch.starts[:-1][filled])
-        size = batch.lengths.astype(np.float32)[:, None] + 4
-        pooled[:, :3] *= 2 / np.sqrt(size)
-        features = np.hstack([pooled, 2 / np.sqrt(size), form_columns(batch), 4 * gist / size])
+        size = batch.lengths.astype(np.float32) + 4
+        damping = 2 / np.sqrt(size)
+        totals = [pooled(batch, v) * damping for v in (polarity, np.abs(polarity), neutrality)]
+        peaks = [pooled(batch, polarity, pool) for pool in (np.maximum, np.minimum)]
+        features = np.column_stack(
+            [*totals, *peaks, damping, form_columns(batch), 4 * gist / size[:, None]]
+        )
         weights = self.arrays
         hidden = np.tanh(features @ weights["hidden"] + weights["hidden_bias"])
         return softmax(np.hstack([features, hidden]) @ weights["output"] + weights["output_bias"])

@@ -18,7 +18,6 @@ REACH = 6
 # Negation states: none, then one for each distance from each kind of negator.
 _AFTER_NEGATOR, _BEFORE_NEGATOR, _AFTER_NAHIN, _BEFORE_NAHIN = (1 + n * REACH for n in range(4))
 BY_SUFFIX = 1 + 4 * REACH
-NEGATION_STATES = BY_SUFFIX + 1
 PLAIN, CONCEDED, DECIDING, ASKED = range(4)
 CLAUSE_STATES = 4
 
