@@ -135,6 +135,17 @@ def test_a_users_model_fills_the_column_that_it_is_for(cli, tmp_path, labels, co
     assert tuple(row[column] for row in lines(out)) == labels
 
 
+def test_a_report_quotes_rows_whose_evidence_is_not_words(cli, tmp_path):
+    texts = ["green tea leaves", "a cup of tea", "hot tea", "the city bus", "bus stop", "a red bus"]
+    model = tp.Classifier(method="srs").fit(texts, ["positive"] * 3 + ["negative"] * 3)
+    model.save(tmp_path / "model")
+    (source := tmp_path / "in.csv").write_text("text\nsome tea for me\nthis bus is full\n")
+    cli("analyze", source, "--model", tmp_path / "model", "--report", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "some tea for me" in page
+    assert "this bus is full" in page
+
+
 def test_analyze_is_lazy_and_ordered():
     results = list(islice(tp.analyze(f"very good {n}" for n in count()), 3))
     assert [result.text for result in results] == ["very good 0", "very good 1", "very good 2"]

@@ -99,7 +99,8 @@ class _Findings:
             quote(
                 self.name(row),
                 self.texts[row],
-                [(e.start, e.end) for e in sentiments[row].evidence[:3]],
+                # The evidence of an SRS model is intervals, which mark no words.
+                [(e.start, e.end) for e in sentiments[row].evidence[:3] if hasattr(e, "start")],
             )
             for _, row in turns[:_QUOTES]
         ]
