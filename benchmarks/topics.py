@@ -13,12 +13,11 @@ from sklearn.metrics import f1_score, normalized_mutual_info_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+import tatparya as tp
 from benchmarks.tools import accuracy, table
 from tatparya import Classifier
 from tatparya.tasks.topics import meaning
 from tatparya.tasks.topics.labels import OTHER
-from tatparya.tasks.topics.themes import ThemeFinder
-from tatparya.text.tokens import batches
 from training import teacher
 from training.data import Data
 
@@ -136,10 +135,8 @@ def from_names(data: Data) -> str:
 
 def themes(data: Data) -> str:
     forms = {form: labelled(data, f"sib200-{form}", "test") for form in ("en", "hi", "kn")}
-    finder = ThemeFinder()
-    for batch in batches(text for texts, _ in forms.values() for text in texts):
-        finder.add(batch)
-    found = np.array(finder.result(), str)
+    results = tp.analyze((text for texts, _ in forms.values() for text in texts), "topic")
+    found = np.array([result.topic for result in results], str)
     by_form = found.reshape(len(forms), -1)
     topic, language = (
         normalized_mutual_info_score(truth, found)

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.aspects import Aspect, cells
+from tatparya.pipeline.analysis import Job
+from tatparya.pipeline.annotation import columns
+from tatparya.tasks.aspects import Aspect
 from tatparya.tasks.aspects.inputs import LONGEST_PASSAGE, passage_lengths
 from tatparya.text.tokens import Batch
 
@@ -100,7 +102,8 @@ def test_accurate_reads_the_encoder_except_for_romanised_text(stand_in):
 def test_cells_and_the_command(cli):
     text = "The food was lovely but the service was slow."
     line = "food: positive; service: negative"
-    assert cells(tp.aspects([text, "hello"])) == {"aspects": [line, None]}
+    rows = Job("aspects", ()).findings([text, "hello"]).rows
+    assert columns(rows)["aspects"].to_list() == [line, None]
     assert cli("aspects", text) == (0, f"{line}\n", "")
     first = json.loads(cli("aspects", text, "--json")[1])[0]
     assert (first["term"], first["start"], first["end"]) == ("food", 4, 8)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.keywords import cells, top_phrases
+from tatparya.tasks.keywords import top_phrases
 from tatparya.text.lists import word_list
 from training.keywords import f1_at_ten, stemmed
 
@@ -98,7 +98,6 @@ def test_a_collection_ranks_phrases_by_their_rows():
     )
     assert top_phrases(results, 2) == [("battery life", [0, 2]), ("screen", [3, 4])]
     assert top_phrases(results, rows=[1, 5]) == [("box", [5])]
-    assert cells(results)["keywords"][:2] == ["battery life", ""]
 
 
 def test_the_command_and_its_options(cli):

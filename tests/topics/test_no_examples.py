@@ -7,6 +7,8 @@ import pytest
 
 import tatparya as tp
 from tatparya.models.algebra import unit
+from tatparya.pipeline.analysis import Job
+from tatparya.pipeline.comparing import compare_frames
 from tatparya.tasks.topics import meaning, subjects, themes
 from tatparya.tasks.topics.lexicon import text_vectors
 from tatparya.text.tokens import Batch
@@ -18,11 +20,9 @@ def shop():
 
 
 def find(texts, size=1000):
-    finder = themes.ThemeFinder()
-    for at in range(0, len(texts), size):
-        finder.add(Batch(texts[at : at + size]))
-    finder.add(Batch([]))
-    return finder.result()
+    job = Job("topic", ())
+    frames = [job.rows(texts[at : at + size]) for at in range(0, len(texts) + size, size)]
+    return compare_frames(frames, job.compared, False)["topic"].to_list()
 
 
 @pytest.mark.parametrize("names", [["sport", "food", "health"], ["ಕ್ರೀಡೆ", "भोजन", "arogya"]])

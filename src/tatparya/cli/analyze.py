@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +20,7 @@ from tatparya.pipeline.analysis import TABLE_TASKS, Job
 from tatparya.pipeline.annotation import columns
 from tatparya.tasks.status import OK
 from tatparya.text.normalize import normalize
-from tatparya.text.tokens import Batch, batches
+from tatparya.text.tokens import Batch
 
 _ROWS_SHOWN = 50
 _CHARACTERS_SHOWN = 120
@@ -72,24 +71,29 @@ def analyze(
         print(note, file=sys.stderr)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        results = job.run(_shown(table, progress, accurate))
-        for row, problem in table.problems.items():
-            results["status"][row] = problem
+        bar = progress.add_task("Reading", total=len(table.texts))
+        found = job.findings(
+            table.texts, lambda n: progress.update(bar, completed=n), table.problems
+        )
         # Rows are named as a spreadsheet numbers the output, whose first row is the header.
         names = table.strings("file") if table.is_folder else range(2, len(table.texts) + 2)
-        added = columns(results, names)
+        added = columns(found.rows, names)
         progress.add_task("Writing", total=None)
         if output:
             write.write(write.annotated(table, added), output)
         if report:
             from tatparya.report import analysis, page
 
+            results = job.results(Batch(found.rows["text"].to_list()))
+            for name in ("status", "topic", "duplicate_of"):
+                if name in found.rows:
+                    results[name] = found.rows[name].to_list()
             page.save(analysis.render(table.name, results, names), report)
     if not output and sys.stdout.isatty():
         _print(table, added)
     elif not output:
         write.write_json_lines(write.annotated(table, added), sys.stdout)
-    print(_summary(table, results["status"], output, report), file=sys.stderr)
+    print(_summary(table, found.rows["status"].to_list(), output, report), file=sys.stderr)
 
 
 def _check_targets(source: Path, output: Path | None, report: Path | None) -> None:
@@ -99,15 +103,6 @@ def _check_targets(source: Path, output: Path | None, report: Path | None) -> No
         write.check_target(report, source)
         if report.suffix.lower() not in (".html", ".htm"):
             raise TatparyaError(f"the report is a web page: end the name {report.name} with .html")
-
-
-def _shown(table: Table, progress: Progress, accurate: bool) -> Iterator[Batch]:
-    """The table's texts in batches, less those that could not be read."""
-    bar = progress.add_task("Reading", total=len(table.texts))
-    texts = ("" if row in table.problems else text for row, text in enumerate(table.texts))
-    for batch in batches(texts, *((20_000, 100_000) if accurate else (1_000_000, 4_000_000))):
-        yield batch
-        progress.advance(bar, len(batch))
 
 
 def _print(table: Table, added: pl.DataFrame) -> None:

@@ -1,24 +1,33 @@
 """Many tasks over many texts, each text tokenised once."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import polars as pl
+
 from tatparya.errors import TatparyaError
+from tatparya.parallel import Map, ordered
+from tatparya.pipeline import comparing
 from tatparya.pipeline.api import Texts, is_many
-from tatparya.pipeline.own_models import Labeller, labellers
+from tatparya.pipeline.findings import Findings
+from tatparya.pipeline.own_models import labellers
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import status
-from tatparya.text.tokens import Batch, batches
+from tatparya.text.tokens import Batch, chunks
 
 TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
 _LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
 _KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
-_FIRST_BATCH = 4000
+# Characters in a batch: the first of a lazy run, the first of a table, and the most.
+_QUICK, _FIRST, _MOST = 4000, 600_000, 2_000_000
+_ACCURATE = 20_000, 100_000
 
 Results = dict[str, list[Any]]
 
@@ -28,7 +37,7 @@ class Analysis(SimpleNamespace):
 
 
 class Job:
-    """`add` each batch for the results that need only it, then `finish` for those that need all."""
+    """Tasks and models. `row_tasks` need one text at a time, and `compared` need all."""
 
     def __init__(
         self,
@@ -38,8 +47,8 @@ class Job:
         topics: str | Sequence[str] | None = None,
         models: Sequence[str | Path] = (),
     ) -> None:
-        self.accurate = accurate
-        self.own: dict[str, Labeller] = labellers(topics, models, accurate)
+        self.accurate, self.topics, self.models = accurate, topics, models
+        self.own = labellers(topics, models, accurate)
         self.tasks = list(
             dict.fromkeys([*(default if tasks is None else _names(tasks)), *self.own])
         )
@@ -48,22 +57,19 @@ class Job:
                 raise TatparyaError(
                     f"there is no task {name!r}: choose from {', '.join(_KNOWN_TASKS)}"
                 )
-        self.collectors: dict[str, Any] = {}
-        if "duplicates" in self.tasks:
-            self.collectors["duplicates"] = TASKS["duplicates"].module.Collector()
-        if "topic" in self.tasks and "topic" not in self.own:
-            from tatparya.tasks.topics.themes import ThemeFinder
+        self.compared = [
+            name for name in ("topic", "duplicates") if name in self.tasks and name not in self.own
+        ]
+        self.row_tasks = [name for name in self.tasks if name not in self.compared]
+        # The encoder keeps every core busy by itself.
+        self.each: Map = map if accurate else ordered
 
-            self.collectors["topic"] = ThemeFinder()
-        self._statuses: list[str] = []
-
-    def add(self, batch: Batch) -> Results:
+    def results(self, batch: Batch) -> Results:
+        """The full results of the row tasks."""
         statuses = batch.shared(status.statuses)
         results: Results = {"text": list(batch.texts), "status": statuses.tolist()}
-        for name in self.tasks:
-            if name in self.collectors:
-                self.collectors[name].add(batch)
-            elif name in self.own:
+        for name in self.row_tasks:
+            if name in self.own:
                 results[name] = self.own[name](batch)
             else:
                 results[name] = list(TASKS[name].run(batch, accurate=self.accurate))
@@ -72,30 +78,77 @@ class Job:
                 found if state == status.OK else []
                 for found, state in zip(results["keywords"], statuses, strict=True)
             ]
-        if self.collectors:
-            self._statuses += results["status"]
         return results
 
-    def finish(self) -> Results:
-        results: Results = {}
-        if "topic" in self.collectors:
-            results["topic"] = self.collectors["topic"].result()
-        if "duplicates" in self.collectors:
-            results["duplicate_of"] = [None] * len(self._statuses)
-            for first, *copies in self.collectors["duplicates"].result().groups:
-                # Rows whose letters are lost look alike without being copies.
-                if self._statuses[first] in (status.OK, status.UNSUPPORTED):
-                    for copy in copies:
-                        results["duplicate_of"][copy] = first
-        return results
+    def traits(self, batch: Batch) -> pl.DataFrame:
+        """What comparing needs of each text."""
+        statuses = pl.Series(batch.shared(status.statuses).tolist(), dtype=pl.String)
+        traits = comparing.traits(batch, self.compared, self.accurate)
+        return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
 
-    def run(self, parts: Iterable[Batch]) -> Results:
-        """Every result of every text."""
-        results: Results = defaultdict(list)
-        for batch in chain(parts, [Batch([])]):  # The empty batch names the columns of no texts.
-            for name, values in self.add(batch).items():
-                results[name] += values
-        return dict(results) | self.finish()
+    def rows(self, texts: Sequence[str]) -> pl.DataFrame:
+        """The traits of one batch, with the columns of the row tasks."""
+        batch = Batch(texts)
+        columns: dict[str, pl.Series] = {}
+        for name in self.row_tasks:
+            if name in self.own:
+                columns |= _own_columns(name, self.own[name](batch))
+            else:
+                columns |= TASKS[name].columns(batch, self.accurate)
+        rows = self.traits(batch).with_columns(**columns)
+        if "keywords" in columns:
+            readable = pl.col("status") == status.OK
+            rows = rows.with_columns(pl.when(readable).then("keywords").otherwise([]))
+        return rows
+
+    def chunks(self, texts: Iterable[object], first: int = _FIRST) -> Iterator[list[str]]:
+        """At least one list of texts, so that even no texts give a table with columns."""
+        first, most = (min(first, _ACCURATE[0]), _ACCURATE[1]) if self.accurate else (first, _MOST)
+        found = chunks(texts, first, most)
+        yield next(found, [])
+        yield from found
+
+    def findings(
+        self,
+        texts: Iterable[object],
+        progress: Callable[[int], object] | None = None,
+        problems: Mapping[int, str] | None = None,
+    ) -> Findings:
+        """`problems` are the statuses of rows that could not be read, by position.
+
+        `progress` hears how many rows are done, and may raise to stop the work.
+        """
+        frames, done = [], 0
+        for frame in self.each(self.rows, self.chunks(legible(texts, problems))):
+            frames.append(frame)
+            done += len(frame)
+            if progress:
+                progress(done)
+        compared = comparing.compare_frames(frames, self.compared, self.accurate)
+        rows = pl.concat(frames).drop(comparing.TRAITS, strict=False).with_columns(compared)
+        return Findings(self, with_problems(rows, problems))
+
+
+def legible(texts: Iterable[object], problems: Mapping[int, str] | None) -> Iterable[object]:
+    """The texts, with an empty one for each that has a problem."""
+    return ("" if at in problems else text for at, text in enumerate(texts)) if problems else texts
+
+
+def with_problems(rows: pl.DataFrame, problems: Mapping[int, str] | None) -> pl.DataFrame:
+    if not problems:
+        return rows
+    at = sorted(problems)
+    return rows.with_columns(rows["status"].scatter(at, [problems[row] for row in at]))
+
+
+def _own_columns(name: str, results: list[Any]) -> dict[str, pl.Series]:
+    labels = results if name == "topic" else [result.label for result in results]
+    columns = {name: pl.Series([x if x is None else str(x) for x in labels], dtype=pl.String)}
+    if name == "sentiment":
+        scores = [None if r.label is None else round(r.scores[r.label], 3) for r in results]
+        columns["sentiment_score"] = pl.Series(scores, dtype=pl.Float64)
+        columns["unsure"] = pl.Series([result.unsure for result in results], dtype=pl.Boolean)
+    return columns
 
 
 def _names(tasks: str | Iterable[str]) -> list[str]:
@@ -122,13 +175,31 @@ def analyze(
         tasks, _LAZY_TASKS, accurate, topics, [model] if isinstance(model, str | Path) else model
     )
     given: Iterable[object] = texts if is_many(texts) else [texts]
-    return _results(job, given)
-
-
-def _results(job: Job, texts: Iterable[object]) -> Iterator[Analysis]:
-    parts = (
-        [job.run(batches(texts))] if job.collectors else map(job.add, batches(texts, _FIRST_BATCH))
+    return (
+        Analysis(**dict(zip(results, values, strict=True)))
+        for results in (_compared if job.compared else _lazily)(job, given)
+        for values in zip(*results.values(), strict=True)
     )
+
+
+def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:
+    work = partial(_results, job)
+    parts = job.chunks(texts, _QUICK)
+    # The first results come before any more texts are read.
+    for results, _ in chain(map(work, islice(parts, 1)), job.each(work, parts)):
+        yield results
+
+
+def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
+    parts, traits = zip(*job.each(partial(_results, job), job.chunks(texts)), strict=True)
+    compared = comparing.compare_frames(traits, job.compared, job.accurate)
+    compared = compared.select(pl.selectors.by_name("topic", "duplicate_of", require_all=False))
+    start = 0
     for results in parts:
-        for values in zip(*results.values(), strict=True):
-            yield Analysis(**dict(zip(results, values, strict=True)))
+        yield results | compared.slice(start, len(results["text"])).to_dict(as_series=False)
+        start += len(results["text"])
+
+
+def _results(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
+    batch = Batch(texts)
+    return job.results(batch), job.traits(batch)

@@ -1,40 +1,38 @@
-"""A job's results as the columns that `analyze` adds to a table."""
+"""A job's findings as the columns that `analyze` adds to a table."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
-from tatparya.pipeline.analysis import Results
-from tatparya.pipeline.tasks import TASKS
-
 _ORDER = (
     "language",
     "sentiment",
+    "sentiment_score",
     "sarcasm",
     "aspects",
     "topic",
     "keywords",
     "tag",
     "senses",
-    "duplicates",
+    "duplicate_of",
+    "status",
 )
 
 
-def columns(results: Results, names: Sequence[str] | Sequence[int]) -> pl.DataFrame:
+def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] = ()) -> pl.DataFrame:
     """`names` are what the user calls each row; `duplicate_of` gives the name of its first copy."""
-    cells: dict[str, Sequence[object]] = {}
-    types: dict[str, type] = {"sentiment_score": float}
-    for task in _ORDER:
-        if task == "duplicates" and "duplicate_of" in results:
-            cells["duplicate_of"] = [
-                None if at is None else names[at] for at in results["duplicate_of"]
-            ]
-            types["duplicate_of"] = int if isinstance(names, range) else str
-        elif task in results and task not in TASKS:
-            cells[task] = [None if label is None else str(label) for label in results[task]]
-        elif task in results and hasattr(module := TASKS[task].module, "cells"):
-            cells |= module.cells(results[task])
-        elif task in results:
-            cells[task] = list(map(module.describe, results[task]))
-    cells["status"] = results["status"]
-    return pl.DataFrame(cells, schema={name: types.get(name, str) for name in cells})
+    term, polarity = (pl.element().struct.field(name) for name in ("term", "polarity"))
+    entry = term.str.replace_all(r"\s+", " ") + ": " + polarity.fill_null("unreadable")
+    entries = pl.col("aspects").list.eval(entry).list.unique(maintain_order=True)
+    cells = {
+        "aspects": entries.list.join("; ").replace("", None),
+        "keywords": pl.col("keywords").list.join("; "),
+        "duplicate_of": _named(rows["duplicate_of"], names) if "duplicate_of" in rows else None,
+    }
+    return rows.select(**{name: cells.get(name, name) for name in _ORDER if name in rows})
+
+
+def _named(positions: pl.Series, names: Sequence[str] | Sequence[int]) -> pl.Series:
+    if isinstance(names, range):
+        return positions + names.start
+    return pl.Series([None if at is None else names[at] for at in positions], dtype=pl.String)

@@ -6,6 +6,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+import polars as pl
+
 from tatparya.errors import TatparyaError
 from tatparya.text.tokens import Batch
 
@@ -16,7 +18,8 @@ class Task:
 
     - `run(batch, method, accurate, **options)`: a result for each text;
     - `describe(result)`: a result as text for a terminal;
-    - `cells(results)`: table columns by name, if `analyze` can run the task.
+    - `columns(batch, accurate)`: the results as columns by name, where that is quicker than
+      describing each result.
     """
 
     name: str
@@ -39,6 +42,12 @@ class Task:
     ) -> Sequence[Any]:
         method = self.check(method)
         return self.module.run(batch, method, accurate, **options)
+
+    def columns(self, batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+        if hasattr(self.module, "columns"):
+            return self.module.columns(batch, accurate)
+        described = map(self.module.describe, self.run(batch, accurate=accurate))
+        return {self.name: pl.Series(list(described), dtype=pl.String)}
 
 
 TASKS = {

@@ -4,10 +4,10 @@ The script of the words decides first. Within Devanagari and within Latin, a lin
 character n-grams then tells our languages from each other and from the rest.
 """
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+import polars as pl
 
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
@@ -78,5 +78,5 @@ def describe(result: str) -> str:
     return result
 
 
-def cells(results: Sequence[str]) -> dict[str, Sequence[str]]:
-    return {"language": results}
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    return {"language": pl.Series(run(batch), dtype=pl.String)}

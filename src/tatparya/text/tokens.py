@@ -185,7 +185,11 @@ def as_text(value: object) -> str:
 def batches(
     texts: Iterable[object], first: int = _BATCH_CHARACTERS, most: int = _BATCH_CHARACTERS
 ) -> Iterator[Batch]:
-    """`texts` in batches that grow from `first` characters to `most`, which bounds memory."""
+    return map(Batch, chunks(texts, first, most))
+
+
+def chunks(texts: Iterable[object], first: int, most: int) -> Iterator[list[str]]:
+    """`texts` in lists that grow from `first` characters to `most`, which bounds memory."""
     waiting: list[str] = []
     room = limit = first
     for value in texts:
@@ -193,11 +197,11 @@ def batches(
         waiting.append(text)
         room -= len(text) + 40
         if room <= 0:
-            yield Batch(waiting)
+            yield waiting
             waiting = []
             room = limit = min(limit * 8, most)
     if waiting:
-        yield Batch(waiting)
+        yield waiting
 
 
 def tokenize(batch: Batch) -> list[list[Span]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
@@ -17,7 +18,7 @@ from tatparya.tasks.sentiment import correct
 from tatparya.tasks.sentiment.model import reading
 from tatparya.text.tokens import Batch
 
-__all__ = ["POLARITIES", "Aspect", "cells", "describe", "run"]
+__all__ = ["POLARITIES", "Aspect", "columns", "describe", "run"]
 
 Source = AspectModel | str | Path | None
 
@@ -76,5 +77,9 @@ def describe(result: Sequence[Aspect]) -> str:
     return _listed(result) or "no aspects"
 
 
-def cells(results: Sequence[Sequence[Aspect]]) -> dict[str, Sequence[object]]:
-    return {"aspects": [_listed(result) or None for result in results]}
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    fields = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
+    found = [
+        [dict(zip(fields, a, strict=False)) for a in row] for row in run(batch, None, accurate)
+    ]
+    return {"aspects": pl.Series(found, dtype=pl.List(pl.Struct(fields)))}

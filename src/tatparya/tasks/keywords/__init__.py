@@ -1,7 +1,8 @@
 """The phrases that a text is about."""
 
-from collections.abc import Sequence
 from numbers import Integral
+
+import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.keywords import ranking
@@ -9,7 +10,7 @@ from tatparya.tasks.keywords.collection import Phrase, top_phrases
 from tatparya.tasks.keywords.selection import Keyword, select
 from tatparya.text.tokens import Batch
 
-__all__ = ["Keyword", "Phrase", "cells", "describe", "run", "top_phrases"]
+__all__ = ["Keyword", "Phrase", "columns", "describe", "run", "top_phrases"]
 
 
 def run(
@@ -24,5 +25,6 @@ def describe(result: list[Keyword]) -> str:
     return "; ".join(keyword.text for keyword in result)
 
 
-def cells(results: Sequence[list[Keyword]]) -> dict[str, list[str]]:
-    return {"keywords": [describe(result) for result in results]}
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    phrases = [[keyword.text for keyword in row] for row in run(batch, accurate=accurate)]
+    return {"keywords": pl.Series(phrases, dtype=pl.List(pl.String))}

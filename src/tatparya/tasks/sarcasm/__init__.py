@@ -1,10 +1,10 @@
 """Whether a text means the opposite of what it says."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks import status
@@ -76,5 +76,6 @@ def describe(result: Sarcasm) -> str:
     return f"{result.label} ({result.score:.2f})" + (f": {words}" if words else "")
 
 
-def cells(results: Sequence[Sarcasm]) -> dict[str, Sequence[object]]:
-    return {"sarcasm": [r.label if r.status == status.OK else None for r in results]}
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    labels = [r.label if r.status == status.OK else None for r in run(batch, accurate=accurate)]
+    return {"sarcasm": pl.Series(labels, dtype=pl.String)}

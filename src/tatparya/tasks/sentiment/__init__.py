@@ -1,10 +1,10 @@
 """Positive, negative or neutral."""
 
-from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks import status
@@ -13,7 +13,7 @@ from tatparya.tasks.sentiment.result import Sentiment, Verdicts
 from tatparya.tasks.sentiment.scope import scopes
 from tatparya.text.tokens import Batch
 
-__all__ = ["LABELS", "Sentiment", "cells", "describe", "run"]
+__all__ = ["LABELS", "Sentiment", "columns", "describe", "run"]
 
 
 def run(
@@ -81,8 +81,11 @@ def describe(result: Sentiment) -> str:
     )
 
 
-def cells(results: Sequence[Sentiment]) -> dict[str, Sequence[object]]:
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    results = run(batch, accurate=accurate)
+    scores = [r.label and round(r.scores[r.label], 3) for r in results]
     return {
-        "sentiment": [result.label for result in results],
-        "sentiment_score": [r.label and round(r.scores[r.label], 3) for r in results],
+        "sentiment": pl.Series([result.label for result in results], dtype=pl.String),
+        "sentiment_score": pl.Series(scores, dtype=pl.Float64),
+        "unsure": pl.Series([result.unsure for result in results], dtype=pl.Boolean),
     }

@@ -1,16 +1,14 @@
 """Find what a collection of texts is about, with no labels.
 
 Themes are found in a sample that the texts' checksums choose, so neither order nor batch size
-matters. Every text's vector waits in a temporary file until then.
+matters. Each batch gives its `subjects`; parts of a collection give a `sample` each, and a sample
+of those is the sample of the whole.
 """
 
-import heapq
-import weakref
-from collections.abc import Iterator
-from tempfile import SpooledTemporaryFile
 from zlib import crc32
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from tatparya.models import static, word_classes
@@ -25,12 +23,12 @@ from tatparya.text.tokens import Batch
 
 SAMPLE = 8000
 MOST_THEMES = 20
+COLUMNS = ["form", "subject", "checksum"]
 _EXCERPT = 2000  # characters of a text that its theme's name may come from
 _ALIKE = 0.28
 _FITS = 0.17
 _NOT_A_NOUN = 0.3
 _UNREAD = -1
-_ROWS_AT_ONCE = 16_384
 
 
 def subject_vectors(batch: Batch) -> np.ndarray:
@@ -42,63 +40,56 @@ def subject_vectors(batch: Batch) -> np.ndarray:
     return unit(tokens @ static.vectors().words(batch))
 
 
-class ThemeFinder:
-    """`add` each batch, then ask for the `result`."""
+def subjects(batch: Batch) -> pl.DataFrame:
+    """Each text's language form, subject vector and checksum. No checksum: not for the sample."""
+    forms = np.full(len(batch), _UNREAD, np.int8)
+    readable = batch.shared(status.statuses) == status.OK
+    for at, form in enumerate(FORMS):
+        forms[readable & (batch.shared(language.identify) == form)] = at
+    vectors = np.zeros((len(batch), static.vectors().width), np.int8)
+    if batch.is_word.any():
+        vectors = quantise(subject_vectors(batch))[0]
+    checksums = pl.Series([crc32(text.encode()) for text in batch.texts], dtype=pl.UInt32)
+    checksums = checksums.scatter(np.flatnonzero((forms == _UNREAD) | ~vectors.any(axis=1)), None)
+    return pl.DataFrame(dict(zip(COLUMNS, (forms, vectors, checksums), strict=True)))
 
-    def __init__(self) -> None:
-        self._row = np.dtype([("form", np.int8), ("vector", np.int8, static.vectors().width)])
-        self._rows = SpooledTemporaryFile(max_size=16_000_000)  # noqa: SIM115
-        weakref.finalize(self, self._rows.close)
-        self._sample: dict[tuple[int, str], bytes] = {}
 
-    def add(self, batch: Batch) -> None:
-        if not len(batch):
-            return
-        rows = np.zeros(len(batch), self._row)
-        rows["form"] = _UNREAD
-        readable = batch.shared(status.statuses) == status.OK
-        for at, form in enumerate(FORMS):
-            rows["form"][readable & (batch.shared(language.identify) == form)] = at
-        if batch.is_word.any():
-            rows["vector"] = quantise(subject_vectors(batch))[0]
-        self._rows.seek(0, 2)
-        self._rows.write(rows.tobytes())
-        usable = np.flatnonzero((rows["form"] != _UNREAD) & rows["vector"].any(axis=1)).tolist()
-        texts = batch.texts
-        fresh = {(crc32(texts[at].encode()), texts[at][:_EXCERPT]): at for at in usable}
-        self._sample = {
-            key: self._sample.get(key) or rows[fresh[key]].tobytes()
-            for key in heapq.nsmallest(SAMPLE, self._sample.keys() | fresh.keys())
-        }
+def sample(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows, of `subjects` with their `text`, that themes are found in."""
+    highest = rows["checksum"].drop_nulls().unique().bottom_k(SAMPLE).max()
+    chosen = rows.filter(pl.col("checksum") <= (highest or 0))
+    chosen = chosen.with_columns(pl.col("text").str.head(_EXCERPT))
+    return chosen.unique(["checksum", "text"]).sort("checksum", "text").head(SAMPLE)
 
-    def result(self) -> list[str | None]:
-        """Each text's theme: "other" if it fits none, and None if it has no words we can read."""
-        sample = np.frombuffer(b"".join(self._sample.values()), self._row)
+
+class Themes:
+    """The themes of a `sample`."""
+
+    def __init__(self, rows: pl.DataFrame) -> None:
+        forms, given = _arrays(rows)
         # Taking away some of each form's mean leaves less of the language and more of the subject.
-        sizes = np.bincount(sample["form"], minlength=len(FORMS))[:, None]
-        accents = totals(unit(sample["vector"].astype(np.float32)), sample["form"], len(FORMS))
-        accents /= 2 * (sizes + 20)
-
-        def vectors(rows: np.ndarray) -> np.ndarray:
-            given = rows["vector"].astype(np.float32)
-            return unit(unit(given) - accents[rows["form"]]) * given.any(axis=1, keepdims=True)
-
-        names: list[str] = []
-        centres = np.zeros((0, accents.shape[1]), np.float32)
-        if len(sample):
-            points = vectors(sample)
+        sizes = np.bincount(forms, minlength=len(FORMS))[:, None]
+        self._accents = totals(unit(given), forms, len(FORMS))
+        self._accents /= 2 * (sizes + 20)
+        self._centres = np.zeros((0, given.shape[1]), np.float32)
+        self._names: list[str] = []
+        if len(rows):
+            points = self._points(forms, given)
             groups = natural_groups(points, MOST_THEMES, _ALIKE)
-            centres = unit(totals(points, groups, groups.max() + 1))
-            texts = [text for _, text in self._sample]
-            names = name_themes(texts, sample["form"], points, groups, centres)
-        choices = np.array([OTHER, *names, None], object)
-        found: list[str | None] = []
-        for rows in self._parts():
-            fit = np.column_stack([np.full(len(rows), _FITS), vectors(rows) @ centres.T])
-            found += choices[np.where(rows["form"] == _UNREAD, -1, fit.argmax(axis=1))].tolist()
-        return found
+            self._centres = unit(totals(points, groups, groups.max() + 1))
+            self._names = name_themes(rows["text"].to_list(), forms, points, groups, self._centres)
 
-    def _parts(self) -> Iterator[np.ndarray]:
-        self._rows.seek(0)
-        while part := self._rows.read(_ROWS_AT_ONCE * self._row.itemsize):
-            yield np.frombuffer(part, self._row)
+    def _points(self, forms: np.ndarray, given: np.ndarray) -> np.ndarray:
+        return unit(unit(given) - self._accents[forms]) * given.any(axis=1, keepdims=True)
+
+    def of(self, rows: pl.DataFrame) -> pl.Series:
+        """Each row's theme: "other" if it fits none, and null if it has no words we can read."""
+        forms, given = _arrays(rows)
+        fits = self._points(forms, given) @ self._centres.T
+        best = np.column_stack([np.full(len(rows), _FITS), fits]).argmax(axis=1)
+        choices = pl.Series("topic", [OTHER, *self._names, None], pl.String)
+        return choices.gather(np.where(forms == _UNREAD, len(choices) - 1, best))
+
+
+def _arrays(rows: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    return rows["form"].to_numpy(), rows["subject"].to_numpy().astype(np.float32)
