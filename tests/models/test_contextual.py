@@ -116,6 +116,24 @@ def test_a_long_text_is_read_to_its_end(tiny):
     assert encoder.encode([]).shape == (0, WIDTH)
 
 
+def test_every_piece_of_a_long_sentence_reaches_its_word(tiny, monkeypatch):
+    encoder = contextual.Encoder(labse.fetch(tiny[0]))
+
+    def own_numbers(windows):
+        for at, window in enumerate(windows):
+            assert len(window) <= contextual.WINDOW + 2
+            yield at, np.repeat(np.array(window, np.float32)[:, None], WIDTH, axis=1)
+
+    monkeypatch.setattr(encoder, "states", own_numbers)
+    choices = ["water", "вода", "", "cold " * 250 + "вода " * 90, "вода " * 63]
+    means = np.array([np.mean(encoder.tokenizer.encode(w).ids or [encoder.sep]) for w in choices])
+    chance = np.random.default_rng(0)
+    for size in (0, 1, 5, 300, 900):
+        chosen = chance.choice(len(choices), size, p=[0.4, 0.4, 0.1, 0.05, 0.05])
+        [states] = encoder.word_states([[choices[at] for at in chosen]])
+        assert states[:, 0] == pytest.approx([*means[chosen], encoder.cls], rel=1e-4)
+
+
 def test_a_missing_download_says_what_to_do(monkeypatch):
     def offline(*_, **__):
         raise OSError("no network")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -55,24 +56,32 @@ class Encoder:
         return unit(vectors)[[distinct[text] for text in texts]]
 
     def word_states(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each list of words: a row for each word, the mean of its pieces, then [CLS]'s."""
+        """For each list of words: a row for each word, the mean of its pieces, then [CLS]'s.
+
+        A list of any length is read whole, in windows; its last row is then their weighted mean.
+        """
         words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
         encodings = self.tokenizer.encode_batch_fast([normalize(word) for word in words])
         pieces = {
             word: found.ids or [self.sep] for word, found in zip(words, encodings, strict=True)
         }
-        sequences, sizes = [], []
-        for sentence in sentences:
-            split = [pieces[word] for word in sentence]
-            if sum(map(len, split)) > WINDOW:  # Every word keeps its first pieces.
-                split = [ids[: WINDOW // len(split)] for ids in split]
-            sequences.append([self.cls, *(piece for ids in split for piece in ids), self.sep])
-            sizes.append(np.array([1, *map(len, split)]))
-        found = {}
-        for at, states in self.states(sequences):
-            totals = np.add.reduceat(states[:-1], np.cumsum(sizes[at]) - sizes[at])
-            found[at] = np.roll(totals / sizes[at][:, None].astype(np.float32), -1, axis=0)
-        return [found[at] for at in range(len(sequences))]
+        totals = [np.zeros((len(sentence) + 1, self.width), np.float32) for sentence in sentences]
+        windows, places = [], []
+        for row, sentence in enumerate(sentences):
+            sizes = np.array([len(pieces[word]) for word in sentence], np.int64)
+            flat = [piece for word in sentence for piece in pieces[word]]
+            owners = np.repeat(np.arange(len(sizes)), sizes)
+            for start, end in pairwise(_cuts(owners)):
+                windows.append([self.cls, *flat[start:end], self.sep])
+                share = (end - start) / len(flat) if flat else 1
+                places.append((totals[row], owners[start:end], sizes, share))
+        for at, states in self.states(windows):
+            total, owners, sizes, share = places[at]
+            firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+            read = owners[firsts]
+            total[read] += np.add.reduceat(states[1:-1], firsts) / sizes[read, None]
+            total[-1] += share * states[0]
+        return totals
 
     def pool(self, first_state: np.ndarray) -> np.ndarray:
         """LaBSE's sentence vector, from the state of [CLS]."""
@@ -98,6 +107,19 @@ class Encoder:
             [states] = self._session.run(None, {"embeddings": embeddings, "mask": mask})
             for row, at in enumerate(group):
                 yield at, states[row, : len(sequences[at])]
+
+
+def _cuts(owners: np.ndarray) -> list[int]:
+    """The bounds of windows of about one size over pieces, given each piece's word.
+
+    Only a word that is longer than a window is cut.
+    """
+    cuts = [0]
+    while (left := len(owners) - cuts[-1]) > WINDOW:
+        even = cuts[-1] + left // -(-left // WINDOW)
+        before, after = (owners.searchsorted(owners[even], side) for side in ("left", "right"))
+        cuts.append(int(before if before > cuts[-1] else min(after, cuts[-1] + WINDOW)))
+    return [*cuts, len(owners)]
 
 
 @cache
