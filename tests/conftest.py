@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -47,3 +49,35 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """Start the `chromium` on the PATH, with further variables; for tests marked `full`."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium")
+    assert program, "there is no chromium on the PATH"
+    with sync_playwright() as playwright, ExitStack() as started:
+
+        def start(**variables):
+            options = {"executable_path": program, "env": os.environ | variables}
+            return started.enter_context(playwright.chromium.launch(**options))
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    return chromium()
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh Playwright page. An uncaught error in its scripts fails the test."""
+    errors = []
+    with browser.new_context() as context:
+        opened = context.new_page()
+        opened.on("pageerror", lambda error: errors.append(error))
+        yield opened
+    assert not errors
