@@ -121,7 +121,7 @@ def duplicates(
     task.check(method)
     if not is_many(texts) or not (against is None or is_many(against)):
         raise TatparyaError("duplicates compares many texts: give a list of them")
-    return task.module.find(texts, against)
+    return task.module.find(texts, against, method, accurate)
 
 
 @overload

@@ -2,9 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -12,29 +10,13 @@ from scipy.sparse.csgraph import connected_components
 
 from tatparya.tasks.duplicates.compare import similarity
 from tatparya.tasks.duplicates.neighbours import neighbours, signatures
+from tatparya.tasks.duplicates.result import Duplicates, Pair
 from tatparya.tasks.duplicates.wording import Wording, Wordings, wordings
 from tatparya.text.tokens import Batch
 
 # A newcomer to a group must be a copy of one member, and like each of its first few members.
 _COPY, _LIKE = 0.8, 0.7
 _WITNESSES = 8
-
-
-class Pair(NamedTuple):
-    """Two positions, the share of words that their texts have in common, and exact or edited."""
-
-    a: int
-    b: int
-    score: float
-    kind: str
-
-
-@dataclass(frozen=True)
-class Duplicates:
-    """Groups of positions, in order, and the pairs that link each group's members."""
-
-    groups: list[list[int]]
-    pairs: list[Pair]
 
 
 class Collector:
