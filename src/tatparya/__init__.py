@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     )
     from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
+    from tatparya.scale.run import analyze_shards
     from tatparya.tasks.topics.classifier import Classifier
 
 __version__ = "0.1.0"
@@ -29,6 +30,7 @@ __all__ = [
     "Classifier",
     "TatparyaError",
     "analyze",
+    "analyze_shards",
     "aspects",
     "disambiguate",
     "duplicates",
@@ -48,6 +50,7 @@ __all__ = [
     "transliterate",
 ]
 _HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
+_HOMES["analyze_shards"] = "scale.run"
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 _HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.pipeline.analysis import Job
 from tatparya.pipeline.annotation import columns
+from tatparya.pipeline.job import Job
 from tatparya.tasks.aspects import Aspect
 from tatparya.tasks.aspects.inputs import LONGEST_PASSAGE, passage_lengths
 from tatparya.text.tokens import Batch

@@ -7,8 +7,8 @@ import pytest
 
 import tatparya as tp
 from tatparya.models.algebra import unit
-from tatparya.pipeline.analysis import Job
 from tatparya.pipeline.comparing import compare_frames
+from tatparya.pipeline.job import Job
 from tatparya.tasks.topics import meaning, subjects, themes
 from tatparya.tasks.topics.lexicon import text_vectors
 from tatparya.text.tokens import Batch

@@ -16,8 +16,8 @@ from tatparya.cli.texts import Accurate
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.read import STANDARD_INPUT, Table, read
-from tatparya.pipeline.analysis import TABLE_TASKS, Job
 from tatparya.pipeline.annotation import columns
+from tatparya.pipeline.job import TABLE_TASKS, Job
 from tatparya.tasks.status import OK
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch

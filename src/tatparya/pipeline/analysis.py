@@ -1,161 +1,27 @@
-"""Many tasks over many texts, each text tokenised once."""
+"""`tp.analyze`: many tasks over many texts, with a result object for each text."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import polars as pl
 
-from tatparya.errors import TatparyaError
-from tatparya.parallel import Map, ordered
+from tatparya import cluster
 from tatparya.pipeline import comparing
 from tatparya.pipeline.api import Texts, is_many
-from tatparya.pipeline.findings import Findings
-from tatparya.pipeline.own_models import labellers
-from tatparya.pipeline.tasks import TASKS
-from tatparya.tasks import status
-from tatparya.text.tokens import Batch, chunks
+from tatparya.pipeline.job import TABLE_TASKS, Job, Models, Results
+from tatparya.text.tokens import Batch
 
-TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
+__all__ = ["TABLE_TASKS", "Analysis", "Job", "Results", "analyze"]
+
 _LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
-_KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
-_OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
-# Characters in a batch: the first of a lazy run, the first of a table, and the most.
-_QUICK, _FIRST, _MOST = 4000, 600_000, 2_000_000
-_ACCURATE = 20_000, 100_000
-
-Results = dict[str, list[Any]]
+_QUICK = 4000  # characters in the first batch of a lazy run
 
 
 class Analysis(SimpleNamespace):
     """One text's results: `text`, `status`, and an attribute for each task that ran."""
-
-
-class Job:
-    """Tasks and models. `row_tasks` need one text at a time, and `compared` need all."""
-
-    def __init__(
-        self,
-        tasks: str | Iterable[str] | None,
-        default: Sequence[str],
-        accurate: bool = False,
-        topics: str | Sequence[str] | None = None,
-        models: Sequence[str | Path] = (),
-    ) -> None:
-        self.accurate, self.topics, self.models = accurate, topics, models
-        self.own = labellers(topics, models, accurate)
-        self.tasks = list(
-            dict.fromkeys([*(default if tasks is None else _names(tasks)), *self.own])
-        )
-        for name in self.tasks:
-            if name not in _KNOWN_TASKS:
-                raise TatparyaError(
-                    f"there is no task {name!r}: choose from {', '.join(_KNOWN_TASKS)}"
-                )
-        self.compared = [
-            name for name in ("topic", "duplicates") if name in self.tasks and name not in self.own
-        ]
-        self.row_tasks = [name for name in self.tasks if name not in self.compared]
-        # The encoder keeps every core busy by itself.
-        self.each: Map = map if accurate else ordered
-
-    def results(self, batch: Batch) -> Results:
-        """The full results of the row tasks."""
-        statuses = batch.shared(status.statuses)
-        results: Results = {"text": list(batch.texts), "status": statuses.tolist()}
-        for name in self.row_tasks:
-            if name in self.own:
-                results[name] = self.own[name](batch)
-            else:
-                results[name] = list(TASKS[name].run(batch, accurate=self.accurate))
-        if "keywords" in results:
-            results["keywords"] = [
-                found if state == status.OK else []
-                for found, state in zip(results["keywords"], statuses, strict=True)
-            ]
-        return results
-
-    def traits(self, batch: Batch) -> pl.DataFrame:
-        """What comparing needs of each text."""
-        statuses = pl.Series(batch.shared(status.statuses).tolist(), dtype=pl.String)
-        traits = comparing.traits(batch, self.compared, self.accurate)
-        return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
-
-    def rows(self, texts: Sequence[str]) -> pl.DataFrame:
-        """The traits of one batch, with the columns of the row tasks."""
-        batch = Batch(texts)
-        columns: dict[str, pl.Series] = {}
-        for name in self.row_tasks:
-            if name in self.own:
-                columns |= _own_columns(name, self.own[name](batch))
-            else:
-                columns |= TASKS[name].columns(batch, self.accurate)
-        rows = self.traits(batch).with_columns(**columns)
-        if "keywords" in columns:
-            readable = pl.col("status") == status.OK
-            rows = rows.with_columns(pl.when(readable).then("keywords").otherwise([]))
-        return rows
-
-    def chunks(self, texts: Iterable[object], first: int = _FIRST) -> Iterator[list[str]]:
-        """At least one list of texts, so that even no texts give a table with columns."""
-        first, most = (min(first, _ACCURATE[0]), _ACCURATE[1]) if self.accurate else (first, _MOST)
-        found = chunks(texts, first, most)
-        yield next(found, [])
-        yield from found
-
-    def findings(
-        self,
-        texts: Iterable[object],
-        progress: Callable[[int], object] | None = None,
-        problems: Mapping[int, str] | None = None,
-    ) -> Findings:
-        """`problems` are the statuses of rows that could not be read, by position.
-
-        `progress` hears how many rows are done, and may raise to stop the work.
-        """
-        frames, done = [], 0
-        for frame in self.each(self.rows, self.chunks(legible(texts, problems))):
-            frames.append(frame)
-            done += len(frame)
-            if progress:
-                progress(done)
-        compared = comparing.compare_frames(frames, self.compared, self.accurate)
-        rows = pl.concat(frames).drop(comparing.TRAITS, strict=False).with_columns(compared)
-        return Findings(self, with_problems(rows, problems))
-
-
-def legible(texts: Iterable[object], problems: Mapping[int, str] | None) -> Iterable[object]:
-    """The texts, with an empty one for each that has a problem."""
-    return ("" if at in problems else text for at, text in enumerate(texts)) if problems else texts
-
-
-def with_problems(rows: pl.DataFrame, problems: Mapping[int, str] | None) -> pl.DataFrame:
-    if not problems:
-        return rows
-    at = sorted(problems)
-    return rows.with_columns(rows["status"].scatter(at, [problems[row] for row in at]))
-
-
-def _own_columns(name: str, results: list[Any]) -> dict[str, pl.Series]:
-    labels = results if name == "topic" else [result.label for result in results]
-    columns = {name: pl.Series([x if x is None else str(x) for x in labels], dtype=pl.String)}
-    if name == "sentiment":
-        scores = [None if r.label is None else round(r.scores[r.label], 3) for r in results]
-        columns["sentiment_score"] = pl.Series(scores, dtype=pl.Float64)
-        columns["unsure"] = pl.Series([result.unsure for result in results], dtype=pl.Boolean)
-    return columns
-
-
-def _names(tasks: str | Iterable[str]) -> list[str]:
-    names = [
-        name.strip().lower() for name in (tasks.split(",") if isinstance(tasks, str) else tasks)
-    ]
-    return [_OTHER_NAMES.get(name, name) for name in names if name]
 
 
 def analyze(
@@ -164,16 +30,18 @@ def analyze(
     *,
     accurate: bool = False,
     topics: str | Sequence[str] | None = None,
-    model: str | Path | Sequence[str | Path] = (),
+    model: Models = (),
+    client: Any = None,
 ) -> Iterator[Analysis]:
     """A result for each text, in order, computed as it is asked for.
 
     `tasks` defaults to those that need one text at a time. "duplicates", and "topic" without
     `topics` or a `model`, compare the texts, so all are read before the first result.
+    With a Dask `client`, the batches run on its cluster.
     """
-    job = Job(
-        tasks, _LAZY_TASKS, accurate, topics, [model] if isinstance(model, str | Path) else model
-    )
+    job = Job(tasks, _LAZY_TASKS, accurate, topics, model)
+    if client is not None:
+        job.each = cluster.mapper(client)
     given: Iterable[object] = texts if is_many(texts) else [texts]
     return (
         Analysis(**dict(zip(results, values, strict=True)))
@@ -186,7 +54,7 @@ def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:
     work = partial(_results, job)
     parts = job.chunks(texts, _QUICK)
     # The first results come before any more texts are read.
-    for results, _ in chain(map(work, islice(parts, 1)), job.each(work, parts)):
+    for results, _ in chain(job.each(work, islice(parts, 1)), job.each(work, parts)):
         yield results
 
 

@@ -19,16 +19,17 @@ _ORDER = (
 )
 
 
-def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] = ()) -> pl.DataFrame:
-    """`names` are what the user calls each row; `duplicate_of` gives the name of its first copy."""
+def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = None) -> pl.DataFrame:
+    """`names` are what the user calls each row; `duplicate_of` then gives its first copy's name."""
     term, polarity = (pl.element().struct.field(name) for name in ("term", "polarity"))
     entry = term.str.replace_all(r"\s+", " ") + ": " + polarity.fill_null("unreadable")
     entries = pl.col("aspects").list.eval(entry).list.unique(maintain_order=True)
     cells = {
         "aspects": entries.list.join("; ").replace("", None),
         "keywords": pl.col("keywords").list.join("; "),
-        "duplicate_of": _named(rows["duplicate_of"], names) if "duplicate_of" in rows else None,
     }
+    if names is not None and "duplicate_of" in rows:
+        rows = rows.with_columns(duplicate_of=_named(rows["duplicate_of"], names))
     return rows.select(**{name: cells.get(name, name) for name in _ORDER if name in rows})
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 if TYPE_CHECKING:
-    from tatparya.pipeline.analysis import Job
+    from tatparya.pipeline.job import Job
 
 
 @dataclass(frozen=True)
