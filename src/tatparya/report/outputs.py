@@ -1,0 +1,70 @@
+"""What `analyze` writes: the annotated table and the report."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from tatparya.errors import TatparyaError
+from tatparya.files import write
+from tatparya.files.table import Table
+from tatparya.pipeline import annotation
+from tatparya.pipeline.findings import Findings
+from tatparya.report import dates
+from tatparya.text.tokens import Batch
+
+
+def check_columns(
+    table: Table, date: str | None = None, by: str | None = None, date_order: str | None = None
+) -> None:
+    """Refuse, before any work is done, a wrong name or dates that cannot be read."""
+    _days(table, date, date_order)
+    if by is not None:
+        table.find(by)
+
+
+def _days(table: Table, date: str | None, order: str | None) -> pl.Series | None:
+    if date is None and order is not None:
+        raise TatparyaError("--date-order says how to read the column that --date names: give both")
+    return None if date is None else dates.days(table.frame.get_column(table.find(date)), order)
+
+
+class Outputs:
+    """`date` and `by` name columns for the report. `date_order` is one of `dates.ORDERS`."""
+
+    def __init__(
+        self,
+        table: Table,
+        findings: Findings,
+        date: str | None = None,
+        by: str | None = None,
+        date_order: str | None = None,
+    ) -> None:
+        self.table, self.findings = table, findings
+        self._days = _days(table, date, date_order)
+        self._by = None if by is None else table.frame.get_column(table.find(by))
+        # Rows are named as a spreadsheet numbers the output, whose first row is the header.
+        self.names: Sequence[str] | Sequence[int] = (
+            table.strings("file") if table.is_folder else range(2, table.frame.height + 2)
+        )
+
+    @cached_property
+    def added(self) -> pl.DataFrame:
+        """The columns that are added to the user's."""
+        return annotation.columns(self.findings.rows, self.names)
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        return write.annotated(self.table, self.added)
+
+    def write_table(self, path: Path) -> None:
+        write.write(self.frame, path)
+
+    def write_report(self, path: Path) -> None:
+        from tatparya.report import analysis, page
+
+        rows = self.findings.rows
+        results = self.findings.job.results(Batch(rows["text"].to_list()))
+        results |= {n: rows[n].to_list() for n in ("status", "topic", "duplicate_of") if n in rows}
+        page.save(analysis.render(self.table.name, results, self.names), path)
