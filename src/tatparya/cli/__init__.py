@@ -28,6 +28,7 @@ COMMANDS = {
     "senses": "senses:senses",
     "train": "classifiers:train",
     "evaluate": "classifiers:evaluate",
+    "serve": "serve:serve",
     "models": "models:app",
 }
 

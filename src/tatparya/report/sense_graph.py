@@ -32,11 +32,11 @@ class _Line:
 
 def sense_page(senses: Sequence[tuple[str, Sense]], method: str | None, total: int) -> str:
     """Each sense comes with its text. `total` counts those that are not drawn as well."""
-    figures = [_figure(text, sense) for text, sense in senses]
+    figures = [figure(text, sense) for text, sense in senses]
     return render("sense_graph.html", figures=figures, method=method, total=total, left=_LEFT)
 
 
-def _figure(text: str, sense: Sense) -> dict[str, object]:
+def figure(text: str, sense: Sense) -> dict[str, object]:
     """The word's senses stand in a column on the left, and its context on the right."""
     vertices, edges = sense.graph
     own = len(sense.scores)

@@ -1,0 +1,98 @@
+"""The application: routes, pages and the guard in front of them."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, Literal
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field
+from starlette.exceptions import HTTPException
+
+from tatparya import __version__
+from tatparya.errors import TatparyaError
+from tatparya.pipeline.tasks import TASKS
+from tatparya.server import refusals
+from tatparya.server.guard import Guard
+from tatparya.server.lanes import Lanes, has_encoder
+from tatparya.server.settings import MOST_TEXTS, Settings
+from tatparya.server.shapes import Shape
+from tatparya.server.task_routes import add_task_routes
+from tatparya.tasks.language import NAMES
+from tatparya.wordnet.catalogue import RESOURCES
+
+
+class Health(Shape):
+    status: Literal["ok"] = "ok"
+
+
+class Info(Shape):
+    version: str
+    methods: dict[str, list[str]] = Field(description="Each task's published methods")
+    languages: dict[str, str]
+    encoder: bool = Field(description="Can `accurate` and `kbert` be used?")
+    english_senses: bool = Field(description="Is there an English wordnet?")
+    most_texts: int
+    most_json_bytes: int
+    most_upload_bytes: int
+    keep_seconds: float = Field(description="A job is forgotten this long after its last use")
+
+
+def create_app(settings: Settings) -> FastAPI:
+    lanes = Lanes(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await lanes.close()
+
+    errors = (HTTPException, RequestValidationError, TatparyaError)
+    app = FastAPI(
+        title="tatparya",
+        summary="What Hindi, Kannada and English text means. Offsets count code points.",
+        version=__version__,
+        lifespan=lifespan,
+        responses=refusals.RESPONSES,
+        exception_handlers=dict.fromkeys(errors, refusals.answer),
+        redirect_slashes=False,
+        # FastAPI's own pages fetch scripts from elsewhere, and its telemetry records inputs.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.add_middleware(Guard, settings=settings)
+    add_task_routes(app.router, lanes)
+
+    @app.get("/health", tags=["server"], operation_id="health")
+    async def health() -> Health:
+        """Answers once the default models are loaded. It needs no token."""
+        return Health()
+
+    @app.get("/api/info", tags=["server"], operation_id="info")
+    def info() -> Info:
+        """What this server can do, and its limits."""
+        return _info(settings)
+
+    if settings.token:
+        _declare_token(app.openapi())
+    return app
+
+
+def _info(settings: Settings) -> Info:
+    return Info(
+        version=__version__,
+        methods={name: list(task.methods) for name, task in TASKS.items()},
+        languages=NAMES,
+        encoder=has_encoder(),
+        english_senses=RESOURCES["en"].find() is not None,
+        most_texts=MOST_TEXTS,
+        most_json_bytes=settings.most_json,
+        most_upload_bytes=settings.most_upload,
+        keep_seconds=settings.keep_seconds,
+    )
+
+
+def _declare_token(schema: dict[str, Any]) -> None:
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    schema["security"] = [{"token": []}]
+    schema["paths"]["/health"]["get"]["security"] = []

@@ -1,0 +1,71 @@
+"""What each endpoint runs. This needs no web library, so that a worker can run it as well."""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import tatparya as tp
+from tatparya.pipeline.analysis import Job
+from tatparya.pipeline.api import run_task
+from tatparya.pipeline.plain import plain
+from tatparya.pipeline.tasks import TASKS
+from tatparya.report.sense_graph import figure
+from tatparya.server.settings import Resources
+from tatparya.tasks.senses.result import Sense
+from tatparya.text.tokens import batches
+
+_MOST_GRAPHS = 50
+
+
+def results(name: str, resources: Resources, options: dict[str, Any], texts: list[str]) -> Any:
+    """The endpoint's results as plain values."""
+    if name in ("senses", "sense-graphs", "disambiguate"):
+        options = options | {"wordnet": resources.wordnet}
+    if name == "analyze":
+        return _analyses(resources, texts, **options)
+    if name == "sense-graphs":
+        found = zip(texts, run_task("senses", texts, **options), strict=True)
+        return [[_graph(text, sense) for sense in senses[:_MOST_GRAPHS]] for text, senses in found]
+    job = own_job(resources, options.get("accurate", False))
+    if name in job.own and options.get("method") in (None, "default"):
+        return plain([result for batch in batches(texts) for result in job.own[name](batch)])
+    if name == "tag":  # `tp.tag` would take a list of one-word texts for a sentence.
+        return plain(run_task(name, texts, **options))
+    return plain(getattr(tp, name)(texts, **options))
+
+
+def encoded_results(*call: Any) -> bytes:
+    return encoded(results(*call))
+
+
+def encoded(value: object) -> bytes:
+    """Half of a surrogate pair, which JSON can carry and UTF-8 cannot, becomes a question mark."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+@lru_cache(4)
+def own_job(resources: Resources, accurate: bool = False) -> Job:
+    """A job that holds the operator's models, loaded once."""
+    return Job((), (), accurate, None, resources.models)
+
+
+def warm(resources: Resources) -> None:
+    """Load the default models, so that no request waits for one."""
+    texts = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ", "आम मीठा था", "The bank is good", "oota sakkath, khana accha tha"]
+    for name in TASKS:
+        results(name, resources, {}, texts)
+
+
+def _analyses(resources: Resources, texts: Sequence[str], **options: Any) -> list[dict[str, Any]]:
+    found = [vars(result) for result in tp.analyze(texts, model=resources.models, **options)]
+    if resources.wordnet and found and "senses" in found[0]:
+        senses = tp.senses(texts, resources.wordnet, accurate=options.get("accurate", False))
+        found = [result | {"senses": own} for result, own in zip(found, senses, strict=True)]
+    return [{name: plain(v) for name, v in result.items() if name != "text"} for result in found]
+
+
+def _graph(text: str, sense: Sense) -> dict[str, Any]:
+    drawn = plain(figure(text, sense))
+    drawn["dots"] = [dot.pop("vertex") | dot for dot in drawn["dots"]]
+    return {name: drawn[name] for name in ("sense", "dots", "lines", "hidden_edges", "height")}
