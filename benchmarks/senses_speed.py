@@ -13,7 +13,8 @@ from benchmarks.senses import decide
 from benchmarks.tools import seconds, table
 from tatparya.tasks.senses import centrality
 from tatparya.tasks.senses.passage import passages
-from tatparya.tasks.senses.targets import checked_span, word_at
+from tatparya.tasks.senses.targets import word_at
+from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 from tatparya.wordnet import store
 from tatparya.wordnet.catalogue import RESOURCES

@@ -163,3 +163,24 @@ def test_accurate_with_the_real_encoder():
         tp.aspects(list(MIXED), accurate=True), MIXED.values(), strict=True
     ):
         assert verdicts(found) == [(praised, "positive"), (blamed, "negative")]
+
+
+@pytest.mark.parametrize("texts", [[], ["", " "], ["", *MIXED, "ok", "😀", *MIXED, ""]])
+def test_the_column_holds_what_the_function_gives(texts):
+    from tatparya.tasks import aspects
+    from tatparya.text.tokens import Batch
+
+    column = aspects.columns(Batch(texts), False)["aspects"]
+    found = [[tuple(aspect.values()) for aspect in row] for row in column.to_list()]
+    assert found == [[aspect[:4] for aspect in row] for row in tp.aspects(texts)]
+    assert [field.name for field in column.dtype.inner.fields] == list(aspects.Aspect._fields[:4])
+
+
+def test_accurate_results_do_not_depend_on_how_much_is_encoded_at_once(stand_in, monkeypatch):
+    texts = [*MIXED, "", "khana accha tha", ". ".join(list(MIXED)[:1] * 30)]
+    whole = tp.aspects(texts, accurate=True)
+    monkeypatch.setattr("tatparya.tasks.aspects.model._TOKENS_AT_ONCE", 20)
+    parts = tp.aspects(texts, accurate=True)
+    assert any(whole) and [[a[:4] for a in row] for row in parts] == [
+        [a[:4] for a in row] for row in whole
+    ]

@@ -14,7 +14,8 @@ from tatparya.errors import TatparyaError
 from tatparya.models.folder import cache_folder
 from tatparya.tasks.senses import windows
 from tatparya.tasks.senses.passage import Target, passages
-from tatparya.tasks.senses.targets import checked_span, word_at
+from tatparya.tasks.senses.targets import word_at
+from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.contents import SynsetId
 from tatparya.wordnet.net import Wordnet

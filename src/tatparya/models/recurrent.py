@@ -1,28 +1,17 @@
 """A small bidirectional LSTM that scores each token of a sequence."""
 
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from tatparya.models.folder import quantise
 from tatparya.models.hashes import places
 from tatparya.models.window import bag
 
-_SEQUENCES_AT_ONCE = 192
+_SEQUENCES_AT_ONCE = 80
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
-
-
-_pools = cache(ThreadpoolController)
-
-
-def one_thread() -> AbstractContextManager:
-    """On a busy machine, threads make these many small products several times slower."""
-    return _pools().limit(limits=1, user_api="blas")
 
 
 class Inputs(NamedTuple):
@@ -33,6 +22,14 @@ class Inputs(NamedTuple):
     kinds: np.ndarray  # each token's kind
     tokens: np.ndarray  # tokens x numbers
     lengths: np.ndarray
+
+    def select(self, sequences: np.ndarray) -> tuple[np.ndarray, "Inputs"]:
+        """The positions of some sequences' tokens, and the inputs of those alone."""
+        lengths = self.lengths[sequences]
+        shifts = np.cumsum(self.lengths)[sequences] - np.cumsum(lengths)
+        at = np.arange(lengths.sum()) + shifts.repeat(lengths)
+        used, kinds = np.unique(self.kinds[at], return_inverse=True)
+        return at, Inputs(self.features[used], self.words[used], kinds, self.tokens[at], lengths)
 
 
 class Steps:
@@ -66,7 +63,10 @@ class Trace(NamedTuple):
 def lstm(
     kernels: np.ndarray, loops: np.ndarray, biases: np.ndarray, state: np.ndarray, steps: Steps
 ) -> Trace:
-    """One layer, both ways. A gate is (1 + tanh x) / 2, which is the sigmoid of 2x."""
+    """One layer, both ways, with all that training needs.
+
+    A gate is (1 + tanh x) / 2, which is the sigmoid of 2x.
+    """
     seen = steps.both_ways(state, state)
     gates = seen @ kernels
     gates += biases
@@ -87,6 +87,40 @@ def lstm(
     return Trace(seen, gates, cells, states)
 
 
+def fused(kernels: np.ndarray, loops: np.ndarray, biases: np.ndarray) -> np.ndarray:
+    """A layer's weights as gates x directions x (what is seen, the state before, one) x size."""
+    return np.stack(np.split(np.concatenate([kernels, loops, biases], axis=1), 4, axis=2))
+
+
+def lstm_states(weights: np.ndarray, state: np.ndarray, steps: Steps) -> np.ndarray:
+    """The joined states of `lstm`, from `fused` weights.
+
+    A step is one product, and each gate is a block of its own that stays in the processor's cache.
+    """
+    size, width, count = weights.shape[-1], state.shape[1], steps.blocks[0][1]
+    backward = state.take(steps.mirror, axis=0)
+    states = np.empty((2, len(state), size), np.float32)
+    given = np.zeros((2, count, width + size + 1), np.float32)
+    given[..., -1] = 1
+    cell, active = np.zeros((2, count, size), np.float32), 0
+    for start, end in steps.blocks:
+        if end - start != active:
+            active = end - start
+            given, cell = given[:, :active], np.ascontiguousarray(cell[:, :active])
+            gates = np.empty((4, 2, active, size), np.float32)
+            sigmoids, (enter, forget, show, content) = gates[:3], gates
+        given[0, :, :width], given[1, :, :width] = state[start:end], backward[start:end]
+        np.tanh(np.matmul(given, weights, out=gates), out=gates)
+        sigmoids *= 0.5
+        sigmoids += 0.5
+        cell *= forget
+        content *= enter
+        cell += content
+        show *= np.tanh(cell, out=content)
+        given[..., width:-1] = states[:, start:end] = show
+    return np.hstack([states[0], states[1].take(steps.mirror, axis=0)])
+
+
 @dataclass
 class Recurrent:
     features: np.ndarray  # sorted hashes
@@ -100,17 +134,22 @@ class Recurrent:
 
     def scores(self, inputs: Inputs) -> np.ndarray:
         spelt = bag(places(self.features, inputs.features), len(self.vectors)) @ self.vectors
-        of_words, of_tokens = np.split(self.entry, [len(self.entry) - inputs.tokens.shape[1]])
-        kinds = np.hstack([spelt, inputs.words]) @ of_words
+        cuts = [spelt.shape[1], spelt.shape[1] + inputs.words.shape[1]]
+        of_spelling, of_words, of_tokens = np.split(self.entry, cuts)
+        kinds = inputs.words @ of_words
+        kinds += spelt @ of_spelling
+        layers = list(map(fused, self.kernels, self.loops, self.biases))
         starts = np.cumsum(inputs.lengths) - inputs.lengths
         order = np.argsort(inputs.lengths, kind="stable")
         scores = np.empty((len(inputs.kinds), len(self.priors)), np.float32)
         for at in range(0, len(order), _SEQUENCES_AT_ONCE):
             chosen = order[at : at + _SEQUENCES_AT_ONCE]
             steps = Steps(starts[chosen], inputs.lengths[chosen])
-            state = kinds[inputs.kinds[steps.tokens]] + inputs.tokens[steps.tokens] @ of_tokens
-            for layer in range(len(self.kernels)):
-                state = self.layer(layer, state, steps).joined(steps) + (state if layer else 0)
+            state = inputs.tokens.take(steps.tokens, axis=0) @ of_tokens
+            state += kinds.take(inputs.kinds[steps.tokens], axis=0)
+            state = lstm_states(layers[0], state, steps)
+            for weights in layers[1:]:
+                state += lstm_states(weights, state, steps)
             scores[steps.tokens] = state @ self.output + self.priors
         return scores
 

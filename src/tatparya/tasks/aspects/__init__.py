@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,11 +16,25 @@ from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment import correct
 from tatparya.tasks.sentiment.model import reading
+from tatparya.text.records import grouped
 from tatparya.text.tokens import Batch
 
 __all__ = ["POLARITIES", "Aspect", "columns", "describe", "run"]
 
 Source = AspectModel | str | Path | None
+_COLUMN = pl.Schema({"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String})
+
+
+class _Found(NamedTuple):
+    """A batch's aspects in order: each one's text, then the fields of an `Aspect`."""
+
+    rows: np.ndarray
+    term: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    polarity: np.ndarray
+    score: np.ndarray
+    corrected: np.ndarray
 
 
 def run(
@@ -34,10 +48,31 @@ def run(
 
     A text that cannot be read has no aspects, and its spans get no polarity.
     """
+    found = _find(batch, method, accurate, spans, model)
+    fields = zip(*(field.tolist() for field in found[1:]), strict=True)
+    return grouped(Aspect, fields, found.rows.searchsorted(np.arange(len(batch) + 1)).tolist())
+
+
+def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+    found = _find(batch, accurate=accurate)
+    fields = {name: getattr(found, name).tolist() for name in _COLUMN}
+    terms = pl.DataFrame(fields, _COLUMN).to_struct("aspects").to_frame()
+    lists = terms.group_by(pl.Series("row", found.rows), maintain_order=True).agg("aspects")
+    has_terms = np.bincount(found.rows, minlength=len(batch)) > 0
+    none = pl.Series([[]], dtype=pl.List(pl.Struct(_COLUMN)))
+    return {"aspects": pl.concat([none, lists["aspects"]]).gather(has_terms.cumsum() * has_terms)}
+
+
+def _find(
+    batch: Batch,
+    method: str | None = None,
+    accurate: bool = False,
+    spans: Sequence[Iterable[Any]] | None = None,
+    model: Source = None,
+) -> _Found:
     terms = None if spans is None else of_spans(batch, spans)
-    found: list[list[Aspect]] = [[] for _ in batch.texts]
     if not len(batch.ids):
-        return found
+        return _Found(*np.zeros((len(_Found._fields), 0), np.int64))
     own_model = model is not None
     if method == "kbert":
         from tatparya.tasks import kbert
@@ -60,26 +95,19 @@ def run(
         mocking = correct(batch.shared(reading).probabilities, sarcasm, sarcastic)[1]
         praised = chances.argmax(axis=1) == POLARITIES.index("positive")
         chances, corrected = correct(chances, sarcasm[terms[0]], mocking[terms[0]] & praised)
-    readable = (batch.shared(status.statuses) == status.OK).tolist()
-    columns = [*terms[:3], chances.argmax(axis=1), chances.max(axis=1).round(3), corrected]
-    for row, start, end, best, score, turned in zip(*(c.tolist() for c in columns), strict=True):
-        verdict = (POLARITIES[best], score, turned) if readable[row] else (None, 0.0, False)
-        found[row].append(Aspect(batch.texts[row][start:end], start, end, *verdict))
-    return found
-
-
-def _listed(result: Sequence[Aspect]) -> str:
-    entries = (f"{' '.join(a.term.split())}: {a.polarity or 'unreadable'}" for a in result)
-    return "; ".join(dict.fromkeys(entries))
+    readable = (batch.shared(status.statuses) == status.OK)[terms.rows]
+    places = zip(*(field.tolist() for field in terms[:3]), strict=True)
+    return _Found(
+        terms.rows,
+        np.array([batch.texts[row][start:end] for row, start, end in places], object),
+        terms.starts,
+        terms.ends,
+        np.array([*POLARITIES, None], object)[np.where(readable, chances.argmax(axis=1), -1)],
+        chances.max(axis=1).round(3) * readable,
+        corrected & readable,
+    )
 
 
 def describe(result: Sequence[Aspect]) -> str:
-    return _listed(result) or "no aspects"
-
-
-def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
-    fields = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
-    found = [
-        [dict(zip(fields, a, strict=False)) for a in row] for row in run(batch, None, accurate)
-    ]
-    return {"aspects": pl.Series(found, dtype=pl.List(pl.Struct(fields)))}
+    entries = (f"{' '.join(a.term.split())}: {a.polarity or 'unreadable'}" for a in result)
+    return "; ".join(dict.fromkeys(entries)) or "no aspects"

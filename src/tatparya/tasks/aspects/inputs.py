@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from tatparya.models import static, word_classes
 from tatparya.models.recurrent import Inputs
@@ -12,6 +13,7 @@ from tatparya.text.tokens import Batch
 
 LONGEST_PASSAGE = 72
 TARGETS_ONLY = 0  # the column of a token's numbers that only training sets
+_WORDS_AT_ONCE = 512
 _STOPS = r"^[.!?।॥|\r\n]+$"
 _PAUSES = r"^[,;:]$"
 
@@ -34,10 +36,15 @@ def inputs(batch: Batch) -> Inputs:
     features, kinds = batch.shared(word_classes.features)
     keys = np.zeros(len(features), np.int64)
     keys[kinds] = batch.ids
-    vectors = static.vectors().words(batch)
-    sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
-    words = np.hstack([8 * vectors / np.maximum(sizes, 1e-6), np.log1p(sizes)])
-    return Inputs(features, words[keys], kinds, _tokens(batch), passage_lengths(batch))
+    vectors = batch.shared(static.vectors().words)
+    sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[keys, None]
+    words = np.empty((len(keys), vectors.shape[1] + 1), np.float32)
+    words[:, -1:] = np.log1p(sizes)
+    scales = 8 / np.maximum(sizes, 1e-6)
+    for start in range(0, len(keys), _WORDS_AT_ONCE):
+        some = slice(start, start + _WORDS_AT_ONCE)
+        np.multiply(vectors.take(keys[some], axis=0), scales[some], out=words[some, :-1])
+    return Inputs(features, words, kinds, _tokens(batch), passage_lengths(batch))
 
 
 def _tokens(batch: Batch) -> np.ndarray:
@@ -58,7 +65,7 @@ def _tokens(batch: Batch) -> np.ndarray:
         2 * np.arcsinh(np.bincount(clauses, pulls[:, 0]))[clauses].astype(np.float32),
         2 * probabilities[batch.rows],
     ]
-    return np.column_stack(columns).astype(np.float32)
+    return np.hstack([c if c.ndim > 1 else c[:, None] for c in columns], dtype=np.float32)
 
 
 def blur(given: Inputs) -> None:
@@ -72,11 +79,11 @@ def blur(given: Inputs) -> None:
     own += 0.4 * random.standard_normal(own.shape)
 
 
-def with_context(batch: Batch, plain: Inputs) -> Inputs:
+def with_context(tokens: pl.Series, plain: Inputs) -> Inputs:
     """The same, with each token's state in the contextual encoder."""
     from tatparya.models.contextual import encoder
 
-    words = batch.tokens.flat.to_list()
+    words = tokens.to_list()
     bounds = pairwise([0, *np.cumsum(plain.lengths).tolist()])
     states = encoder().word_states([words[start:end] for start, end in bounds])
     context = np.concatenate([rows[:-1] for rows in states], dtype=np.float16)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.models.blas import one_thread
 from tatparya.models.folder import Card
-from tatparya.models.recurrent import Recurrent, one_thread
+from tatparya.models.recurrent import Recurrent
 from tatparya.models.recurrent_training import Plan, fit
 from tatparya.tasks.aspects import model, spans
 from tatparya.tasks.aspects.inputs import TARGETS_ONLY, blur, inputs, with_context
@@ -52,8 +53,10 @@ def learn(
         blur(given)
     if shares is not None:
         shares = shares[batch.rows[np.cumsum(given.lengths) - 1]]
+    if contextual:
+        given = with_context(batch.tokens.flat, given)
     with one_thread():
-        return fit(with_context(batch, given) if contextual else given, wanted, plan, shares, start)
+        return fit(given, wanted, plan, shares, start)
 
 
 def targets(batch: Batch, examples: Sequence[Example]) -> np.ndarray:

@@ -13,8 +13,9 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
+from tatparya.models.blas import one_thread
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
-from tatparya.models.recurrent import Recurrent, one_thread
+from tatparya.models.recurrent import Recurrent
 from tatparya.tasks import language, status
 from tatparya.tasks.aspects import spans
 from tatparya.tasks.aspects.inputs import inputs, with_context
@@ -27,7 +28,7 @@ OUTSIDE, BEGINS, CONTINUES = range(3)
 PLACE, POLARITY = range(2)
 _CONTEXTUAL_SAY = 0.8
 _TERM_ABOVE = 0.5
-_CHARACTERS_AT_ONCE = 200_000
+_TOKENS_AT_ONCE = 20_000
 # The encoder was not trained on romanised text.
 ENCODED_FORMS = ("hi", "kn", "en")
 
@@ -63,26 +64,23 @@ class AspectModel:
             return self._scores(batch, accurate)
 
     def _scores(self, batch: Batch, accurate: bool) -> np.ndarray:
-        scores = self.networks[PLAIN].scores(inputs(batch))
-        for rows in _parts(batch, encodable(batch)) if accurate else ():
-            some = Batch([batch.texts[row] for row in rows])
-            tokens = np.concatenate([np.arange(*batch.starts[row : row + 2]) for row in rows])
-            given = with_context(some, inputs(some))
+        plain = inputs(batch)
+        scores = self.networks[PLAIN].scores(plain)
+        for passages in _encoded_passages(batch, plain.lengths) if accurate else ():
+            tokens, some = plain.select(passages)
+            given = with_context(batch.tokens.flat.gather(tokens), some)
             second = np.mean([self.networks[name].scores(given) for name in CONTEXTUAL], axis=0)
             scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
         return scores.reshape(-1, 2, 3)
 
 
-def encodable(batch: Batch) -> np.ndarray:
-    """The texts that the contextual networks read."""
+def _encoded_passages(batch: Batch, lengths: np.ndarray) -> Sequence[np.ndarray]:
+    """The passages that the contextual networks read, in runs whose states fit in memory."""
     known = np.isin(batch.shared(language.identify), ENCODED_FORMS)
-    return np.flatnonzero(known & (batch.shared(status.statuses) == status.OK))
-
-
-def _parts(batch: Batch, rows: np.ndarray) -> Sequence[np.ndarray]:
-    """`rows` in runs that are short enough to keep their states in memory."""
-    runs = np.cumsum([len(batch.texts[row]) for row in rows]) // _CHARACTERS_AT_ONCE
-    return np.split(rows, np.flatnonzero(np.diff(runs)) + 1) if len(rows) else []
+    known &= batch.shared(status.statuses) == status.OK
+    passages = np.flatnonzero(known[batch.rows[np.cumsum(lengths) - 1]])
+    runs = np.cumsum(lengths[passages]) // _TOKENS_AT_ONCE
+    return np.split(passages, np.flatnonzero(np.diff(runs)) + 1) if len(passages) else []
 
 
 def find_terms(batch: Batch, scores: np.ndarray) -> spans.Terms:

@@ -1,10 +1,10 @@
 """An aspect, and a text whose aspects are known."""
 
 from collections.abc import Sequence
-from operator import index
 from typing import Any, NamedTuple
 
 from tatparya.errors import TatparyaError
+from tatparya.text.spans import checked_span
 
 POLARITIES = ("positive", "negative", "neutral")
 _UNDECIDED = ("conflict", "mixed", "none", "")
@@ -37,22 +37,11 @@ class Example(NamedTuple):
     unknown: Sequence[tuple[int, int]] = ()
 
 
-def bounds(span: Any, text: str) -> tuple[int, int]:
-    """A pair of offsets, or anything with `start` and `end`, checked against its text."""
-    try:
-        start, end = map(index, (span.start, span.end) if hasattr(span, "end") else span)
-    except (TypeError, ValueError):
-        raise TatparyaError(f"a span is a pair of offsets (start, end), not {span!r}") from None
-    if not 0 <= start < end <= len(text):
-        raise TatparyaError(f"({start}, {end}) is not a span of a text of {len(text)} characters")
-    return start, end
-
-
 def marked(text: str, span: Any, polarity: object) -> Aspect:
     """A labelled term. One whose polarity is mixed or missing has none."""
-    start, end = bounds(span, text)
+    term = checked_span(text, span)
     name = str(polarity).strip().lower()
     if name not in (*POLARITIES, *_UNDECIDED):
         choices = ", ".join(POLARITIES)
         raise TatparyaError(f"a polarity is one of {choices} or conflict, not {polarity!r}")
-    return Aspect(text[start:end], start, end, name if name in POLARITIES else None)
+    return Aspect(*term, name if name in POLARITIES else None)

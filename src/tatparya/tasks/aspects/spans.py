@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.tasks.aspects.result import bounds
 from tatparya.text import surface
+from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 
 
@@ -35,7 +35,7 @@ def of_tokens(batch: Batch, first: np.ndarray, past: np.ndarray) -> Terms:
 def of_spans(batch: Batch, spans: Sequence[Iterable[Any]]) -> Terms:
     """The terms that each text's spans name. A term's tokens are those that it touches."""
     listed = [
-        (row, *bounds(span, text))
+        (row, *checked_span(text, span)[1:])
         for row, (text, own) in enumerate(zip(batch.texts, spans, strict=True))
         for span in own
     ]

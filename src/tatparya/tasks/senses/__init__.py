@@ -10,7 +10,8 @@ from tatparya.errors import TatparyaError
 from tatparya.tasks.senses import centrality, default
 from tatparya.tasks.senses.passage import Passage, Target, passages
 from tatparya.tasks.senses.result import Sense
-from tatparya.tasks.senses.targets import Inventories, ambiguous_words, checked_span, word_at
+from tatparya.tasks.senses.targets import Inventories, ambiguous_words, word_at
+from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 from tatparya.wordnet import store
 from tatparya.wordnet.contents import Synset, SynsetId

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from numbers import Integral
 from operator import attrgetter
 
 from tatparya.errors import TatparyaError
@@ -39,19 +38,6 @@ def senses_at(passage: Passage, at: int, wordnet: Wordnet) -> list[WordSense]:
         return wordnet.senses(word)
     senses = wordnet.senses(passage.lemmas[at])
     return [sense for sense in senses if wordnet.parts[sense.synset] & passage.parts(at)]
-
-
-def checked_span(text: str, span: object) -> Span:
-    """`span` is a start and an end, or anything that has them as attributes."""
-    if hasattr(span, "start") and hasattr(span, "end"):
-        span = span.start, span.end
-    match list(span) if hasattr(span, "__iter__") else None:
-        case [Integral() as start, Integral() as end] if 0 <= int(start) < int(end) <= len(text):
-            return Span(text[int(start) : int(end)], int(start), int(end))
-    raise TatparyaError(
-        f"a span is (start, end) with 0 <= start < end <= {len(text)}, the text's length; "
-        f"not {span!r:.60}"
-    )
 
 
 def word_at(
