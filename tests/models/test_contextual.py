@@ -10,6 +10,7 @@ from scipy.special import erf
 from tatparya import TatparyaError
 from tatparya.models import contextual, labse
 from tatparya.models.algebra import softmax, unit
+from tatparya.models.shared_states import encoding_once
 
 WIDTH, HEADS = 32, 2
 VOCABULARY = [
@@ -132,6 +133,18 @@ def test_every_piece_of_a_long_sentence_reaches_its_word(tiny, monkeypatch):
         chosen = chance.choice(len(choices), size, p=[0.4, 0.4, 0.1, 0.05, 0.05])
         [states] = encoder.word_states([[choices[at] for at in chosen]])
         assert states[:, 0] == pytest.approx([*means[chosen], encoder.cls], rel=1e-4)
+
+
+def test_tasks_share_one_reading_of_a_text(tiny, monkeypatch):
+    encoder = contextual.Encoder(labse.fetch(tiny[0]))
+    alone, read, run = encoder.word_states([["water", "cold"]]), [], encoder._run
+    monkeypatch.setattr(encoder, "_run", lambda sequences: run(read.extend(sequences) or sequences))
+    with encoding_once():
+        encoder.encode(["water cold", "water  cold", "पानी"])
+        np.testing.assert_allclose(encoder.word_states([["water", "cold"]]), alone, atol=1e-5)
+        assert len(read) == 2
+    encoder.encode(["पानी"])
+    assert len(read) == 3
 
 
 def test_a_missing_download_says_what_to_do(monkeypatch):

@@ -11,7 +11,7 @@ from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from tatparya.errors import TatparyaError
-from tatparya.models import labse
+from tatparya.models import labse, shared_states
 from tatparya.models.algebra import unit
 from tatparya.models.folder import Model, unpack_words
 from tatparya.models.pieces import word_pieces
@@ -19,6 +19,9 @@ from tatparya.text.normalize import normalize
 
 WINDOW = 254  # LaBSE's 256 pieces, less [CLS] and [SEP]
 _PIECES_A_PASS = 512
+_LEAST_FILLED = 0.8
+
+Pieces = tuple[int, ...]
 
 
 class Encoder:
@@ -49,7 +52,7 @@ class Encoder:
         for row, encoding in enumerate(encodings):
             for window in np.array_split(encoding.ids, max(1, -(-len(encoding) // WINDOW))):
                 rows.append(row)
-                windows.append([self.cls, *window, self.sep])
+                windows.append([self.cls, *window.tolist(), self.sep])
         vectors = np.zeros((len(distinct), self.width), np.float32)
         for at, states in self.states(windows):
             vectors[rows[at]] += len(windows[at]) * self.pool(states[0])
@@ -90,23 +93,37 @@ class Encoder:
         )
 
     def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, np.ndarray]]:
-        """Each sequence's position and its pieces' last-layer states, longest sequence first."""
-        order = sorted(range(len(sequences)), key=lambda at: -len(sequences[at]))
+        """Each sequence's position and its pieces' last-layer states, in any order."""
+        shared = shared_states.current()
+        waiting: dict[Pieces, list[int]] = {}
+        for at, pieces in enumerate(map(tuple, sequences)):
+            if pieces in shared.known:
+                yield at, shared.known[pieces]
+            else:
+                waiting.setdefault(pieces, []).append(at)
+        for pieces, states in self._run(list(waiting)):
+            shared.keep(pieces, states)
+            yield from ((at, states) for at in waiting[pieces])
+
+    def _run(self, sequences: list[Pieces]) -> Iterator[tuple[Pieces, np.ndarray]]:
+        ordered = sorted(sequences, key=len, reverse=True)
         start = 0
-        while start < len(order):
-            longest = len(sequences[order[start]])
-            group = order[start : start + max(1, _PIECES_A_PASS // longest)]
+        while start < len(ordered):
+            longest = len(ordered[start])
+            # Padding costs as much as text, so a pass takes only sequences of about one length.
+            group = ordered[start : start + max(1, _PIECES_A_PASS // longest)]
+            group = [sequence for sequence in group if len(sequence) >= _LEAST_FILLED * longest]
             start += len(group)
             pieces = np.zeros((len(group), longest), np.int64)
             mask = np.zeros(pieces.shape, np.int32)
-            for row, at in enumerate(group):
-                pieces[row, : len(sequences[at])] = sequences[at]
-                mask[row, : len(sequences[at])] = 1
+            for row, sequence in enumerate(group):
+                pieces[row, : len(sequence)] = sequence
+                mask[row, : len(sequence)] = 1
             embeddings = self._arrays["table"][pieces] * self._arrays["scales"][pieces, None]
             embeddings += self._arrays["positions"][:longest]
             [states] = self._session.run(None, {"embeddings": embeddings, "mask": mask})
-            for row, at in enumerate(group):
-                yield at, states[row, : len(sequences[at])]
+            for row, sequence in enumerate(group):
+                yield sequence, states[row, : len(sequence)]
 
 
 def _cuts(owners: np.ndarray) -> list[int]:
