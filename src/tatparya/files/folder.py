@@ -1,4 +1,4 @@
-"""A folder of text files."""
+"""A folder of documents."""
 
 import os
 from collections.abc import Iterator
@@ -6,33 +6,37 @@ from pathlib import Path
 
 from tatparya.errors import TatparyaError
 from tatparya.files.decode import decode
+from tatparya.files.documents import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
 from tatparya.files.table import Table
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-MOST_BYTES = 100_000_000
+__all__ = ["TEXT_SUFFIXES", "files_of", "read_folder"]
 
 
-def read_folder(folder: Path, encoding: str | None) -> Table:
+def read_folder(folder: Path, encoding: str | None, paths: list[Path] | None = None) -> Table:
     """A row for each file in the folder or below it, by its relative path."""
     decode(b" " * 4, folder.name, encoding)  # a wrong --encoding is not the fault of each file
-    paths = sorted(_files(folder))
+    paths = files_of(folder) if paths is None else paths
+    if not any(path.suffix.lower() in DOCUMENT_SUFFIXES for path in paths):
+        raise TatparyaError(f"{folder} holds no text files (.txt, .md, .html, .docx or .pdf)")
     texts, problems = [], {}
     for row, path in enumerate(paths):
         try:
-            texts.append(_text(path, encoding))
+            texts.append(text_of(path, encoding))
         except (OSError, TatparyaError) as error:
             texts.append("")
             problems[row] = f"unreadable: {error.strerror if isinstance(error, OSError) else error}"
-    if not any(path.suffix.lower() in TEXT_SUFFIXES for path in paths):
-        raise TatparyaError(f"{folder} holds no text files (.txt or .md)")
     names = [path.relative_to(folder).as_posix() for path in paths]
     table = Table.of(str(folder), ["file", "text"], [names, texts], range(1, len(paths) + 1))
     table.problems, table.is_folder = problems, True
     return table
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def files_of(folder: Path) -> list[Path]:
     """All but hidden files. A folder that is closed or is a link counts as a file."""
+    return sorted(_files(folder))
+
+
+def _files(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
         if path.name.startswith("."):
             continue
@@ -40,12 +44,3 @@ def _files(folder: Path) -> Iterator[Path]:
             yield from _files(path)
         else:
             yield path
-
-
-def _text(path: Path, encoding: str | None) -> str:
-    size = path.stat().st_size
-    if path.suffix.lower() not in TEXT_SUFFIXES or not path.is_file():
-        raise TatparyaError("not a text file")
-    if size > MOST_BYTES:
-        raise TatparyaError(f"the file is larger than {MOST_BYTES:,} bytes")
-    return decode(path.read_bytes(), "the file", encoding)
