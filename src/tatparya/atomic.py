@@ -1,28 +1,52 @@
 """Files and folders that appear whole or not at all."""
 
+import errno
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tatparya.errors import TatparyaError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class CannotWrite(TatparyaError, OSError):
+    """The disk is full, or the place is closed to us."""
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path to make a file or folder at; it takes `target`'s place if no error escapes."""
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".tatparya-", dir=target.parent) as scratch:
-        draft = Path(scratch, target.name)
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        if not (draft.is_dir() and target.is_dir()):
-            draft.replace(target)
-            return
-        old = target.rename(Path(scratch, f"{target.name}.old"))
-        try:
-            draft.rename(target)
-        except BaseException:
-            old.rename(target)
+    place, drafting = Path(os.path.realpath(target)), False
+    try:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".tatparya-", dir=place.parent) as scratch:
+            draft, drafting = Path(scratch, place.name), True
+            yield draft
+            drafting = False
+            _move(draft, place)
+    except OSError as error:
+        if drafting and error.errno not in _NO_ROOM:  # the caller may have been reading
             raise
+        raise CannotWrite(f"cannot write {target}: {error.strerror or error}") from error
+
+
+def _move(draft: Path, target: Path) -> None:
+    for path in filter(Path.is_file, [draft, *draft.rglob("*")]):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    if not (draft.is_dir() and target.is_dir()):
+        draft.replace(target)
+        return
+    old = draft.with_name(f"{draft.name}.old")
+    try:
+        target.rename(old)
+        draft.rename(target)
+    finally:
+        if not target.exists():
+            old.rename(target)

@@ -73,7 +73,7 @@ def test_json_values_come_out_as_they_went_in(tmp_path):
         {"text": "a", "n": 1, "id": 10**30, "mixed": "1", "user": {"a": 1}, "l": [1], "e": {}},
         {"text": "b", "n": 2.5, "id": 1, "mixed": 1, "user": {"b": [True]}, "l": [], "e": {}},
     ]
-    content = "".join(json.dumps(record) + "\n" for record in records)
+    content = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
     (tmp_path / "in.jsonl").write_text(content)
     frame, stream = read(tmp_path / "in.jsonl").frame, io.StringIO()
     write_json_lines(frame, stream)

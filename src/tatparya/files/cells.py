@@ -8,21 +8,21 @@ from typing import Any
 
 import polars as pl
 
-DAMAGED = re.compile("[\ud800-\udfff]")
+_DAMAGED = re.compile("[\ud800-\udfff]")
 _PLAIN = (str, bool, int, float, date, time)
 
 
 def repaired(text: str) -> str:
-    return DAMAGED.sub("\ufffd", text)
+    return _DAMAGED.sub("\ufffd", text)
 
 
-def column_of(values: Sequence[Any]) -> pl.Series:
+def _column_of(values: Sequence[Any]) -> pl.Series:
     """Raises UnicodeEncodeError if text is damaged."""
     kinds = set(map(type, values)) - {type(None)}
     if kinds <= {str}:
         return pl.Series(values, dtype=pl.String)
     if kinds == {date, datetime}:
-        return column_of([datetime.combine(v, time()) if type(v) is date else v for v in values])
+        return _column_of([datetime.combine(v, time()) if type(v) is date else v for v in values])
     if kinds == {int}:
         plain = all(abs(value) < 2**63 for value in values if value)
     else:
@@ -31,6 +31,15 @@ def column_of(values: Sequence[Any]) -> pl.Series:
         return pl.Series(values)
     "".join(value for value in values if type(value) is str).encode()  # as polars checks text
     return pl.Series(values, dtype=pl.Object)
+
+
+def repaired_column(cells: Sequence[Any]) -> tuple[pl.Series, list[int]]:
+    """The column, and the positions of the cells whose text was damaged."""
+    try:
+        return _column_of(cells), []
+    except UnicodeEncodeError:
+        damaged = [at for at, c in enumerate(cells) if type(c) is str and _DAMAGED.search(c)]
+        return _column_of([repaired(c) if type(c) is str else c for c in cells]), damaged
 
 
 def as_json(value: Any) -> str:

@@ -1,69 +1,206 @@
 """CSV, TSV and plain lines."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+import polars as pl
 
 from tatparya.errors import TatparyaError
-from tatparya.files.grid import SAMPLE, filled, find_header, names_text, table_of
-from tatparya.files.table import Table
+from tatparya.files.decode import bytes_of, lines_of, text_of
+from tatparya.files.grid import SAMPLE, Heading, filled, find_header, names_text, piece_of
+from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size, regular_start
 
+Blocks = Callable[[], Iterator[bytes]]
+Records = list[list[str]]
+
+LONGEST_QUOTED = 32_000_000
 _SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"}
 _ONE_COLUMN = "\ud800"  # a separator that decoding never gives
-_DECLARED = re.compile(r'"?sep=(.)"?[\r\n]*', re.IGNORECASE)
+_DECLARED = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?(?:\r\n?|\n)', re.IGNORECASE)
+_LINE_END = re.compile(rb"\r\n?|\n|")
+_TOO_MANY = "unreadable: more cells than the header has (a separator outside quotes?)"
 
 
-def lines_of(text: str) -> list[str]:
-    """Lines with their ends. Unlike `splitlines`, only CR and LF end a line."""
-    return io.StringIO(text, newline="").readlines()
-
-
-def read_delimited(name: str, text: str, suffix: str, column: str | None) -> Table:
+def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str | None) -> Rows:
     """Text that `suffix` does not call a table is one only if its header or its tabs show it."""
     csv.field_size_limit(2**31 - 1)
-    lines = lines_of(text)
-    while lines and not lines[-1].strip("\r\n"):
-        lines.pop()
-    if not lines:
-        raise TatparyaError(f"{name} is empty")
-    if declared := _DECLARED.fullmatch(lines[0]):
-        separator, lines = declared[1], lines[1:]
+    opening = next(text(), b"")
+    declared = _DECLARED.match(opening)
+
+    def blocks() -> Iterator[bytes]:
+        given = text()
+        first = next(given, b"")[declared.end() if declared else 0 :]
+        return _without_last_blank_lines(chain([first], given))
+
+    def sample(separator: str) -> list[tuple[int, list[str]]]:
+        chunks = _chunks(name, _finer(blocks()), separator)
+        rows = enumerate(chain.from_iterable(records for _, records in chunks), 1)
+        return list(islice(((number, row) for number, row in rows if filled(row)), SAMPLE))
+
+    if declared:
+        separator = declared[1].decode()
     else:
-        separator = _separator(name, lines[: SAMPLE * 10], suffix, column)
-    if separator == _ONE_COLUMN and suffix not in _SEPARATORS and not names_text(lines[:1], column):
-        texts = [line.rstrip("\r\n") for line in lines]
-        return Table.of(name, ["text"], [texts], range(1, len(lines) + 1))
-    records = list(_records(name, lines, separator))
-    numbers = [at for at, row in enumerate(records, 1) if row or separator == _ONE_COLUMN]
-    return table_of(name, [records[at - 1] for at in numbers], numbers, column, split=True)
+        separator = _separator(lambda s: [row for _, row in sample(s)], suffix, column)
+    if separator == _ONE_COLUMN and suffix not in _SEPARATORS:
+        first_line = text_of(b"".join(opening.splitlines()[:1]))
+        if not names_text([first_line], column):
+            return Rows(name, size, lambda: _lines(blocks()), lambda f: dict.fromkeys(f, "text"))
+    heading = Heading.find(name, *_spaced(sample(separator)), column)
+    return heading.rows(name, size, lambda: _pieces(name, blocks(), separator, heading))
 
 
-def _records(name: str, lines: list[str], separator: str) -> Iterator[list[str]]:
-    """A line whose quotes break the rules is taken as it stands, and swallows no other."""
+def _spaced(sample: list[tuple[int, list[str]]]) -> tuple[Records, list[int]]:
+    """A blank row stands for any that were passed over, since it sets a header apart."""
+    rows: Records = []
+    numbers: list[int] = []
+    for number, row in sample:
+        if numbers and number > numbers[-1] + 1:
+            rows.append([])
+            numbers.append(number - 1)
+        rows.append(row)
+        numbers.append(number)
+    return rows, numbers
+
+
+def _without_last_blank_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    blank: list[bytes] = []
+    for block in blocks:
+        end = len(block.rstrip(b"\r\n"))
+        if end and (line_end := _LINE_END.match(block, end)):
+            end = line_end.end()
+            yield from blank
+            yield block[:end]
+            blank = []
+        if end < len(block):
+            blank.append(block[end:])
+
+
+def _finer(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same lines, in blocks that start small, for a reader that will stop early."""
+    size = 2**14
+    for block in blocks:
+        while block:
+            end = block.find(b"\n", size) + 1 or len(block)
+            yield block[:end]
+            block, size = block[end:], min(4 * size, LONGEST_QUOTED)
+
+
+def _lines(blocks: Iterable[bytes]) -> Iterator[Piece]:
+    done = 0
+    for block in blocks:
+        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
+        numbers = range(done + 1, (done := done + block.count(b"\n") + 1) + 1)
+        try:
+            text = pl.Series([block], dtype=pl.Binary).cast(pl.String)
+        except pl.exceptions.PolarsError:  # damaged bytes
+            yield Piece.of(numbers, [(0, text_of(block).split("\n"))])
+        else:
+            yield Piece(numbers, {0: text.str.split("\n").explode()})
+
+
+def _pieces(
+    name: str, blocks: Iterable[bytes], separator: str, heading: Heading
+) -> Iterator[Piece]:
+    done, width = 0, len(heading.cells or ())
+    for regular, records in _chunks(name, blocks, separator, quickly=True):
+        skipped = max(heading.first_number - 1 - done, 0)
+        if regular.height > skipped:
+            numbers = range(done + skipped + 1, done + regular.height + 1)
+            piece = Piece(numbers, dict(enumerate(regular.slice(skipped).get_columns())))
+            yield _marked(piece, width)
+        done += regular.height
+        kept = [
+            number
+            for number, row in enumerate(records, done + 1)
+            if number >= heading.first_number and (row or separator == _ONE_COLUMN)
+        ]
+        widest = max(map(len, records), default=0)
+        check_size(name, 0, widest)
+        for start in range(0, len(kept), step := PIECE_CELLS // (widest + 1) + 1):
+            part = kept[start : start + step]
+            yield _marked(piece_of([records[number - done - 1] for number in part], part), width)
+        done += len(records)
+
+
+def _marked(piece: Piece, width: int) -> Piece:
+    """With a status for each row that has more cells than the header, if there is one."""
+    for at in range(width, len(piece.columns)) if width else ():
+        piece.problems |= dict.fromkeys((piece.columns[at] != "").arg_true(), _TOO_MANY)
+    return piece
+
+
+def _chunks(
+    name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
+) -> Iterator[tuple[pl.DataFrame, Records]]:
+    """For each block, the regular records at its start if they are wanted `quickly`, and the rest."""
+    rest, width = b"", 0
+    for block in chain(blocks, [b""]):
+        rest += block
+        regular = pl.DataFrame()
+        if quickly and separator != _ONE_COLUMN:
+            regular, rest = _regular(rest, separator, width)
+        records, rest = _records(name, rest, separator, more=bool(block))
+        if records and not regular.height:
+            width = len(records[-1])
+        yield regular, records
+
+
+def _regular(block: bytes, separator: str, width: int) -> tuple[pl.DataFrame, bytes]:
+    """The first records that have one width and keep every rule, on which all parsers agree."""
+    width = width or block.count(separator.encode(), 0, block.find(b"\n") + 1) + 1
+    mark = f"\\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
+    size = width > 1 and regular_start(block, rf"{cell}(?:{mark}{cell}){{{width - 1}}}\r?\n")
+    if not size:
+        return pl.DataFrame(), block
+    names = [f"c{at}" for at in range(width)]
+    # Under a header, the first cell cannot pass for a byte-order mark or for compressed data.
+    frame = pl.read_csv(
+        separator.join(f'"{name}"' for name in names).encode() + b"\n" + block[:size],
+        separator=separator,
+        schema=dict.fromkeys(names, pl.String),
+        empty_string_is_null=False,
+    )
+    return frame, block[size:]
+
+
+def _records(name: str, block: bytes, separator: str, more: bool) -> tuple[Records, bytes]:
+    """The block's records, and the start of one that goes on in the next block.
+
+    A line whose quotes break the rules is taken as it stands, and swallows no other.
+    """
+    lines = lines_of(block)
+    records: Records = []
     done = wasted = 0
     while done < len(lines):
         start = done
         rest = map(lines.__getitem__, range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, strict=True)
-        try:
+        with suppress(csv.Error):
             for row in reader:
                 done = start + reader.line_num
-                yield row
-        except csv.Error:
-            wasted += start + reader.line_num - done
-            if wasted > 20 * len(lines):
-                raise TatparyaError(f"{name}: a quote in line {done + 1} never closes") from None
-            yield lines[done].rstrip("\r\n").split(separator)
-            done += 1
+                records.append(row)
+            break
+        if more and start + reader.line_num == len(lines):
+            unfinished = bytes_of("".join(lines[done:]))
+            if len(unfinished) <= LONGEST_QUOTED:
+                return records, unfinished
+        wasted += start + reader.line_num - done
+        if wasted > 20 * len(lines):
+            raise TatparyaError(f"{name}: the quote in {lines[done][:40]!r} never closes")
+        records.append(lines[done].rstrip("\r\n").split(separator))
+        done += 1
+    return records, b""
 
 
-def _separator(name: str, lines: list[str], suffix: str, column: str | None) -> str:
+def _separator(sample: Callable[[str], Records], suffix: str, column: str | None) -> str:
     """The separator that gives a header, and most rows of the header's width."""
     best, chosen = (False, 0.0), _ONE_COLUMN
     for separator in _SEPARATORS.get(suffix, _SEPARATORS[".tsv"]):
-        rows = [row for row in islice(_records(name, lines, separator), SAMPLE) if filled(row)]
+        rows = sample(separator)
         if not rows:
             continue
         first, has_header = find_header(rows, column)

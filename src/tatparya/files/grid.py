@@ -1,7 +1,8 @@
 """From rows of cells to a table: finding the header below any title, or that there is none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 from statistics import median_high
 from typing import Any
@@ -9,13 +10,12 @@ from typing import Any
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import cell_text
 from tatparya.files.names import is_text_word, means_text, same_name
+from tatparya.files.pieces import Piece, Rows, check_size
 from tatparya.files.table import Table
 
 Row = Sequence[Any]
 
 SAMPLE = 200
-MOST_COLUMNS = 16_384
-MOST_CELLS = 100_000_000
 _TITLE_ROWS = 10
 _FIGURE = re.compile(r"[-+₹$]?\d[-+\d.,:/ TZ%]*")
 
@@ -80,43 +80,45 @@ def find_header(rows: Sequence[Row], column: str | None) -> tuple[int, bool]:
     return used[0], is_header(sample[0], sample[1:], column)
 
 
-def table_of(
-    name: str, rows: Sequence[Row], numbers: Sequence[int], column: str | None, split: bool = False
-) -> Table:
-    """`split` says that the cells were split at separators, so that a row can have too many."""
-    if not any(map(filled, rows)):
-        raise TatparyaError(f"{name} is empty")
-    first, has_header = find_header(rows, column)
-    header = list(rows[first]) if has_header else []
-    body = rows[first + has_header :]
-    width = max(len(header), *map(len, body), 1)
-    check_size(name, len(body), width)
-    columns = list(zip_longest(*body))
-    columns += [(None,) * len(body)] * (width - len(columns))
-    titles = header + [None] * (width - len(header))
-    kept = [at for at in range(width) if filled([titles[at]]) or filled(columns[at])]
-    if not has_header and len(kept) == 1:
-        titles[kept[0]] = "text"
-    table = Table.of(
-        name,
-        [titles[at] for at in kept],
-        [columns[at] for at in kept],
-        numbers[first + has_header :],
-    )
-    if split and has_header and width > len(header):
-        status = "unreadable: more cells than the header has (a separator outside quotes?)"
-        table.problems = {at: status for at, row in enumerate(body) if filled(row[len(header) :])}
-    table.has_header = has_header
-    if not has_header:
-        table.notes.append(f"{name} has no header: its first row is read as data")
-    elif any(map(filled, rows[:first])):
-        table.notes.append(f"the header is row {numbers[first]}; the rows above it are left out")
-    return table
+@dataclass(frozen=True)
+class Heading:
+    """A grid's header, if it has one, and the number of its first row of data."""
+
+    cells: Row | None
+    first_number: int
+    notes: list[str]
+
+    @classmethod
+    def find(
+        cls, name: str, rows: Sequence[Row], numbers: Sequence[int], column: str | None
+    ) -> "Heading":
+        if not any(map(filled, rows)):
+            raise TatparyaError(f"{name} is empty")
+        first, has_header = find_header(rows, column)
+        number = numbers[first]
+        if not has_header:
+            return cls(None, number, [f"{name} has no header: its first row is read as data"])
+        note = f"the header is row {number}; the rows above it are left out"
+        return cls(rows[first], number + 1, [note] * any(map(filled, rows[:first])))
+
+    def rows(self, name: str, size: int, pieces: Callable[[], Iterator[Piece]]) -> Rows:
+        check_size(name, 0, len(self.cells or ()))
+        return Rows(name, size, pieces, self._titles, self.notes, self.cells is not None)
+
+    def _titles(self, used: dict[int, bool]) -> dict[int, Any]:
+        """A column with neither a name nor a cell is left out."""
+        pairs = zip_longest(self.cells or (), range(len(used)))
+        titles = {at: name for at, (name, _) in enumerate(pairs) if filled([name]) or used.get(at)}
+        return dict.fromkeys(titles, "text") if self.cells is None and len(titles) == 1 else titles
 
 
-def check_size(name: str, height: int, width: int) -> None:
-    if width > MOST_COLUMNS or height * width > MOST_CELLS:
-        raise TatparyaError(
-            f"{name} has {height:,} rows of {width:,} columns: "
-            f"the limits are {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
-        )
+def piece_of(rows: Sequence[Row], numbers: Sequence[int]) -> Piece:
+    return Piece.of(numbers, enumerate(zip_longest(*rows)))
+
+
+def table_of(name: str, rows: Sequence[Row], column: str | None) -> Table:
+    """The table in a whole sheet's rows."""
+    numbers = range(1, len(rows) + 1)
+    heading = Heading.find(name, rows, numbers, column)
+    body = slice(heading.first_number - 1, None)
+    return heading.rows(name, 0, lambda: iter([piece_of(rows[body], numbers[body])])).whole()

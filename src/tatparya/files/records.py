@@ -1,56 +1,139 @@
 """JSON Lines, and JSON arrays."""
 
 import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
+import polars as pl
+
 from tatparya.errors import TatparyaError
-from tatparya.files.delimited import lines_of
-from tatparya.files.grid import check_size
-from tatparya.files.table import Table
+from tatparya.files.decode import lines_of, text_of
+from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size, regular_start
+
+_parse = json.JSONDecoder(strict=False).decode
+_DOCUMENT_START = re.compile(r"\s*(?:\[\s*\{|[\[{][ \t]*[\r\n])")
+_NOT_JSON = "unreadable: not valid JSON"
+_ESCAPE = (
+    r'\\(?:["\\/bfnrt]|u(?i-u:[0-9a-ce-f][0-9a-f]{3}|d[0-7][0-9a-f]{2}'
+    r"|d[89ab][0-9a-f]{2}(?-i:\\u)d[c-f][0-9a-f]{2}))"
+)
+_PLAIN_KEY = re.compile(r"[\w \u0900-\u0cff-]+")
+_WHOLE = r"-?(?:0|[1-9][0-9]{0,17})"
+# The values that every parser reads alike.
+_PLAIN_VALUES = {
+    str: (pl.String, rf'"(?:[^"\\\x00-\x1f]|{_ESCAPE})*"'),
+    int: (pl.Int64, _WHOLE),
+    float: (pl.Float64, _WHOLE + r"\.[0-9]{1,17}"),
+    bool: (pl.Boolean, "true|false"),
+}
 
 
-def read_json(name: str, text: str) -> Table:
+def read_json(name: str, size: int, blocks: Callable[[], Iterator[bytes]]) -> Rows:
+    """JSON Lines are parsed a block at a time, and a single document whole."""
+    opening = text_of(b"".join(islice(blocks(), 2)))
+    if not opening.strip():
+        raise TatparyaError(f"{name} is empty")
     try:
-        whole = json.loads(text, strict=False)
+        whole = _whole(opening, blocks)
+    except TatparyaError:
+        raise
     except (ValueError, RecursionError) as error:
-        return _read_lines(name, text, error)
+        fault = TatparyaError(f"{name} is not valid JSON: {error}")
+    else:
+        return _document(name, size, whole)
+    if _DOCUMENT_START.match(opening):
+        raise fault
+    return Rows(name, size, lambda: _lines(name, blocks(), fault), _titles)
+
+
+def _whole(opening: str, blocks: Callable[[], Iterator[bytes]]) -> Any:
+    """The document, unless its opening already shows that the file is not one."""
+    try:
+        _parse(opening)
+    except json.JSONDecodeError as error:
+        if opening[error.pos :].strip() and not error.msg.startswith("Unterminated"):
+            raise
+    return _parse(text_of(b"".join(blocks())))
+
+
+def _document(name: str, size: int, whole: Any) -> Rows:
     notes = []
     if isinstance(whole, dict) and not any(type(v) is str and " " in v for v in whole.values()):
         lists = [k for k, v in whole.items() if v and type(v) is list and type(v[0]) is dict]
         if len(lists) == 1:
             whole, notes = whole[lists[0]], [f"the rows are those under {lists[0]!r}"]
     records = whole if isinstance(whole, list) else [whole]
-    table = _table(name, records, list(range(1, len(records) + 1)))
-    table.notes = notes
-    return table
-
-
-def _read_lines(name: str, text: str, fault: Exception) -> Table:
-    records: list[Any] = []
-    numbers, problems = [], {}
-    parse = json.JSONDecoder(strict=False).decode
-    for number, line in enumerate(lines_of(text), 1):
-        if line.strip():
-            try:
-                records.append(parse(line))
-            except (ValueError, RecursionError):
-                problems[len(records)] = "unreadable: not valid JSON"
-                records.append({"unreadable_line": line.rstrip("\r\n")})
-            numbers.append(number)
-    if 2 * len(problems) > len(records) or text.lstrip()[:2].strip() in ("[", "{", "[{"):
-        raise TatparyaError(f"{name} is not valid JSON: {fault}")
-    table = _table(name, records, numbers)
-    table.problems = problems
-    return table
-
-
-def _table(name: str, records: list[Any], numbers: list[int]) -> Table:
     if not records:
         raise TatparyaError(f"{name} is empty")
-    records = [_record(record) for record in records]
-    keys = list(dict.fromkeys(key for record in records for key in record)) or ["text"]
-    check_size(name, len(records), len(keys))
-    return Table.of(name, keys, ([record.get(key) for record in records] for key in keys), numbers)
+    numbers = range(1, len(records) + 1)
+    return Rows(name, size, lambda: _pieces(name, records, numbers, set()), _titles, notes)
+
+
+def _titles(keys: Iterable[str]) -> dict[str, str]:
+    return {key: key for key in keys} or {"text": "text"}
+
+
+def _lines(name: str, blocks: Iterable[bytes], fault: TatparyaError) -> Iterator[Piece]:
+    done = rows = unreadable = 0
+    for block in blocks:
+        regular, block = _regular(block)
+        if regular.height:
+            yield Piece(range(done + 1, done + regular.height + 1), regular.to_dict())
+        done += regular.height
+        lines = lines_of(block)
+        records, numbers, bad = [], [], set()
+        for number, line in enumerate(lines, done + 1):
+            if line.strip():
+                try:
+                    records.append(_parse(line))
+                except (ValueError, RecursionError):
+                    records.append({"unreadable_line": line.rstrip("\r\n")})
+                    bad.add(number)
+                numbers.append(number)
+        yield from _pieces(name, records, numbers, bad)
+        done += len(lines)
+        rows, unreadable = rows + regular.height + len(records), unreadable + len(bad)
+    if 2 * unreadable > rows:
+        raise fault
+
+
+def _regular(block: bytes) -> tuple[pl.DataFrame, bytes]:
+    """The first lines that have the same keys, with plain values of the same types."""
+    end = 0
+    kinds: dict[str, type] = {}
+    for _ in range(20):  # the first lines show the types, unless they hold nulls
+        try:
+            record = _record(_parse(text_of(block[end : (end := block.index(b"\n", end) + 1)])))
+        except (ValueError, RecursionError):
+            break
+        kinds |= {k: type(v) for k, v in record.items() if v is not None or k not in kinds}
+    plain = {key: _PLAIN_VALUES.get(str if k is type(None) else k) for key, k in kinds.items()}
+    typed = {key: value for key, value in plain.items() if value and _PLAIN_KEY.fullmatch(key)}
+    if not typed or len(typed) < len(kinds):
+        return pl.DataFrame(), block
+    pairs = ", ?".join(f'"{key}": ?(?:{value}|null)' for key, (_, value) in typed.items())
+    size = regular_start(block, rf"\{{{pairs}\}}\r?\n")
+    if not size:
+        return pl.DataFrame(), block
+    frame = pl.read_ndjson(block[:size], schema={key: kind for key, (kind, _) in typed.items()})
+    # As in any other piece, a column of nulls has no type of its own.
+    columns = (c.cast(pl.String) if c.null_count() == len(c) else c for c in frame.get_columns())
+    return pl.DataFrame(list(columns)), block[size:]
+
+
+def _pieces(name: str, values: list[Any], numbers: Sequence[int], bad: set[int]) -> Iterator[Piece]:
+    """`bad` holds the numbers of the lines that were not JSON."""
+    records = list(map(_record, values))
+    width = len(set(chain.from_iterable(records)))
+    check_size(name, 0, width)
+    for start in range(0, len(records), step := min(PIECE_CELLS // (width + 1) + 1, 100_000)):
+        some, places = records[start : start + step], numbers[start : start + step]
+        keys = dict.fromkeys(chain.from_iterable(some))
+        piece = Piece.of(places, ((key, [record.get(key) for record in some]) for key in keys))
+        piece.problems = {at: _NOT_JSON for at, number in enumerate(places) if number in bad}
+        yield piece
 
 
 def _record(value: Any) -> dict[str, Any]:

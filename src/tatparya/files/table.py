@@ -1,27 +1,25 @@
 """A table as it was read, and its column of texts."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import polars as pl
 
-from tatparya.errors import TatparyaError
-from tatparya.files.cells import DAMAGED, as_strings, column_of, distinct_names, repaired, unnamed
-from tatparya.files.names import choose, is_text_word, listed, means_text, same_name
-
-_SAMPLE = 1000
-# A column is plainly the text if its cells have this many times the words of any other's.
-_LEAD = 2.5
+from tatparya.files.cells import as_strings, distinct_names, repaired_column, unnamed
+from tatparya.files.names import choose
+from tatparya.files.text_column import Wordiness, plain_column
 
 
 @dataclass
 class Table:
-    """Every row and column of an input.
+    """Every column of an input, with all its rows or a part of them.
 
     `row_numbers` are the rows' numbers in the user's file, `problems` holds a status for the
     position of each unreadable row, and `notes` tell the user what was assumed or left out.
+    A part starts at the position `first_row` of `total_rows`; its `problems` count from there.
     """
 
     name: str
@@ -32,7 +30,12 @@ class Table:
     is_folder: bool = False
     has_header: bool = True
     column: str = ""
-    _damaged: dict[str, list[int]] = field(default_factory=dict, repr=False)
+    first_row: int = 0
+    total_rows: int = 0
+    damaged: dict[str, list[int]] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self.total_rows = self.total_rows or self.frame.height
 
     @classmethod
     def of(
@@ -44,14 +47,8 @@ class Table:
     ) -> "Table":
         made, damaged = {}, {}
         for title, cells in zip(distinct_names(header), columns, strict=True):
-            try:
-                made[title] = column_of(cells)
-            except UnicodeEncodeError:
-                damaged[title] = [
-                    row for row, c in enumerate(cells) if type(c) is str and DAMAGED.search(c)
-                ]
-                made[title] = column_of([repaired(c) if type(c) is str else c for c in cells])
-        return cls(name, pl.DataFrame(made), row_numbers, _damaged=damaged)
+            made[title], damaged[title] = repaired_column(cells)
+        return cls(name, pl.DataFrame(made), row_numbers, damaged=damaged)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -67,38 +64,37 @@ class Table:
 
     def select(self, column: str | None) -> "Table":
         """Set the column of texts: the one named, or else the plain choice."""
-        self.column = self._plain_column() if column is None else self.find(column)
-        for row in self._damaged.get(self.column, []):
+        if column is None:
+            words = {name: Wordiness().add(c).mean for name, c in unnamed(self.frame).items()}
+            column = plain_column(words, self.name)
+        self.column = self.find(column)
+        for row in self.damaged.get(self.column, []):
             self.problems.setdefault(row, "unreadable: damaged characters")
         return self
 
-    def _plain_column(self) -> str:
-        names = self.frame.columns
-        if len(names) == 1:
-            return names[0]
-        words = {name: _mean_words(cells) for name, cells in unnamed(self.frame).items()}
-        most = max(words.values())
-        rivals = [name for name in names if words[name] * _LEAD > most or not most]
-        named = [name for name in names if means_text(name) and (words[name] or most < 2)]
-        # A column such as `review` may hold labels while another holds the prose.
-        likely = [name for name in named if name in rivals or most < 3 or same_name(name, "text")]
-        for choice in (likely, list(filter(is_text_word, likely))):
-            if len(choice) == 1:
-                return choice[0]
-        if len(rivals) == 1 and not named and (most >= 2 or sum(map(bool, words.values())) == 1):
-            return rivals[0]
-        raise TatparyaError(
-            f"which column of {self.name} holds the text? Give --column with one of "
-            f"{listed(sorted(names, key=lambda name: -words[name]))}"
-        )
+    def slices(self, height: int) -> Iterator["Table"]:
+        """The table in parts: one at least."""
+        for start in range(0, self.frame.height or 1, height):
+            rows = range(start, start + height)
+            yield replace(
+                self,
+                frame=self.frame.slice(start, height),
+                row_numbers=self.row_numbers[start : rows.stop],
+                problems={at - start: self.problems[at] for at in rows if at in self.problems},
+                first_row=start,
+                damaged={},
+            )
 
 
-def _mean_words(column: pl.Series) -> float:
-    """The mean number of words in the cells that hold any."""
-    if column.dtype not in (pl.String, pl.Object, pl.Categorical, pl.Enum):
-        return 0
-    filled = column.drop_nulls()
-    sample = filled[:: len(filled) // _SAMPLE + 1].to_list()
-    texts = pl.Series([cell[:_SAMPLE] for cell in sample if type(cell) is str], dtype=pl.String)
-    counts = texts.str.count_matches(r"(?:^|\s)[\pP\pS]*\pL").to_numpy()
-    return float(counts[counts > 0].mean()) if counts.any() else 0
+def joined(parts: Sequence[Table]) -> Table:
+    """The table that `parts` are the parts of."""
+    starts = accumulate((part.frame.height for part in parts), initial=0)
+    placed = zip(starts, parts, strict=False)
+    return replace(
+        parts[0],
+        frame=pl.concat([part.frame for part in parts]),
+        row_numbers=[number for part in parts for number in part.row_numbers],
+        problems={start + at: why for start, part in placed for at, why in part.problems.items()},
+        total_rows=0,
+        damaged={},
+    )

@@ -1,7 +1,7 @@
 """Reading XLSX, XLS and ODS workbooks."""
 
-import io
 import zipfile
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -23,11 +23,11 @@ from tatparya.files.table import Table
 MOST_UNPACKED = 2_000_000_000
 
 
-def read_workbook(name: str, data: bytes, sheet: str | None, column: str | None) -> Table:
+def read_workbook(name: str, path: Path, sheet: str | None, column: str | None) -> Table:
     try:
-        if data.startswith(b"PK"):
-            _check_unpacked(name, data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        if zipfile.is_zipfile(path):
+            _check_unpacked(name, path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             if sheet is None:
                 titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
@@ -39,7 +39,7 @@ def read_workbook(name: str, data: bytes, sheet: str | None, column: str | None)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TatparyaError(f"{name} cannot be read as a workbook: {error}") from None
     tables = {
-        title: _rejoined(table_of(name, rows, range(1, len(rows) + 1), column))
+        title: _rejoined(table_of(name, rows, column))
         for title, rows in grids.items()
         if any(map(filled, rows))
     }
@@ -48,8 +48,8 @@ def read_workbook(name: str, data: bytes, sheet: str | None, column: str | None)
     return _plain_sheet(name, tables, column) if len(tables) > 1 else tables.popitem()[1]
 
 
-def _check_unpacked(name: str, data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _check_unpacked(name: str, path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())
     if size > MOST_UNPACKED:
         raise TatparyaError(

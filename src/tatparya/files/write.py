@@ -1,10 +1,8 @@
 """Writing tables, whole or not at all, and never over an input."""
 
 import io
-import os
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -12,36 +10,35 @@ import polars as pl
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
-from tatparya.files.cells import as_json, as_strings, distinct_names, unnamed
-from tatparya.files.read import STANDARD_INPUT, Table
+from tatparya.files.cells import as_strings, distinct_names, unnamed
+from tatparya.files.json_lines import json_lines
+from tatparya.files.parquet import writing_parquet
+from tatparya.files.table import Table
+from tatparya.files.targets import check_target
 
+__all__ = [
+    "Put",
+    "annotated",
+    "check_output",
+    "check_target",
+    "write",
+    "write_json_lines",
+    "writing",
+]
+
+_ROWS_AT_ONCE = 50_000
 _FORMULA = r"^[\t\r]*[=+@-]"
 _HARMLESS = r"^(?:[=+@-]|[+-][\d.,]+(?:[eE][+-]?\d+)?%?)$"
 
 
-def check_output(path: Path, source: Path) -> None:
+Put = Callable[[pl.DataFrame], object]
+Writer = Callable[[Path], AbstractContextManager[Put]]
+
+
+def check_output(path: Path, *sources: Path | None) -> None:
     """Refuse, before any work is done, a table that could not or should not be written."""
-    check_target(path, source)
+    check_target(path, *sources)
     _writer(path)
-
-
-def check_target(path: Path, source: Path) -> None:
-    """The same for a file of any format, such as a report."""
-    target = path.resolve()
-    existing = next(place for place in (target, *target.parents) if place.exists())
-    if existing == target and not target.is_file():
-        raise TatparyaError(f"cannot write {path}: it is a folder or a device, not a file")
-    with suppress(OSError):  # the reader reports a missing input
-        given = os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else source.stat()
-        if existing == target and os.path.samestat(given, target.stat()):
-            raise TatparyaError(f"{path} is the input: choose another name for the output")
-        if source.is_dir() and any(map(source.samefile, (existing, *existing.parents))):
-            raise TatparyaError(f"{path} is inside the input folder: write it somewhere else")
-    folder = target.parent if existing == target else existing
-    if not folder.is_dir():
-        raise TatparyaError(f"cannot write {path}: {folder} is a file, not a folder")
-    if not (os.access(folder, os.W_OK | os.X_OK) and os.access(existing, os.W_OK)):
-        raise TatparyaError(f"cannot write {path}: permission denied")
 
 
 def annotated(table: Table, added: pl.DataFrame) -> pl.DataFrame:
@@ -56,87 +53,71 @@ def annotated(table: Table, added: pl.DataFrame) -> pl.DataFrame:
 
 def write(frame: pl.DataFrame, path: Path) -> None:
     """Write in the format that the path's suffix names."""
+    with writing(path) as put:
+        put(frame)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Put]:
+    """Give a function that takes one frame after another: one at least, all with one schema."""
     writer = _writer(path)
-    try:
-        with replacing(path) as draft:
-            writer(frame, draft)
-    except (OSError, pl.exceptions.ComputeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise TatparyaError(f"cannot write {path}: {cause}") from None
+    with replacing(path) as draft, writer(draft) as put:
+        yield put
 
 
 def write_json_lines(frame: pl.DataFrame, stream: TextIO) -> None:
-    for row in _mapped(frame, _for_json).iter_rows(named=True):
-        stream.write(as_json(row) + "\n")
+    stream.write(json_lines(frame).decode())
 
 
-def _mapped(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame({name: change(column) for name, column in unnamed(frame).items()})
-
-
-def _for_json(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.Float32:
-        column = as_strings(column).cast(pl.Float64)
-    if column.dtype.is_float():
-        return column.set(~column.is_finite().fill_null(True), None)
-    return as_strings(column) if column.dtype.is_temporal() else column
-
-
-def _json_lines(frame: pl.DataFrame, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
-        write_json_lines(frame, stream)
-
-
-def _delimited(frame: pl.DataFrame, path: Path, separator: str) -> None:
-    """With the byte-order mark that Excel needs in order to read UTF-8."""
-    names = distinct_names(_inert(pl.Series(frame.columns)))
-    cells = _mapped(frame, lambda column: _inert(as_strings(column)))
-    cells.columns = names
+@contextmanager
+def _json_lines(path: Path) -> Iterator[Put]:
     with path.open("wb") as file:
-        cells.write_csv(file, separator=separator, include_bom=True)
+        yield lambda frame: file.write(json_lines(frame))
+
+
+@contextmanager
+def _delimited(path: Path, separator: str) -> Iterator[Put]:
+    """With the byte-order mark that Excel needs in order to read UTF-8."""
+
+    def put(frame: pl.DataFrame) -> None:
+        cells = pl.DataFrame({name: _inert(as_strings(c)) for name, c in unnamed(frame).items()})
+        cells.columns = distinct_names(_inert(pl.Series(frame.columns)))
+        first = not file.tell()
+        for part in cells.iter_slices(_ROWS_AT_ONCE) if cells.height else [cells]:
+            lines = io.BytesIO()
+            part.write_csv(lines, separator=separator, include_bom=first, include_header=first)
+            file.write(lines.getbuffer())
+            first = False
+
+    with path.open("wb") as file:
+        yield put
 
 
 def _inert(cells: pl.Series) -> pl.Series:
     """An apostrophe before each cell that a spreadsheet would run as a formula."""
-    risky = cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS)
-    return ("'" + cells).zip_with(risky.fill_null(False), cells).replace("", None)
+    if (risky := cells.str.contains(_FORMULA)).any():
+        risky &= ~cells.str.contains(_HARMLESS)
+        cells = ("'" + cells).zip_with(risky.fill_null(False), cells)
+    return cells.replace("", None)
 
 
-def _parquet(frame: pl.DataFrame, path: Path) -> None:
-    with path.open("wb") as file:
-        _mapped(frame, _typed).write_parquet(file)
+def _xlsx(path: Path) -> AbstractContextManager[Put]:
+    from tatparya.files.xlsx import writing_xlsx
+
+    return writing_xlsx(path)
 
 
-def _typed(column: pl.Series) -> pl.Series:
-    """A Parquet column has one type: the one that holds every cell unchanged, or else text."""
-    if column.dtype != pl.Object:
-        return column
-    cells = column.to_list()
-    with suppress(pl.exceptions.PolarsError, TypeError, ValueError, OverflowError):
-        typed = pl.Series(cells, strict=False)
-        if typed.dtype != pl.Object and typed.to_list() == cells:
-            typed.head(1).to_frame().write_parquet(io.BytesIO())  # an empty struct fails here
-            return typed
-    return as_strings(column)
-
-
-def _xlsx(frame: pl.DataFrame, path: Path) -> None:
-    from tatparya.files.xlsx import write_xlsx
-
-    write_xlsx(frame, path)
-
-
-_WRITERS: dict[str, Callable[[pl.DataFrame, Path], None]] = {
-    ".csv": lambda frame, path: _delimited(frame, path, ","),
-    ".tsv": lambda frame, path: _delimited(frame, path, "\t"),
+_WRITERS: dict[str, Writer] = {
+    ".csv": lambda path: _delimited(path, ","),
+    ".tsv": lambda path: _delimited(path, "\t"),
     ".xlsx": _xlsx,
     ".jsonl": _json_lines,
     ".ndjson": _json_lines,
-    ".parquet": _parquet,
+    ".parquet": writing_parquet,
 }
 
 
-def _writer(path: Path) -> Callable[[pl.DataFrame, Path], None]:
+def _writer(path: Path) -> Writer:
     if path.suffix.lower() not in _WRITERS:
         raise TatparyaError(f"cannot write {path.name}: end its name with {', '.join(_WRITERS)}")
     return _WRITERS[path.suffix.lower()]

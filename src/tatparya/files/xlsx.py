@@ -15,8 +15,8 @@ from tatparya.errors import TatparyaError
 from tatparya.files import xlsx_parts as parts
 from tatparya.files import xlsx_rows
 from tatparya.files.cells import as_strings, distinct_names
-from tatparya.files.grid import MOST_COLUMNS
 from tatparya.files.names import continuation
+from tatparya.files.pieces import MOST_COLUMNS
 from tatparya.files.xlsx_parts import Style
 from tatparya.files.xlsx_rows import CELL_LENGTH
 

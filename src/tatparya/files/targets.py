@@ -1,0 +1,30 @@
+"""Refusing, before any work, an output that cannot be written or that would replace an input."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from tatparya.errors import TatparyaError
+
+STANDARD_INPUT = Path("-")
+
+
+def check_target(path: Path, *sources: Path | None) -> None:
+    """`path` is a file to write. `sources` are all that the command reads, models included."""
+    target = Path(os.path.realpath(path))
+    existing = next(place for place in (target, *target.parents) if place.exists())
+    if existing == target and not target.is_file():
+        raise TatparyaError(f"cannot write {path}: it is a folder or a device, not a file")
+    for source in filter(None, sources):
+        with suppress(OSError):  # the reader reports a missing input
+            given = os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else source.stat()
+            if existing == target and os.path.samestat(given, target.stat()):
+                raise TatparyaError(f"{path} is the input: choose another name for the output")
+            if source.is_dir() and any(map(source.samefile, (existing, *existing.parents))):
+                raise TatparyaError(f"{path} is inside the input folder: write it somewhere else")
+    folder = target.parent if existing == target else existing
+    if not folder.is_dir():
+        raise TatparyaError(f"cannot write {path}: {folder} is a file, not a folder")
+    if not (os.access(folder, os.W_OK | os.X_OK) and os.access(existing, os.W_OK)):
+        raise TatparyaError(f"cannot write {path}: permission denied")
