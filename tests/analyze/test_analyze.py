@@ -51,7 +51,7 @@ def test_the_main_job(cli, tmp_path):
     originals = [rows[row["duplicate_of"] - 2]["order_id"] for row in rows if row["duplicate_of"]]
     assert originals == ["004620", "004620"]
     page = (tmp_path / "r.html").read_text("utf-8")
-    for heading in ("Sentiment", "Aspects", "Topics", "Keywords", "Languages", "Copies"):
+    for heading in ("What people complain about", "How many are unhappy", "Keywords", "Copies"):
         assert f"<h2>{heading}</h2>" in page
     assert "<mark>" in page and "http" not in page.replace("http-equiv", "")
 

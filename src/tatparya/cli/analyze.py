@@ -20,7 +20,6 @@ from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
 from tatparya.tasks.status import OK
 from tatparya.text.normalize import normalize
-from tatparya.text.tokens import Batch
 
 _ROWS_SHOWN = 50
 _CHARACTERS_SHOWN = 120
@@ -82,13 +81,9 @@ def analyze(
         if output:
             write.write(write.annotated(table, added), output)
         if report:
-            from tatparya.report import analysis, page
+            from tatparya.report.outputs import Outputs
 
-            results = job.results(Batch(found.rows["text"].to_list()))
-            for name in ("status", "topic", "duplicate_of"):
-                if name in found.rows:
-                    results[name] = found.rows[name].to_list()
-            page.save(analysis.render(table.name, results, names), report)
+            Outputs(table, found).write_report(report)
     if not output and sys.stdout.isatty():
         _print(table, added)
     elif not output:

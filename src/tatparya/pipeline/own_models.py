@@ -15,7 +15,6 @@ from tatparya.text.tokens import Batch
 if TYPE_CHECKING:
     from tatparya.tasks.topics.sorter import Sorter
 
-Labeller = Callable[[Batch], list[Any]]
 _UNSURE_BELOW = 0.6
 _LABELS_OF = {
     "sentiment": {"positive", "negative", "neutral", "mixed"},
@@ -33,6 +32,18 @@ class Verdict:
     evidence: Sequence[Any]
     status: str
     corrected: bool = False
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """Gives a batch's results for one task. `description` names the model for a reader."""
+
+    run: Callable[[Batch], list[Any]]
+    labels: Sequence[str]
+    description: str
+
+    def __call__(self, batch: Batch) -> list[Any]:
+        return self.run(batch)
 
 
 def labellers(
@@ -56,7 +67,11 @@ def labellers(
             raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
         sorters[task] = sorter
     return {
-        task: partial(_labels if task == "topic" else _verdicts, sorter)
+        task: Labeller(
+            partial(_labels if task == "topic" else _verdicts, sorter),
+            [*map(str, sorter.labels)],
+            "Your own",
+        )
         for task, sorter in sorters.items()
     }
 

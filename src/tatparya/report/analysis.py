@@ -1,200 +1,180 @@
-"""The report of `analyze`."""
+"""The report of `analyze`: which sections an input gets, and what stands in them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
-from tatparya.pipeline.analysis import Results
-from tatparya.report import page
-from tatparya.report.quotes import Quote, quote
+import polars as pl
+
+from tatparya.report import copies, page, subjects
+from tatparya.report.comparison import comparison
+from tatparya.report.masking import masked, masked_name
+from tatparya.report.methods import methods
+from tatparya.report.quotes import Quote, shortened
+from tatparya.report.shares import Share
+from tatparya.report.subjects import Subject
+from tatparya.report.survey import (
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    SHARE_COUNTS,
+    Survey,
+    is_own,
+    ranked,
+    shares,
+)
+from tatparya.report.trend import trend
+from tatparya.report.typical import Quoter
 from tatparya.tasks import language, status
-from tatparya.tasks.aspects.grouping import group
-from tatparya.tasks.keywords import top_phrases
-from tatparya.text.normalize import normalize
 
-_QUOTES = 5
-_BARS = 12
-_GROUPS = 8
-_ARTICLE_LENGTH = 600
-# A quote of this length says something without saying everything.
-_TELLING_LENGTH = range(30, 220)
-# The very highest scores go to abuse and to spam.
-_TYPICAL_SCORE = 0.92
-_ORDER = {"negative": 0, "neutral": 1, "positive": 2}
+_SUBJECTS, _TOPICS, _KEYWORDS, _LABELS, _QUOTES = 6, 20, 12, 12, 4
+# Median lengths from which texts are articles: in a table, and in a folder.
+_LONG, _LONG_FILE = 600, 280
+_OPINIONATED = 0.8  # long texts are reviews if this share take a side, and they are not very long
+_VERY_LONG = 1500
+_FAR_MORE = 2
+
+Sides = dict[str, dict[str, list[Subject]]]  # by side, and then by kind: aspects or themes
 
 
-@dataclass(frozen=True)
-class Bar:
+class Slice(NamedTuple):
     name: str
-    count: int
-    share: float
-    negative: float | None = None
+    share: Share
+    side: str | None = None
 
 
-class _Findings:
-    def __init__(self, results: Results, names: Sequence[str] | Sequence[int]) -> None:
-        self.results, self.names = results, names
-        self.texts: list[str] = results["text"]
-        self.read = [row for row, state in enumerate(results["status"]) if state == status.OK]
-        self.sentiments = results.get("sentiment")
-        self.labels = [result.label for result in self.sentiments or ()]
-        firsts = results.get("duplicate_of", ())
-        self.copies = _rows_by(
-            firsts, (row for row, first in enumerate(firsts) if first is not None)
-        )
-        self.repeats = {row for rows in self.copies.values() for row in rows}
-
-    def name(self, row: int) -> str:
-        return f"row {self.names[row]}" if isinstance(self.names, range) else str(self.names[row])
-
-    def bars(self, groups: dict[Any, list[int]], total: int) -> list[Bar]:
-        def negative(rows: list[int]) -> float | None:
-            judged = [self.labels[row] for row in rows if self.labels and self.labels[row]]
-            return (
-                judged.count("negative") / len(judged)
-                if judged and "negative" in self.kinds
-                else None
-            )
-
-        ranked = sorted(groups.items(), key=lambda item: -len(item[1]))
-        return [
-            Bar(str(name), len(rows), len(rows) / total, negative(rows)) for name, rows in ranked
-        ]
-
-    @property
-    def kinds(self) -> set[str]:
-        return set(self.sentiments[0].scores) if self.sentiments else set()
-
-    def languages(self) -> list[Bar]:
-        forms = [language.NAMES[form] for form in self.results["language"]]
-        worded = [
-            r for r, s in enumerate(self.results["status"]) if s in (status.OK, status.UNSUPPORTED)
-        ]
-        return self.bars(_rows_by(forms, worded), len(worded))
-
-    def quotes(self, label: str, rows: list[int]) -> list[Quote]:
-        """Sure examples of readable length, taking each language in turn."""
-        assert self.sentiments
-        sentiments, forms = self.sentiments, self.results.get("language", [""] * len(self.texts))
-        ranked = sorted(
-            (row for row in rows if row not in self.repeats),
-            key=lambda row: (
-                len(self.texts[row]) not in _TELLING_LENGTH,
-                abs(sentiments[row].scores[label] - _TYPICAL_SCORE),
-            ),
-        )
-        sure = [
-            row
-            for row in ranked
-            if not sentiments[row].unsure and forms[row] != language.UNDETERMINED
-        ] or ranked
-        turns = sorted(
-            (turn, row)
-            for own in _rows_by(forms, sure).values()
-            for turn, row in enumerate(own[:_QUOTES])
-        )
-        return [
-            quote(
-                self.name(row),
-                self.texts[row],
-                # The evidence of an SRS model is intervals, which mark no words.
-                [(e.start, e.end) for e in sentiments[row].evidence[:3] if hasattr(e, "start")],
-            )
-            for _, row in turns[:_QUOTES]
-        ]
-
-    def sarcastic(self) -> tuple[int, list[Quote]]:
-        """How many rows are sarcastic, and the first few."""
-        verdicts = self.results["sarcasm"]
-        rows = [row for row in self.read if verdicts[row].label == "sarcastic"]
-        shown = [row for row in rows if row not in self.repeats][:_QUOTES]
-        return len(rows), [quote(self.name(row), self.texts[row]) for row in shown]
-
-    def keywords(self, rows: list[int]) -> list[Bar]:
-        """Copies count once, or one pasted text would supply every keyword."""
-        rows = [row for row in rows if row not in self.repeats]
-        phrases = top_phrases(self.results["keywords"], _BARS, rows)
-        shared = [phrase for phrase in phrases if len(phrase.rows) > 1] or phrases
-        return [
-            Bar(phrase.text, len(phrase.rows), len(phrase.rows) / len(rows)) for phrase in shared
-        ]
-
-    def aspects(self) -> dict[str, list[Bar]]:
-        """The aspects most often blamed, and those most often praised."""
-        groups = group(self.results["aspects"])
-        found = {}
-        for polarity in ("negative", "positive"):
-            counts = Counter({aspect.name: len(aspect.rows[polarity]) for aspect in groups})
-            found[polarity] = [
-                Bar(name, n, n / len(self.read)) for name, n in counts.most_common(_BARS) if n
-            ]
-        return found
-
-    def copy_groups(self) -> list[dict[str, Any]]:
-        groups = []
-        for first, rows in sorted(self.copies.items(), key=lambda item: -len(item[1]))[:_GROUPS]:
-            edited = [
-                row
-                for row in rows[:50]
-                if normalize(self.texts[row]).split() != normalize(self.texts[first]).split()
-            ][:1]
-            groups.append(
-                {
-                    "size": len(rows) + 1,
-                    "places": [self.name(row) for row in [first, *rows[:5]]],
-                    "quotes": [quote(self.name(row), self.texts[row]) for row in [first, *edited]],
-                }
-            )
-        return groups
-
-
-def _rows_by(values: Any, rows: Iterable[int]) -> dict[Any, list[int]]:
-    groups = defaultdict(list)
-    for row in rows:
-        if values[row] is not None:
-            groups[values[row]].append(row)
-    return dict(groups)
-
-
-def render(title: str, results: Results, names: Sequence[str] | Sequence[int]) -> str:
-    """`names` are the rows' numbers, or the names of a folder's files."""
-    findings = _Findings(results, names)
-    read = findings.read
-    articles = bool(read) and median(len(findings.texts[row]) for row in read) > _ARTICLE_LENGTH
-    by_label = _rows_by(findings.labels, read) if findings.labels else {}
-    by_label = dict(sorted(by_label.items(), key=lambda item: _ORDER.get(item[0], len(_ORDER))))
-    sides = (
-        {} if articles else {label: rows for label, rows in by_label.items() if label != "neutral"}
-    )
-    topics = (
-        findings.bars(_rows_by(results["topic"], read), len(read)) if "topic" in results else []
-    )
-    skipped = Counter(state for state in results["status"] if state != status.OK)
+def render(
+    title: str, survey: Survey, days: pl.Series | None = None, by: pl.Series | None = None
+) -> str:
+    articles, quoter = _are_articles(survey), Quoter(survey)
+    sided = survey.has_sides and not articles
+    sections = _counts(survey) | _subjects(quoter, articles, sided)
+    shown = {side for side, kinds in sections["sides"].items() if kinds}
+    sections["examples"] = [] if articles else _examples(quoter, shown)
+    sections["sarcastic"] = _sarcastic(quoter) if survey.has("sarcasm") and not articles else None
+    quoter.fill()
+    lines = survey.themes if survey.has("topic") else None
+    if sided and next(iter(sections["sides"][NEGATIVE]), None) == "aspects":
+        lines = survey.aspects
     return page.render(
         "analysis.html",
-        title=title,
-        unit="row" if isinstance(names, range) else "file",
+        title=shortened(masked_name(title), 120),
+        unit=survey.unit,
         articles=articles,
-        total=len(names),
-        read=len(read),
-        skipped=skipped.most_common(),
-        unsure=sum(results["sentiment"][row].unsure for row in read) if by_label else None,
-        repeated=len(findings.repeats) if "duplicate_of" in results else None,
-        languages=findings.languages() if "language" in results else [],
-        sentiment=[
-            Bar(str(label), len(rows), len(rows) / len(read)) for label, rows in by_label.items()
-        ],
-        quotes={label: findings.quotes(label, rows) for label, rows in sides.items()},
-        sarcastic=findings.sarcastic() if "sarcasm" in results else (0, []),
-        aspects=findings.aspects() if "aspects" in results and not articles else {},
-        topics=topics[: 2 * _BARS],
-        more_topics=len(topics[2 * _BARS :]),
-        keywords={
-            label: findings.keywords(rows)
-            for label, rows in ({"all": read} | sides if "keywords" in results else {}).items()
-        },
-        copy_groups=findings.copy_groups(),
-        groups=len(findings.copies),
+        sided=sided,
+        trend=None if days is None else trend(survey, days),
+        comparison=None if by is None else comparison(survey, by, lines, sided),
+        copy_groups=copies.largest(survey) if survey.has("duplicate_of") else None,
+        methods=methods(survey),
+        **sections,
     )
+
+
+def _are_articles(survey: Survey) -> bool:
+    read = survey.read
+    sample = read["row"].gather_every(read.height // 10_000 + 1)
+    length = survey.rows["text"].gather(sample).str.len_chars().quantile(0.5) or 0
+    if length <= (_LONG if survey.unit == "row" else _LONG_FILE):
+        return False
+    if survey.unit == "file" or length > _VERY_LONG:
+        return True
+    return read["side"].is_in([NEGATIVE, POSITIVE]).sum() < _OPINIONATED * read.height
+
+
+def _counts(survey: Survey) -> dict[str, Any]:
+    rows, read = survey.rows, survey.read
+    reasons = ranked(rows.select("status").filter(pl.col("status") != status.OK), "status")
+    counts: dict[str, Any] = {
+        "total": rows.height,
+        "read": read.height,
+        "skipped": [(shortened(masked(why), 120), n) for why, n in reasons.head(20).iter_rows()],
+        "unsure": read["unsure"].sum() if survey.has("unsure") else None,
+        "negative": shares(read.select(**SHARE_COUNTS).row(0, named=True)),
+        "languages": [],
+        "sentiment": [],
+    }
+    if survey.has("duplicate_of"):
+        repeats = rows["stock"].filter(rows["duplicate_of"].is_not_null())
+        groups = (~survey.copy_groups["stock"]).sum()
+        counts |= {"repeated": len(repeats), "stock": repeats.sum(), "groups": groups}
+    if survey.has("language"):
+        worded = pl.col("status").is_in([status.OK, status.UNSUPPORTED])
+        forms = rows.select("language", "status").filter(worded)
+        counts["languages"] = [
+            Slice(language.NAMES[form], Share(count, forms.height))
+            for form, count in ranked(forms, "language").iter_rows()
+        ]
+    if survey.labels:
+        found = dict(ranked(read, "sentiment").iter_rows())
+        counts["sentiment"] = [
+            Slice(shortened(label), Share(found[label], read.height), side)
+            for label, side in survey.labels.items()
+            if label in found
+        ]
+    return counts
+
+
+def _subjects(quoter: Quoter, articles: bool, sided: bool) -> dict[str, Any]:
+    """Complaints and praise where the texts take sides, and else topics."""
+    survey = quoter.survey
+    kinds = {}
+    if survey.has("aspects") and not articles:
+        kinds["aspects"] = survey.aspects
+    if survey.has("topic") and sided:
+        kinds["themes"] = survey.themes
+    sides = {
+        side: {
+            kind: found
+            for kind, lines in kinds.items()
+            if (found := subjects.leading(quoter, lines, side, _SUBJECTS))
+        }
+        for side in (NEGATIVE, POSITIVE)
+    }
+    sides = _telling_first(sides)
+    topics, topic_count, unthemed = list[Subject](), 0, 0
+    if survey.has("topic"):
+        themed = subjects.named(survey.themes, None)
+        topic_count, unthemed = themed["name"].n_unique(), survey.read.height - themed.height
+        if not sided:
+            topics = subjects.leading(quoter, survey.themes, None, _TOPICS)
+    keywords = {}
+    if survey.has("keywords"):
+        own = survey.read.filter(is_own)
+        parts = {side: own.filter(side=side) for side in sides} if sided else {}
+        for side, part in ({k: v for k, v in parts.items() if v.height} or {"all": own}).items():
+            keywords[side] = subjects.keywords(survey, part["row"], _KEYWORDS)
+        for topic in topics:
+            found = subjects.keywords(survey, own.filter(topic=topic.key)["row"], _SUBJECTS)
+            topic.keywords = [keyword.name for keyword in found]
+    return {
+        "sides": sides,
+        "topics": topics,
+        "topic_count": topic_count,
+        "unthemed": unthemed,
+        "keywords": {side: found for side, found in keywords.items() if found},
+    }
+
+
+def _telling_first(sides: Sides) -> Sides:
+    """Aspects name a complaint more exactly, so they lead unless themes cover far more rows."""
+    covered = {
+        kind: sum(subject.own for subject in found[: subjects.LEADERS])
+        for kind, found in sides[NEGATIVE].items()
+    }
+    if covered.get("themes", 0) <= _FAR_MORE * covered.get("aspects", 0):
+        return sides
+    return {side: dict(reversed(kinds.items())) for side, kinds in sides.items()}
+
+
+def _examples(quoter: Quoter, shown: set[str]) -> list[tuple[str, str | None, list[Quote]]]:
+    """Quotes for each label, but for the sides that subjects have already `shown`."""
+    read, examples = quoter.survey.read, []
+    for label, side in quoter.survey.labels.items():
+        lines = read.filter(sentiment=label)
+        telling = lines.height == read.height if side == NEUTRAL else side not in shown
+        if lines.height and telling and len(examples) < _LABELS:
+            examples.append((shortened(label), side, quoter.choose(lines, _QUOTES)))
+    return examples
+
+
+def _sarcastic(quoter: Quoter) -> tuple[int, list[Quote]]:
+    lines = quoter.survey.read.filter(pl.col("sarcasm").str.to_lowercase() == "sarcastic")
+    return lines.height, quoter.choose(lines, _QUOTES, "sarcasm")

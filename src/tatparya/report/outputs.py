@@ -12,7 +12,7 @@ from tatparya.files.table import Table
 from tatparya.pipeline import annotation
 from tatparya.pipeline.findings import Findings
 from tatparya.report import dates
-from tatparya.text.tokens import Batch
+from tatparya.report.survey import Survey
 
 
 def check_columns(
@@ -48,6 +48,7 @@ class Outputs:
         self.names: Sequence[str] | Sequence[int] = (
             table.strings("file") if table.is_folder else range(2, table.frame.height + 2)
         )
+        self._survey = Survey(findings, self.names)
 
     @cached_property
     def added(self) -> pl.DataFrame:
@@ -64,7 +65,4 @@ class Outputs:
     def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page
 
-        rows = self.findings.rows
-        results = self.findings.job.results(Batch(rows["text"].to_list()))
-        results |= {n: rows[n].to_list() for n in ("status", "topic", "duplicate_of") if n in rows}
-        page.save(analysis.render(self.table.name, results, self.names), path)
+        page.save(analysis.render(self.table.name, self._survey, self._days, self._by), path)

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tatparya import __version__
 from tatparya.atomic import replacing
+from tatparya.report import typefaces
 
 
 @cache
@@ -31,7 +32,9 @@ def _percent(share: float) -> str:
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(version=__version__, **values)
+    """The page carries the fonts of the scripts that it shows."""
+    page = _environment().get_template(template).render(version=__version__, **values)
+    return page.replace("</style>", f"{typefaces.css(page)}</style>", 1)
 
 
 def save(page: str, path: Path) -> None:

@@ -1,25 +1,32 @@
-"""Users' texts as quotes: shortened, with private details masked and the deciding words marked."""
+"""Users' texts as quotes: shortened, with private details masked and some words marked."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 import regex
 
-_LENGTH = 260
-_PRIVATE = regex.compile(
-    r"(?P<email>[\w.%+-]{1,64}@[\w-]+(?:\.[\w-]+)*)"
-    r"|(?P<handle>@ ?[\w.]*\w)"
-    r"|(?P<number>\+?\(?\d(?:[ ().-]{0,2}\d){7,})"
-)
-_DATE = regex.compile(r"\d{1,4}[-.]\d{1,2}[-.](?:\d{4}|\d{2})|\d{4} ?- ?\d{4}")
-_MASKS = {"email": "[e-mail]", "handle": "@…", "number": "[number]"}
+from tatparya.report.masking import details
+
+LENGTH = 260
+_LONGEST_SYLLABLE = 12
+_COMPARED = 3 * LENGTH
+_ALIKE = 0.4
+_WORD = regex.compile(r"\w+|\S")
+# Controls, and the marks that would turn the rest of a line round.
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Bidi_Control}]")
+_INSIDE_A_SYLLABLE = regex.compile(r"[\p{M}\u200c\u200d]|(?<=[\u094d\u0ccd\u200d])")
+
+Spans = Sequence[tuple[int, int]]
 
 
 class Part(NamedTuple):
     text: str
-    marked: bool
+    marked: bool = False
+    subject: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,26 +35,66 @@ class Quote:
     parts: list[Part]
 
 
-def quote(source: str, text: str, marks: Sequence[tuple[int, int]] = ()) -> Quote:
-    """The stretch of `text` round the first mark. An ellipsis shows where it is cut."""
-    start = max(0, min(marks[0][0] - _LENGTH // 3, len(text) - _LENGTH)) if marks else 0
-    end = min(len(text), start + _LENGTH)
-    if start:
-        start = text.find(" ", start, marks[0][0]) + 1 or start
-    if end < len(text) and (space := text.rfind(" ", start + _LENGTH // 2, end)) > 0:
-        end = space
-    letters = list(text[start:end])
-    # Searched past both ends, so that a cut cannot leave part of a number showing.
-    for found in _PRIVATE.finditer(text, max(0, start - 100), end + 100):
-        first, last = max(found.start(), start) - start, min(found.end(), end) - start
-        if first < last and not _DATE.fullmatch(found[0]):
-            letters[first:last] = [_MASKS[found.lastgroup or ""], *[""] * (last - first - 1)]
-    edges = sorted(
-        {0, len(letters), *(min(max(at - start, 0), len(letters)) for mark in marks for at in mark)}
-    )
+def quote(source: str, text: str, marks: Spans = (), subject: Spans = ()) -> Quote:
+    """The stretch of `text` round the subject or the first mark. An ellipsis shows a cut."""
+    start, end = _stretch(text, next((first for first, _ in (*subject, *marks)), 0))
+    letters = list(_UNPRINTABLE.sub(" ", text[start:end]))
+    for detail in details(text, start, end):
+        first, last = max(detail.start, start) - start, min(detail.end, end) - start
+        letters[first:last] = [detail.mask, *[""] * (last - first - 1)]
+
+    def state(at: int) -> list[bool]:
+        return [any(a <= start + at < b for a, b in spans) for spans in (marks, subject)]
+
     parts = [
-        Part("".join(letters[a:b]), any(low <= start + a < high for low, high in marks))
-        for a, b in pairwise(edges)
+        Part("".join(letters[at] for at in run), *kinds)
+        for kinds, run in groupby(range(len(letters)), state)
     ]
-    cut = Part(" … ", False)
-    return Quote(source, [cut] * (start > 0) + parts + [cut] * (end < len(text)))
+    cut = [Part(" … ")]
+    return Quote(source, cut * (start > 0) + [p for p in parts if p.text] + cut * (end < len(text)))
+
+
+def _stretch(text: str, focus: int) -> tuple[int, int]:
+    start = max(0, min(focus - LENGTH // 3, len(text) - LENGTH))
+    end = min(len(text), start + LENGTH)
+    if start:
+        start = text.find(" ", start, focus) + 1 or _syllable(text, start)
+    if end < len(text):
+        space = text.rfind(" ", max(focus, start + LENGTH // 2), end)
+        end = space if space > 0 else _syllable(text, end)
+    return start, end
+
+
+def _syllable(text: str, at: int) -> int:
+    """Where the syllable begins that holds a position."""
+    places = range(at, max(at - _LONGEST_SYLLABLE, -1), -1)
+    return next((place for place in places if not _INSIDE_A_SYLLABLE.match(text, place)), at)
+
+
+def shortened(name: str, length: int = 60) -> str:
+    name = " ".join(_UNPRINTABLE.sub(" ", name).split())
+    return name if len(name) <= length else f"{name[: _syllable(name, length)]}…"
+
+
+def differences(a: str, b: str) -> tuple[Spans, Spans]:
+    """The words of each text that the other lacks, from where they first differ.
+
+    There are none if the texts share too few words for marks to help, as with a translation.
+    """
+    shared = len(os.path.commonprefix([a, b]))  # noqa: RUF071
+    start = a.rfind(" ", 0, max(shared - LENGTH, 0)) + 1 if shared > _COMPARED // 2 else 0
+    start = max(start, shared - 2 * LENGTH)
+    words = [list(_WORD.finditer(text, start, shared + _COMPARED)) for text in (a, b)]
+    matcher = SequenceMatcher(None, *([word[0] for word in own] for own in words), autojunk=False)
+    if matcher.ratio() < _ALIKE:
+        return [], []
+    changes = [ends for kind, *ends in matcher.get_opcodes() if kind != "equal"]
+    left, right = (
+        [
+            (own[ends[at]].start(), own[ends[at + 1] - 1].end())
+            for ends in changes
+            if ends[at] < ends[at + 1]
+        ]
+        for own, at in zip(words, (0, 2), strict=True)
+    )
+    return left, right

@@ -1,0 +1,106 @@
+"""`--by`: branches or products side by side."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from tatparya.files.cells import as_strings
+from tatparya.report import subjects
+from tatparya.report.masking import masked_name
+from tatparya.report.quotes import shortened
+from tatparya.report.shares import Share
+from tatparya.report.survey import NEGATIVE, SHARE_COUNTS, Survey, ranked, shares
+from tatparya.text.normalize import normalize
+
+_SHOWN, _STANDING_OUT = 20, 5
+_NAME_LENGTH = 500
+_BLANK = "(blank)"
+
+
+class Member(NamedTuple):
+    """`standing` is 1 if clearly more negative than the rest, and -1 if clearly less."""
+
+    name: str
+    share: Share
+    standing: int
+    labels: list[tuple[str, int]]  # the commonest, where sentiment has labels of the user's own
+    subject: str = ""
+    subject_count: int = 0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`rest` adds up the `left_out` smaller members."""
+
+    column: str
+    members: list[Member]
+    left_out: int
+    rest: Share
+
+    @property
+    def worst(self) -> Member | None:
+        return next((m for m in self.members if m.standing > 0 and m.name != _BLANK), None)
+
+
+def comparison(
+    survey: Survey, column: pl.Series, lines: pl.DataFrame | None, by_share: bool
+) -> Comparison:
+    """`lines` are the themes or aspects of which each member's commonest is shown."""
+    spellings = _spellings(column)
+    keys = _keys(spellings)
+    rows = survey.read.select("row", "side", "copy", key=keys.gather(survey.read["row"]))
+    counts = rows.group_by("key").agg(pl.col("row").min(), **SHARE_COUNTS)
+    counts = counts.sort("rows", "row", descending=[True, False])
+    whole, own = shares(rows.select(**SHARE_COUNTS).row(0, named=True))
+
+    def standing(each: dict[str, int]) -> int:
+        share = shares(each)[1]
+        return share.against(own.without(share), counts.height) if by_share else 0
+
+    # A small member that is clearly the worst must not be lost among the rest.
+    smaller = counts.slice(_SHOWN).sort("own_negative", descending=True, maintain_order=True)
+    clear = [each for each in smaller.head(1000).iter_rows(named=True) if standing(each) > 0]
+    clear.sort(key=lambda each: -shares(each)[1].interval[0])
+    shown = [*counts.head(_SHOWN).iter_rows(named=True), *clear[:_STANDING_OUT]]
+    if lines is not None:
+        lines = subjects.named(lines, NEGATIVE if by_share else None)
+        lines = lines.with_columns(key=keys.gather(lines["row"]))
+    members, rest = [], whole
+    for each in shown:
+        name = ranked(spellings.filter(keys == each["key"]).to_frame("name"), "name")["name"][0]
+        if (safe := masked_name(name)) != name:
+            safe += f" ({survey.source(each['row'])})"
+        subject = () if lines is None else _commonest(survey, lines.filter(key=each["key"]))
+        labels = _labels(survey, rows["key"] == each["key"])
+        members.append(
+            Member(shortened(safe) or _BLANK, shares(each)[0], standing(each), labels, *subject)
+        )
+        rest = rest.without(members[-1].share)
+    if by_share:
+        members.sort(key=lambda member: -member.share.value)
+    return Comparison(shortened(column.name), members, counts.height - len(members), rest)
+
+
+def _spellings(column: pl.Series) -> pl.Series:
+    return as_strings(column).fill_null("").str.head(_NAME_LENGTH).str.strip_chars()
+
+
+def _keys(spellings: pl.Series) -> pl.Series:
+    """The same for names that differ only by case, spacing or Unicode form."""
+    keys = spellings.str.replace_all(r"\s+", " ").str.to_lowercase()
+    unusual = keys.filter(keys.str.contains("[^ -~]")).unique()
+    return keys.replace({key: normalize(key) for key in unusual})
+
+
+def _labels(survey: Survey, chosen: pl.Series) -> list[tuple[str, int]]:
+    if survey.has_sides or not survey.labels:
+        return []
+    counts = ranked(survey.read.select("sentiment").filter(chosen), "sentiment")
+    return [(shortened(label), count) for label, count in counts.head(subjects.LEADERS).iter_rows()]
+
+
+def _commonest(survey: Survey, lines: pl.DataFrame) -> tuple[str, int]:
+    for name, count, _ in subjects.tallied(lines).head(1).iter_rows():
+        return subjects.shown_name(survey, name, lines.filter(name=name)["row"]), count
+    return "", 0

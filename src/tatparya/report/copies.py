@@ -1,0 +1,41 @@
+"""The largest groups of copies, each as two of its texts side by side."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from tatparya.report.quotes import Quote, differences, quote
+from tatparya.report.survey import Survey
+from tatparya.tasks.duplicates.result import EDITED, EXACT
+
+_GROUPS, _PLACES, _SEARCHED = 5, 6, 200
+
+
+class CopyGroup(NamedTuple):
+    """`quotes` are the first text and a copy, one that differs from it if any does."""
+
+    size: int
+    kind: str
+    places: list[str]
+    quotes: list[Quote]
+
+
+def largest(survey: Survey) -> list[CopyGroup]:
+    groups = []
+    for group in survey.copy_groups.filter(~pl.col("stock")).head(_GROUPS).iter_rows(named=True):
+        first, copies = group["first"], group["copies"][:_SEARCHED]
+        [original] = survey.texts([first])
+        differs = survey.rows["text"].gather(copies) != original
+        at = differs.arg_max() or 0
+        rows = first, copies[at]
+        texts = survey.texts(rows)
+        quotes = [
+            quote(survey.source(row), text, marks)
+            for row, text, marks in zip(rows, texts, differences(*texts), strict=True)
+        ]
+        places = [survey.place(row) for row in [first, *copies][:_PLACES]]
+        kind = group["kinds"][at]
+        if kind == EXACT and differs[at]:  # It may be an exact copy of another copy.
+            kind = EDITED
+        groups.append(CopyGroup(group["size"], kind, places, quotes))
+    return groups

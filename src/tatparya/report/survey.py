@@ -1,0 +1,128 @@
+"""A job's findings in the shapes that the report and the workbook's sheets count in."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import polars as pl
+
+from tatparya.pipeline.findings import Findings
+from tatparya.report.masking import masked_name
+from tatparya.report.quotes import shortened
+from tatparya.report.shares import Share
+from tatparya.tasks import status
+from tatparya.tasks.sentiment import LABELS
+
+NEGATIVE, POSITIVE, NEUTRAL = SIDES = ("negative", "positive", "neutral")
+_MOST_GROUPED = 10_000  # rarer aspect terms each stand alone
+_LIGHT = ("language", "sentiment", "sentiment_score", "unsure", "sarcasm", "topic")
+
+is_negative = pl.col("side").eq_missing(NEGATIVE)
+is_own = ~pl.col("copy")
+# The counts that `shares` takes.
+SHARE_COUNTS = {
+    "negative": is_negative.sum(),
+    "rows": pl.len(),
+    "own_negative": (is_negative & is_own).sum(),
+    "own": is_own.sum(),
+}
+
+
+def shares(counts: dict[str, int]) -> tuple[Share, Share]:
+    """The negative share of all rows, and of those that are no copies."""
+    return Share(counts["negative"], counts["rows"]), Share(counts["own_negative"], counts["own"])
+
+
+class Survey:
+    """`names` are the rows' numbers, or the names of a folder's files."""
+
+    def __init__(self, findings: Findings, names: Sequence[str] | Sequence[int]) -> None:
+        self.job, self.rows, self.names = findings.job, findings.rows, names
+        self.unit = "row" if isinstance(names, range) else "file"
+
+    def has(self, column: str) -> bool:
+        return column in self.rows.columns
+
+    def place(self, row: int) -> str:
+        """What a page calls a row, without its unit."""
+        return (
+            str(self.names[row])
+            if self.unit == "row"
+            else shortened(masked_name(str(self.names[row])))
+        )
+
+    def source(self, row: int) -> str:
+        return f"row {self.place(row)}" if self.unit == "row" else self.place(row)
+
+    def texts(self, rows: Sequence[int] | pl.Series) -> list[str]:
+        return [self.rows["text"][row] for row in rows]
+
+    @cached_property
+    def labels(self) -> dict[str, str | None]:
+        """Each sentiment label, with the side that it stands for. A user's own may have none."""
+        if not self.has("sentiment"):
+            return {}
+        own = self.job.own.get("sentiment")
+        sides = {name: side for side in SIDES for name in (side, side[:3])}
+        found = {label: sides.get(label.lower()) for label in (own.labels if own else LABELS)}
+        order = [NEGATIVE, NEUTRAL, None, POSITIVE]
+        return dict(sorted(found.items(), key=lambda item: order.index(item[1])))
+
+    @property
+    def has_sides(self) -> bool:
+        return NEGATIVE in self.labels.values()
+
+    @cached_property
+    def read(self) -> pl.DataFrame:
+        """The rows that were analysed: `row`, `side`, `copy`, and the columns that hold labels.
+
+        People write a stock phrase such as "very good" without copying, so it is no `copy`.
+        """
+        side, copy = pl.lit(None, pl.String), pl.lit(False)
+        if self.labels:
+            side = pl.col("sentiment").replace_strict(
+                self.labels, default=None, return_dtype=pl.String
+            )
+        if self.has("duplicate_of"):
+            copy = pl.col("duplicate_of").is_not_null() & ~pl.col("stock")
+        light = self.rows.select("status", *filter(self.has, _LIGHT), side=side, copy=copy)
+        return light.with_row_index("row").filter(pl.col("status") == status.OK)
+
+    def listed(self, column: str) -> pl.DataFrame:
+        """A line for each item in a column of lists: `row`, `copy` and the item."""
+        items = self.rows[column].gather(self.read["row"])
+        lines = self.read.select("row", "copy").with_columns(items)
+        return lines.explode(column, empty_as_null=False).drop_nulls(column)
+
+    @cached_property
+    def themes(self) -> pl.DataFrame:
+        """A line for each row with a theme: `row`, `copy`, `name` and `side`."""
+        return self.read.select("row", "copy", "side", name="topic").drop_nulls("name")
+
+    @cached_property
+    def aspects(self) -> pl.DataFrame:
+        """The same for each aspect of a row and side, with its `term`, `start` and `end`."""
+        from tatparya.tasks.aspects.grouping import group
+        from tatparya.tasks.aspects.result import Aspect
+
+        lines = self.listed("aspects").unnest("aspects").rename({"polarity": "side"})
+        term = pl.col("term").str.to_lowercase().str.replace_all(r"\s+", " ")
+        lines = lines.drop_nulls("side").with_columns(term, pl.col("side").cast(pl.String))
+        terms = ranked(lines, "term")["term"].head(_MOST_GROUPED)
+        groups = group([Aspect(term, 0, 0, NEUTRAL)] for term in terms) if len(terms) else []
+        names = {term: found.name for found in groups for term in found.terms}
+        lines = lines.with_columns(name=pl.col("term").replace(names))
+        return lines.unique(["row", "name", "side"], keep="first", maintain_order=True)
+
+    @cached_property
+    def copy_groups(self) -> pl.DataFrame:
+        """A line for each group, largest first: `first`, `stock`, `copies` and their `kinds`."""
+        copies = self.rows.select("stock", first="duplicate_of", kind="duplicate_kind")
+        groups = copies.with_row_index("row").drop_nulls("first").group_by("first")
+        found = groups.agg(pl.col("stock").first(), copies="row", kinds="kind", size=pl.len() + 1)
+        return found.sort("stock", "size", "first", descending=[False, True, False])
+
+
+def ranked(lines: pl.DataFrame, column: str) -> pl.DataFrame:
+    """A column's distinct values with their `count`, commonest first."""
+    counts = lines.group_by(column).agg(count=pl.len()).drop_nulls(column)
+    return counts.sort("count", column, descending=[True, False])
