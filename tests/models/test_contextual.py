@@ -8,7 +8,7 @@ from safetensors.numpy import save_file
 from scipy.special import erf
 
 from tatparya import TatparyaError
-from tatparya.models import contextual, labse
+from tatparya.models import bert_graph, contextual, labse
 from tatparya.models.algebra import softmax, unit
 from tatparya.models.shared_states import encoding_once
 
@@ -108,6 +108,13 @@ def test_the_graph_computes_bert_and_cut_pieces_split_into_kept_ones(tiny):
     )
     found = encoder.encode(list(texts))
     assert np.abs(found - wanted).max() < 0.02 < np.abs(wanted[0] - wanted[1]).max()
+
+
+def test_no_pair_of_weights_can_overflow_sixteen_bits():
+    matrix = np.random.default_rng(0).normal(1, 0.5, (500, 64)).astype(np.float32)
+    rounded, steps = bert_graph.quantised(np.vstack([matrix, -matrix]))
+    assert 255 * np.abs(rounded.reshape(-1, 2).sum(axis=1, dtype=int)).max() < 2**15
+    assert np.abs(rounded[:500] * steps[:500, None] - matrix).max() < 0.03
 
 
 def test_a_long_text_is_read_to_its_end(tiny):

@@ -1,16 +1,36 @@
 """BERT's encoder stack as a quantised ONNX graph, built from its weights without torch."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-# Blocks of activations get their own scale at run time. An outlier channel then spoils only its
-# block, and a text's vector does not depend on the other texts of its batch.
-BLOCK = 256
 _CONTRIB = "com.microsoft"
+# The byte that stands for zero. GELU gives nothing below -0.17, so its zero can lie low.
+_MIDDLE, _LOW = 128, 24
+_LEAST_GELU_PEAK = 0.17 * (255 - _LOW) / _LOW
+
+
+class _Bytes(NamedTuple):
+    """Activations in 8 bits, scaled piece by piece, so that no text depends on its batch."""
+
+    values: str
+    peaks: str
+    zero: int
+    channels: np.ndarray | float  # what each channel was divided by
+
+
+def quantised(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Outputs x inputs in 8 bits, and each output's step.
+
+    Without VNNI an x86 processor adds each pair of products in 16 bits. So no pair of neighbouring
+    weights adds up to more than 128, and every processor gives the exact sum.
+    """
+    pairs = np.abs(matrix[:, 0::2] + matrix[:, 1::2]).max(axis=1)
+    steps = np.maximum(np.abs(matrix).max(axis=1), pairs).clip(1e-12) / 127
+    return np.rint(matrix / steps[:, None]).astype(np.int8), steps
 
 
 class _Builder:
@@ -19,6 +39,7 @@ class _Builder:
         self.config = config
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
+        self.spreads: dict[str, np.ndarray] = {}  # how far each channel of a norm reaches
 
     def constant(self, value: np.ndarray) -> str:
         name = f"c{len(self.constants)}"
@@ -30,39 +51,52 @@ class _Builder:
         self.nodes.append(helper.make_node(op, inputs, [name], **attributes))
         return name
 
-    def dense(self, x: str, layer: str) -> str:
-        matrix = self.weight(f"{layer}.weight")
-        outputs, inputs = matrix.shape
-        blocks = matrix.reshape(outputs, -1, min(BLOCK, inputs))
-        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        quantised = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
+    def number(self, value: float) -> str:
+        return self.constant(np.array(value, np.float32))
+
+    def scale(self, zero: int) -> list[str]:
+        """The step and the zero of bytes whose largest stands for one."""
+        return [self.number(1 / (255 - zero)), self.constant(np.array(zero, np.uint8))]
+
+    def in_bytes(self, x: str, after_gelu: bool = False) -> _Bytes:
+        channels: np.ndarray | float = 1.0
+        if x in self.spreads:  # The weights take half of an outlier channel's size.
+            channels = np.sqrt(self.spreads[x])
+            x = self.node("Mul", [x, self.constant(1 / channels)])
+        zero, least = (_LOW, _LEAST_GELU_PEAK) if after_gelu else (_MIDDLE, 1e-12)
+        peaks = self.node("ReduceMax", [x if after_gelu else self.node("Abs", [x])], axes=[-1])
+        peaks = self.node("Max", [peaks, self.number(least)])
+        values = self.node("QuantizeLinear", [self.node("Div", [x, peaks]), *self.scale(zero)])
+        return _Bytes(values, peaks, zero, channels)
+
+    def dense(self, x: _Bytes, layer: str) -> str:
+        matrix, steps = quantised(self.weight(f"{layer}.weight") * x.channels)
+        step, zero = self.scale(x.zero)
+        inputs = [x.values, self.constant(matrix.T), step, self.constant(steps), zero]
+        product = self.node("MatMulIntegerToFloat", inputs, domain=_CONTRIB)
         bias = self.constant(self.weight(f"{layer}.bias"))
-        return self.node(
-            "MatMulNBits",
-            [x, self.constant(quantised), self.constant(scales), "", "", bias],
-            domain=_CONTRIB,
-            K=inputs,
-            N=outputs,
-            bits=8,
-            block_size=blocks.shape[2],
-            accuracy_level=4,
-        )
+        return self.node("Add", [self.node("Mul", [product, x.peaks]), bias])
 
     def norm(self, x: str, layer: str) -> str:
-        parts = [self.constant(self.weight(f"{layer}.LayerNorm.{p}")) for p in ("weight", "bias")]
-        return self.node("LayerNormalization", [x, *parts], epsilon=self.config["layer_norm_eps"])
+        gain, bias = (self.weight(f"{layer}.LayerNorm.{part}") for part in ("weight", "bias"))
+        inputs = [x, self.constant(gain), self.constant(bias)]
+        name = self.node("LayerNormalization", inputs, epsilon=self.config["layer_norm_eps"])
+        self.spreads[name] = (3 * np.abs(gain) + np.abs(bias)).clip(1e-6)
+        return name
 
     def block(self, x: str, layer: str) -> str:
-        qkv = [self.dense(x, f"{layer}.attention.self.{p}") for p in ("query", "key", "value")]
+        given = self.in_bytes(x)
+        qkv = [self.dense(given, f"{layer}.attention.self.{p}") for p in ("query", "key", "value")]
         heads = self.config["num_attention_heads"]
         mixed = self.node(
             "MultiHeadAttention", [*qkv, "", "mask"], domain=_CONTRIB, num_heads=heads
         )
-        x = self.residual(x, mixed, f"{layer}.attention.output")
-        wide = self.node("Gelu", [self.dense(x, f"{layer}.intermediate.dense")], domain=_CONTRIB)
-        return self.residual(x, wide, f"{layer}.output")
+        x = self.residual(x, self.in_bytes(mixed), f"{layer}.attention.output")
+        wide = self.dense(self.in_bytes(x), f"{layer}.intermediate.dense")
+        wide = self.node("Gelu", [wide], domain=_CONTRIB)
+        return self.residual(x, self.in_bytes(wide, after_gelu=True), f"{layer}.output")
 
-    def residual(self, x: str, branch: str, layer: str) -> str:
+    def residual(self, x: str, branch: _Bytes, layer: str) -> str:
         return self.norm(self.node("Add", [x, self.dense(branch, f"{layer}.dense")]), layer)
 
 
