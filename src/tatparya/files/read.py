@@ -67,7 +67,7 @@ def _parts(
         if start.startswith(_WORKBOOK_START):
             from tatparya.files.workbook import read_workbook
 
-            yield from read_workbook(name, path, sheet, column).select(column).slices(_PART_ROWS)
+            yield from read_workbook(name, path, sheet, column).slices(_PART_ROWS)
         elif sheet is not None:
             raise TatparyaError(f"{name} is not a workbook, so --sheet does not apply")
         elif suffix == ".parquet" or start.startswith(_PARQUET_START):

@@ -1,6 +1,8 @@
 """Reading XLSX, XLS and ODS workbooks."""
 
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,29 +17,40 @@ from python_calamine import (
 )
 
 from tatparya.errors import TatparyaError
+from tatparya.files import ledger
 from tatparya.files.cells import as_strings
 from tatparya.files.grid import filled, table_of
 from tatparya.files.names import choose, continuation, listed, means_text, same_name
 from tatparya.files.table import Table
 
 MOST_UNPACKED = 2_000_000_000
+_ZIPPED = (".xlsx", ".xlsm", ".xlsb", ".ods")
 
 
-def read_workbook(name: str, path: Path, sheet: str | None, column: str | None) -> Table:
+@contextmanager
+def _opened(name: str, path: Path) -> Iterator[CalamineWorkbook]:
     try:
         if zipfile.is_zipfile(path):
             _check_unpacked(name, path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            if sheet is None:
-                titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
-            else:
-                titles = [choose(sheet, [s.name for s in sheets], "sheet", name)]
-            grids = {title: _rows(book, title) for title in titles}
+            yield book
     except PasswordError:
         raise TatparyaError(f"{name} has a password: save a copy without one") from None
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TatparyaError(f"{name} cannot be read as a workbook: {error}") from None
+
+
+def read_workbook(name: str, path: Path, sheet: str | None, column: str | None) -> Table:
+    with _opened(name, path) as book:
+        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        kept = _ledger(name, book) if sheet is None else None
+        if sheet is None:
+            titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+        else:
+            titles = [choose(sheet, [s.name for s in sheets], "sheet", name)]
+        if kept:  # `analyze` wrote it, and its further sheets only repeat the first.
+            titles = [title for title in titles if ledger.holds_results(title, titles)] or titles
+        grids = {title: _rows(book, title) for title in titles}
     tables = {
         title: _rejoined(table_of(name, rows, column))
         for title, rows in grids.items()
@@ -45,7 +58,23 @@ def read_workbook(name: str, path: Path, sheet: str | None, column: str | None) 
     }
     if not tables:
         raise TatparyaError(f"{name} is empty" if sheet is None else f"sheet {sheet!r} is empty")
-    return _plain_sheet(name, tables, column) if len(tables) > 1 else tables.popitem()[1]
+    table = _plain_sheet(name, tables, column) if len(tables) > 1 else tables.popitem()[1]
+    if kept and column is None and kept.columns.get("text") in table.frame.columns:
+        column = kept.columns["text"]
+    return table.select(column)
+
+
+def own_sheets(path: Path) -> tuple[ledger.Ledger | None, list[str]]:
+    """The ledger of a workbook that `analyze` wrote, and the titles of the sheets."""
+    if path.suffix.lower() not in _ZIPPED or not zipfile.is_zipfile(path):
+        return None, []
+    with _opened(path.name, path) as book:
+        return _ledger(path.name, book), book.sheet_names
+
+
+def _ledger(name: str, book: CalamineWorkbook) -> ledger.Ledger | None:
+    rows = _rows(book, ledger.TITLE) if ledger.TITLE in book.sheet_names else []
+    return ledger.Ledger.parse(rows, name)
 
 
 def _check_unpacked(name: str, path: Path) -> None:

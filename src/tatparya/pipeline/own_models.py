@@ -41,6 +41,7 @@ class Labeller:
     run: Callable[[Batch], list[Any]]
     labels: Sequence[str]
     description: str
+    adapted: str = ""  # the identity of an adapted model
 
     def __call__(self, batch: Batch) -> list[Any]:
         return self.run(batch)

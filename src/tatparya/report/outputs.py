@@ -60,7 +60,14 @@ class Outputs:
         return write.annotated(self.table, self.added)
 
     def write_table(self, path: Path) -> None:
-        write.write(self.frame, path)
+        """In the format that the suffix names. A workbook gets further sheets."""
+        if path.suffix.lower() != ".xlsx":
+            return write.write(self.frame, path)
+        from tatparya.report import sheets
+
+        written = self.frame.columns[self.table.frame.width :]
+        columns = {"text": self.table.column, **dict(zip(self.added.columns, written, strict=True))}
+        return sheets.write(self.frame, columns, self._survey, path)
 
     def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page

@@ -1,0 +1,123 @@
+"""The workbook of `analyze`: every row, then themes, aspects, copies, and rows to review."""
+
+from pathlib import Path
+
+import polars as pl
+
+from tatparya.atomic import replacing
+from tatparya.files import ledger
+from tatparya.files.xlsx import Style, Workbook
+from tatparya.report.survey import NEGATIVE, SIDES, Survey, is_own
+
+REVIEW_ROWS = 1000
+_PLACES, _TERMS = 20, 8
+_STYLES = {"text": Style.WRAPPED, "share": Style.PERCENT, "negative share": Style.PERCENT}
+
+
+def write(frame: pl.DataFrame, columns: dict[str, str], survey: Survey, path: Path) -> None:
+    """`columns` say what `frame` calls the text and each column that was added."""
+    labels = list(survey.labels)
+    further = [
+        (ledger.THEMES, "topic", _themes),
+        (ledger.ASPECTS, "aspects", _aspects),
+        (ledger.COPIES, "duplicate_of", _copies),
+        (ledger.REVIEW, "sentiment", _review),
+    ]
+    with replacing(path) as draft, Workbook.at(draft) as book:
+        book.table(ledger.RESULTS, {columns["sentiment"]: labels} if labels else {})(frame)
+        for title, needed, make in further:
+            if survey.has(needed):
+                book.table(title, {ledger.CORRECTED: labels}, _STYLES)(make(survey))
+        book.table(ledger.TITLE, hidden=True)(_ledger(survey, columns).frame())
+
+
+def _name(survey: Survey, rows: pl.Expr) -> pl.Expr:
+    if isinstance(survey.names, range):
+        return rows + survey.names.start
+    return rows.replace_strict(range(len(survey.names)), survey.names, return_dtype=pl.String)
+
+
+def _places(survey: Survey, rows: pl.Expr) -> pl.Expr:
+    """The first of a list of rows, as text."""
+    names = rows.list.head(_PLACES).list.eval(_name(survey, pl.element()).cast(pl.String))
+    more = pl.when(rows.list.len() > _PLACES).then(pl.lit(", …")).otherwise(pl.lit(""))
+    return names.list.join(", ") + more
+
+
+def _tally(
+    survey: Survey, lines: pl.DataFrame, title: str, sided: bool, **more: pl.Expr
+) -> pl.DataFrame:
+    """A line for each theme or aspect, with the most complained of first."""
+    row, side, units = pl.col("row"), pl.col("side"), f"{survey.unit}s"
+    counts = lines.group_by("name").agg(
+        *((side == each).sum().alias(each) for each in SIDES),
+        count=row.n_unique(),
+        own=row.filter(is_own).n_unique(),
+        places=row.filter(side == NEGATIVE) if sided else row,
+        **more,
+    )
+    order = [NEGATIVE] * sided + ["count"]
+    sides = [*SIDES, (pl.col(NEGATIVE) / pl.col("count")).alias("negative share")]
+    return counts.sort(*order, "name", descending=[True] * len(order) + [False]).select(
+        pl.col("name").alias(title),
+        pl.col("count").alias(units),
+        (pl.col("count") / survey.read.height).alias("share"),
+        *[pl.col("own").alias("without copies")] * survey.has("duplicate_of"),
+        *sides * sided,
+        *(pl.col(name).list.join(", ") for name in more),
+        _places(survey, pl.col("places")).alias(f"first {'negative ' * sided}{units}"),
+    )
+
+
+def _themes(survey: Survey) -> pl.DataFrame:
+    return _tally(survey, survey.themes, "theme", survey.has_sides)
+
+
+def _aspects(survey: Survey) -> pl.DataFrame:
+    terms = pl.col("term").unique(maintain_order=True).head(_TERMS)
+    return _tally(survey, survey.aspects, "aspect", True, **{"written as": terms})
+
+
+def _copies(survey: Survey) -> pl.DataFrame:
+    groups = survey.copy_groups
+    return groups.select(
+        _name(survey, pl.col("first")).alias(f"first {survey.unit}"),
+        times="size",
+        kinds=pl.col("kinds").list.unique(maintain_order=True).list.join(", "),
+        **{"stock phrase": "stock"},
+        copies=_places(survey, pl.col("copies")),
+        text=survey.rows["text"].gather(groups["first"]),
+    )
+
+
+def _review(survey: Survey) -> pl.DataFrame:
+    """The texts whose label is most in doubt, each once."""
+    mocking = pl.col("sarcasm").eq_missing("sarcastic") if survey.has("sarcasm") else pl.lit(False)
+    doubted = survey.read.filter(is_own & (pl.col("unsure") | mocking))
+    doubted = doubted.with_columns(text=survey.rows["text"].gather(doubted["row"]))
+    doubted = doubted.unique("text", keep="first").sort("sentiment_score", "row").head(REVIEW_ROWS)
+    return doubted.select(
+        _name(survey, pl.col("row")).alias(survey.unit),
+        pl.col("text").alias(ledger.TEXT),
+        pl.col("sentiment").alias(ledger.GIVEN),
+        pl.lit(None, pl.String).alias(ledger.CORRECTED),
+        score="sentiment_score",
+        why=pl.when(mocking).then(pl.lit("likely sarcasm")).otherwise(pl.lit("unsure")),
+    )
+
+
+def _ledger(survey: Survey, columns: dict[str, str]) -> ledger.Ledger:
+    kept = ledger.Ledger(
+        {k: columns[k] for k in ("text", "sentiment", "status", "topic") if k in columns}
+    )
+    if survey.labels:
+        keys, labels = ledger.keys(survey.rows["text"]), survey.rows["sentiment"]
+        for label in survey.labels:
+            kept.labels[label] = (
+                keys.filter(labels == label).unique(maintain_order=True).str.join().item()
+            )
+    if survey.has("topic"):
+        kept.topics = ledger.topic_counts(survey.rows["topic"])
+    if own := survey.job.own.get("sentiment"):
+        kept.model = own.adapted
+    return kept
