@@ -1,5 +1,4 @@
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +6,7 @@ from hypothesis import strategies as st
 from tatparya.models import ngrams, static
 from tatparya.models.sounds import loose, skeletons
 from tatparya.models.vocabulary import Vocabulary
+from tatparya.text.characters import Joined
 from tatparya.text.tokens import Batch
 
 SAME = [
@@ -60,7 +60,7 @@ def test_words_split_longest_first_and_romanised_ones_by_sound():
 
 def test_spellings_and_scripts_sound_alike():
     assert len(set(loose(["thumbaa", "tumba", "tunbha"]))) == 1
-    sounds, _ = skeletons(pl.Series(["trump", "ट्रंप", "ಟ್ರಂಪ್", "2018", "२०१८", "modi"]))
+    sounds, _ = skeletons(Joined(["trump", "ट्रंप", "ಟ್ರಂಪ್", "2018", "२०१८", "modi"]))
     assert len(np.unique(sounds, axis=0)) == 3
 
 
@@ -86,3 +86,8 @@ def test_translations_are_found(data):
     from benchmarks.encoders import retrieval
 
     assert min(retrieval(data).values()) >= 90
+
+
+def test_a_line_break_in_one_text_leaves_the_others_alone():
+    texts = ["thumbaa chennagidhe saar", "bahuth achchha thaa"]
+    np.testing.assert_allclose(encode(["a\nb\r\nc", *texts])[1:], encode(texts), atol=1e-5)

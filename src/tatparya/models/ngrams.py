@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
+from tatparya.text.characters import bounds_of
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -22,37 +22,31 @@ _BASE = np.uint32(0x01000193)
 _MIX = np.uint32(0x9E3779B1)
 _POWERS = np.cumprod(np.full(64, _BASE), dtype=np.uint32)
 _INSIDE = np.arange(ORDERS[-1] + 1)[:, None] >= np.array(ORDERS) - 1
-# Below this many numbers a sum takes less time than importing scipy.
+# Below this many numbers numpy's sum is as quick as scipy's, which is slow to import.
 _SMALL = 100_000
-
-
-def code_points(words: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-    """The words in one array with a space before each and after the last, and where each begins."""
-    joined = f" {words.str.join(' ').item()} "
-    sizes = words.str.len_chars().to_numpy().astype(np.int64) + 1
-    return np.frombuffer(joined.encode("utf-32-le"), np.uint32), np.append(0, np.cumsum(sizes))
 
 
 def _hashes(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     """The buckets of all keys' n-grams and of the keys whole, and where each key's begin."""
-    codes, starts = code_points(batch.keys)
+    starts, sizes = batch.joined.starts, batch.joined.lengths + 1
+    codes = np.concatenate([batch.joined.codes, np.zeros(ORDERS[-1], np.uint32)])
     count = starts[-1]
-    codes = np.append(codes, np.zeros(ORDERS[-1], np.uint32))
-    sizes = np.diff(starts)
-    left = np.repeat(starts[1:], sizes) - np.arange(count)
+    left = starts[1:].repeat(sizes) - np.arange(count)
     grams = np.empty((count, len(ORDERS)), np.uint32)
     rolling = codes[:count]
     for slot, order in enumerate(ORDERS):
         rolling = rolling * _BASE + codes[order - 1 : count + order - 1]
         grams[:, slot] = rolling
-    inside = _INSIDE.take(np.minimum(left, ORDERS[-1]), axis=0)
-    if count:  # A word's last position has no long n-gram, so the whole word takes that slot.
-        whole = np.add.reduceat(codes[:count] * _POWERS.take(left & 63), starts[:-1])
-        grams[starts[1:] - 1, -1] = whole
-        inside[starts[1:] - 1, -1] = True
-    buckets = (grams[inside] * _MIX) >> np.uint32(32 - BITS)
-    per_key = 1 + sum(np.maximum(sizes + 2 - order, 0) for order in ORDERS)
-    return buckets.view(np.int32), np.append(0, np.cumsum(per_key))
+    inside = _INSIDE.take(left, axis=0, mode="clip")
+    # A word's last position has no long n-gram, so the whole word takes that slot.
+    last = starts[1:] - 1
+    grams[last, -1] = np.add.reduceat(codes[:count] * _POWERS.take(left & 63), starts[:-1])
+    inside[last, -1] = True
+    buckets = grams[inside]
+    buckets *= _MIX
+    buckets >>= np.uint32(32 - BITS)
+    per_key = 1 + sum(np.maximum(sizes + (2 - order), 0) for order in ORDERS)
+    return buckets.view(np.int32), bounds_of(per_key)
 
 
 def ngram_counts(batch: Batch) -> csr_array:
@@ -62,7 +56,7 @@ def ngram_counts(batch: Batch) -> csr_array:
 
 def batch_counts(batch: Batch) -> csr_array:
     """A sparse matrix, texts by keys. A key that a text repeats has repeated entries."""
-    return counts(batch.ids, batch.starts, len(batch.keys))
+    return counts(batch.ids, batch.starts, len(batch.key_list))
 
 
 def counts(columns: np.ndarray, starts: np.ndarray, width: int) -> csr_array:
@@ -84,17 +78,21 @@ def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
     """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`."""
     if len(rows) * table.shape[1] > _SMALL:
         return counts(rows, starts, len(table)) @ table
-    totals = np.zeros((len(starts) - 1, table.shape[1]), np.float32)
-    filled = starts[1:] > starts[:-1]
-    totals[filled] = np.add.reduceat(table.take(rows, axis=0), starts[:-1][filled])
-    return totals
+    return _reduced(np.add, table.take(rows, axis=0), starts)
 
 
 def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
     """For each text, its tokens' `values` pooled; zero if it has none."""
-    found, filled = np.zeros(len(batch), np.float32), batch.lengths > 0
-    found[filled] = pool.reduceat(values, batch.starts[:-1][filled])
-    return found
+    return _reduced(pool, values, batch.starts)
+
+
+def _reduced(pool: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    filled = starts[1:] > starts[:-1]
+    if np.count_nonzero(filled) == len(filled):
+        return pool.reduceat(values, starts[:-1]).astype(np.float32, copy=False)
+    totals = np.zeros((len(filled), *values.shape[1:]), np.float32)
+    totals[filled] = pool.reduceat(values, starts[:-1][filled])
+    return totals
 
 
 def word_buckets(batch: Batch) -> np.ndarray:

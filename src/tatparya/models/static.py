@@ -1,6 +1,6 @@
 """Static vectors: one table of words and pieces, shared by all five language forms."""
 
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +9,11 @@ from tatparya.models.folder import SHIPPED, Model, unpack_words
 from tatparya.models.ngrams import sums
 from tatparya.models.sounds import skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
+from tatparya.text.characters import Classes
+from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
+
+_DIGITS = Classes(r"\d")
 
 
 class StaticVectors:
@@ -39,7 +43,7 @@ class StaticVectors:
         return batch.shared(self._split)
 
     def _split(self, batch: Batch) -> Pieces:
-        return self.vocabulary.split(batch.key_list)
+        return self.vocabulary.split(batch.joined)
 
     def rows(self, which: np.ndarray) -> np.ndarray:
         return self.model.arrays["table"][which] * self.model.arrays["scales"][which, None]
@@ -49,7 +53,7 @@ class StaticVectors:
         pieces = self.pieces(batch)
         used, rows = np.unique(pieces.rows, return_inverse=True)
         vectors = sums(rows, pieces.starts, self.rows(used))
-        sounds, lengths = skeletons(batch.keys)
+        sounds, lengths = skeletons(batch.joined)
         loudness = self._loudness(batch, pieces) * ((lengths > 1) | ~batch.is_word)
         heard = self.model.arrays["sounds"][sounds].sum(axis=1, dtype=np.int8)
         vectors += loudness[:, None] * heard
@@ -69,10 +73,10 @@ class StaticVectors:
         rare = np.where(sizes > 0, self.model.arrays["loudness"][first], 0)
         broken = settings["split_loudness"] * np.clip(sizes - 1, 0, 2)
         loudness = np.maximum(rare, broken) * batch.is_word
-        loudness[batch.matches(r"^\d")] = settings["number_loudness"]
+        loudness[_DIGITS(batch.joined.initials()) > 0] = settings["number_loudness"]
         return loudness.astype(np.float32)
 
 
-@cache
+@once
 def vectors() -> StaticVectors:
     return StaticVectors(Model.load(SHIPPED / "static", "static"))

@@ -1,22 +1,24 @@
 """Words as rows of the static table: longest-first word pieces, for all words at once."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from tatparya.models.ngrams import code_points
 from tatparya.models.sounds import loose
+from tatparya.text.characters import Joined, bounds_of
 
 INSIDE = "##"
 _LONGEST_PIECE = 24
 _LONGEST_WORD = 96  # Past this a run of letters is no word, and the rest gives no pieces.
 _BASE = 0x9E3779B97F4A7C15
 _POWERS = np.array([pow(_BASE, n + 1, 2**64) for n in range(_LONGEST_WORD + 1)], np.uint64)
-_INVERSES = np.array([pow(_BASE, -n, 2**64) for n in range(_LONGEST_WORD + 1)], np.uint64)
+# A piece that follows n letters is hashed as if it followed only the two of ##.
+_INSIDE_SCALES = np.array([pow(_BASE, 2 - n, 2**64) for n in range(_LONGEST_WORD + 1)], np.uint64)
+_NONE = np.array([-1])
 _ALIAS = np.uint64(0xD6E8FEB86659FD93)
 _INSIDE_HASH = (ord("#") * _POWERS[:2]).sum()
-_FILTER_SHIFT = np.uint64(64 - 21)
+_FILTER_BITS, _SLOT_BITS = 21, 19
 
 
 class Pieces(NamedTuple):
@@ -29,35 +31,32 @@ class Pieces(NamedTuple):
 class _Hashed:
     """Words, ready to give a 64-bit polynomial hash of any stretch of any of them."""
 
-    def __init__(self, words: list[str]) -> None:
-        codes, starts = code_points(pl.Series(words, dtype=pl.String))
-        sizes = np.diff(starts)
-        places = np.arange(starts[-1]) - np.repeat(starts[:-1] + 1, sizes)
-        self._sums = np.cumsum(codes[: len(places)] * _POWERS.take(places, mode="clip"))
-        self._starts = starts[:-1]
-        self.lengths = np.minimum(sizes - 1, _LONGEST_WORD)
+    def __init__(self, words: Joined) -> None:
+        self.starts = words.starts[:-1]
+        self.lengths = np.minimum(words.lengths, _LONGEST_WORD)
+        places = np.arange(words.starts[-1]) - (self.starts + 1).repeat(words.lengths + 1)
+        self._sums = _POWERS.take(places, mode="clip")
+        self._sums *= words.codes[:-1]
+        np.add.accumulate(self._sums, out=self._sums)
 
     def whole(self) -> np.ndarray:
-        return self._sums[self._starts + self.lengths] - self._sums[self._starts]
+        return self._sums[self.starts + self.lengths] - self._sums[self.starts]
 
     def prefixes(
-        self,
-        words: np.ndarray,
-        starts: np.ndarray,
-        room: np.ndarray,
-        salts: np.ndarray,
-        inside: bool,
+        self, at: np.ndarray, scales: np.ndarray, salts: np.ndarray, bounds: np.ndarray
     ) -> np.ndarray:
-        """For each word in turn, the hashes of its `room` stretches that begin at its start."""
-        at = self._starts[words] + starts
-        scale = _INVERSES[starts] * _POWERS[1] if inside else _INVERSES[starts]
-        shift = salts + (_INSIDE_HASH if inside else 0) - self._sums[at] * scale
-        ends = np.repeat(at + 1 - (np.cumsum(room) - room), room)
+        """The hashes of ever longer stretches after each place `at`, laid out between `bounds`."""
+        room = bounds[1:] - bounds[:-1]
+        ends = (at + 1 - bounds[:-1]).repeat(room)
         ends += np.arange(len(ends))
         hashes = self._sums.take(ends)
-        hashes *= np.repeat(scale, room)
-        hashes += np.repeat(shift, room)
+        hashes *= scales.repeat(room)
+        hashes += (salts - self._sums.take(at) * scales).repeat(room)
         return hashes
+
+
+def _top(hashes: np.ndarray, bits: int) -> np.ndarray:
+    return (hashes >> (64 - bits)).view(np.int64)
 
 
 class Vocabulary:
@@ -67,80 +66,95 @@ class Vocabulary:
     """
 
     def __init__(self, pieces: list[str], aliases: list[str], alias_rows: list[int]) -> None:
-        hashes = np.append(_Hashed(pieces).whole(), _Hashed(aliases).whole() + _ALIAS)
+        hashes = _Hashed(Joined(pieces + aliases)).whole()
+        hashes[len(pieces) :] += _ALIAS
         order = np.argsort(hashes)
         self._hashes = hashes[order]
         self._rows = np.append(np.arange(len(pieces)), np.array(alias_rows, np.int64))[order]
-        self._filter = np.zeros(2**21, bool)
-        self._filter[(hashes >> _FILTER_SHIFT).view(np.int64)] = True
+        self._filter = np.zeros(2**_FILTER_BITS, bool)
+        self._filter[_top(self._hashes, _FILTER_BITS)] = True
+        slots = np.bincount(_top(self._hashes, _SLOT_BITS), minlength=2**_SLOT_BITS)
+        self._slots = bounds_of(slots).astype(np.int32)
 
-    def split(self, words: list[str]) -> Pieces:
-        if not words:
+    def split(self, words: list[str] | Joined) -> Pieces:
+        joined = words if isinstance(words, Joined) else Joined(words)
+        if not len(joined):
             return Pieces(np.zeros(0, np.int64), np.zeros(1, np.int64))
-        known, rows = self._find(_Hashed(words).whole())
-        unknown = np.delete(np.arange(len(words)), known)
-        owners, found = [known], [rows]
-        if len(unknown):
-            for owner, row in self._in_pieces([words[at] for at in unknown.tolist()]):
-                owners.append(unknown[owner[row >= 0]])
-                found.append(row[row >= 0])
-        owner = np.concatenate(owners)
-        starts = np.append(0, np.cumsum(np.bincount(owner, minlength=len(words))))
-        return Pieces(np.concatenate(found)[np.argsort(owner, kind="stable")], starts)
+        known, rows = self._find(_Hashed(joined).whole())
+        counts = np.zeros(len(joined), np.int64)
+        counts[known] = 1
+        rounds = [(known, np.zeros_like(known), rows)]
+        if len(unknown := (counts == 0).nonzero()[0]):
+            rest = list(map(joined.words.__getitem__, unknown.tolist()))
+            for owner, row in self._in_pieces(rest):
+                owner = unknown[owner[found := row >= 0]]
+                rounds.append((owner, before := counts[owner], row[found]))
+                counts[owner] = before + 1
+        owner, place, rows = map(np.concatenate, zip(*rounds, strict=True))
+        pieces = Pieces(np.empty_like(rows), bounds_of(counts))
+        pieces.rows[pieces.starts[owner] + place] = rows
+        return pieces
 
-    def _in_pieces(self, words: list[str]) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _in_pieces(self, words: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Round by round, the words that have letters left and the row of each one's next piece."""
-        latin = np.array([at for at, word in enumerate(words) if word.isascii()], np.int64)
-        spellings = loose([words[at] for at in latin.tolist()])
+        latin = _passing(str.isascii, words).nonzero()[0]
+        romanised = list(map(words.__getitem__, latin.tolist()))
         # A hashtag or a possessive is read only as its word, whole.
-        marked = np.array([at for at in latin.tolist() if not words[at].isalpha()], np.int64)
+        unmarked = _passing(str.isalpha, romanised)
+        marked = latin[~unmarked]
         for at in marked.tolist():
             words[at] = words[at].partition("'")[0].lstrip("#")
-        text = _Hashed(words + spellings)
-        salts = np.repeat([np.uint64(0), _ALIAS], [len(words), len(latin)])
-        every = np.arange(len(salts))
-        rows, heads = self._longest(text, every, np.zeros_like(every), salts)
-        rows[marked[heads[marked] < text.lengths[marked]]] = -1
+        text = _Hashed(Joined(words + loose(romanised)))
+        at, left = text.starts, text.lengths
+        salts = np.zeros(len(at), np.uint64)
+        salts[len(words) :] = _ALIAS
+        rows, heads = self._longest(text, at, left, np.ones_like(salts), salts)
+        rows[marked[heads[marked] < left[marked]]] = -1
 
         # A Latin word is English or romanised, whichever reading knows more of its start.
-        sounded = every[len(words) :]
-        by_sound = heads[latin] <= np.maximum(heads[sounded], 3)
-        by_sound[np.searchsorted(latin, marked)] = False
-        by_sound |= (heads[sounded] == text.lengths[sounded]) & (rows[sounded] >= 0)
+        sounded = np.arange(len(words), len(at))
+        by_sound = unmarked & (heads[latin] <= np.maximum(heads[sounded], 3))
+        by_sound |= (heads[sounded] == left[sounded]) & (rows[sounded] >= 0)
         heads[marked] = _LONGEST_WORD
-        reading = every[: len(words)].copy()
+        owner = np.arange(len(words))
+        reading = owner.copy()
         reading[latin[by_sound]] = sounded[by_sound]
+        yield owner, rows[reading]
 
-        owner, done = np.arange(len(words)), heads[reading]
-        rounds = [(owner, rows[reading])]
-        while (left := done < text.lengths[reading]).any():
-            owner, reading, done = owner[left], reading[left], done[left]
-            rows, sizes = self._longest(text, reading, done, salts, inside=True)
-            rounds.append((owner, rows))
-            done = done + sizes
-        return rounds
+        done = heads[reading]
+        salts += _INSIDE_HASH
+        while len(going := (done < left[reading]).nonzero()[0]):
+            owner, reading, done = owner[going], reading[going], done[going]
+            rows, sizes = self._longest(
+                text, at[reading] + done, left[reading] - done, _INSIDE_SCALES[done], salts[reading]
+            )
+            yield owner, rows
+            done += sizes
 
     def _longest(
-        self,
-        text: _Hashed,
-        words: np.ndarray,
-        starts: np.ndarray,
-        salts: np.ndarray,
-        inside: bool = False,
+        self, text: _Hashed, at: np.ndarray, left: np.ndarray, scales: np.ndarray, salts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The row and size of the longest piece at each place, or else -1 and one letter."""
-        room = np.minimum(text.lengths[words] - starts, _LONGEST_PIECE)
-        hits, found = self._find(text.prefixes(words, starts, room, salts[words], inside))
-        ends = np.cumsum(room)
-        last = np.searchsorted(hits, ends) - 1
-        sizes = np.append(hits, -1)[last] + 1 - (ends - room)
-        return np.where(sizes > 0, np.append(found, -1)[last], -1), np.maximum(sizes, 1)
+        bounds = bounds_of(np.minimum(left, _LONGEST_PIECE))
+        hits, found = self._find(text.prefixes(at, scales, salts, bounds))
+        last = hits.searchsorted(bounds[1:])
+        sizes = np.concatenate([_NONE, hits])[last] + 1 - bounds[:-1]
+        return np.concatenate([_NONE, found])[last * (sizes > 0)], np.maximum(sizes, 1)
 
     def _find(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which hashes are known, and their rows. The filter spares most misses the search."""
-        likely = np.flatnonzero(self._filter.take((hashes >> _FILTER_SHIFT).view(np.int64)))
+        """Which hashes are known, and their rows.
+
+        The filter turns most misses away, and most of the rest are the first hash of their slot.
+        """
+        likely = self._filter.take(_top(hashes, _FILTER_BITS)).nonzero()[0]
         wanted = hashes[likely]
-        order, at = np.argsort(wanted), np.empty_like(likely)
-        at[order] = np.searchsorted(self._hashes, wanted[order])  # In order, it stays in cache.
-        known = self._hashes.take(at, mode="clip") == wanted
+        at = self._slots.take(_top(wanted, _SLOT_BITS)).astype(np.int64)
+        at += self._hashes.take(at) < wanted
+        later = (self._hashes.take(at, mode="clip") < wanted).nonzero()[0]
+        at[later] = self._hashes.searchsorted(wanted[later])
+        known = (self._hashes.take(at, mode="clip") == wanted).nonzero()[0]
         return likely[known], self._rows[at[known]]
+
+
+def _passing(test: Callable[[str], bool], words: list[str]) -> np.ndarray:
+    return np.fromiter(map(test, words), bool, len(words))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, overload
 
 from tatparya.errors import TatparyaError
@@ -15,7 +15,8 @@ from tatparya.pipeline.tasks import TASKS
 from tatparya.text import normalize as _normalize
 from tatparya.text import sentences as _sentences
 from tatparya.text import tokens as _tokens
-from tatparya.text.tokens import Batch, Span, as_text, batches
+from tatparya.text.spread import over_batches
+from tatparya.text.tokens import Batch, Span, as_text, batches, chunks
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 Texts = Iterable[str | None]
 
+_NORMALISED_AT_ONCE = 250_000
+
 
 def is_many(text: object) -> bool:
     if isinstance(text, Mapping) or hasattr(text, "columns"):
@@ -37,14 +40,17 @@ def is_many(text: object) -> bool:
     return isinstance(text, Iterable) and not isinstance(text, str | bytes)
 
 
-def _each(run: Callable[[Batch], Sequence[Any]], text: Any) -> Any:
-    many = is_many(text)
-    results = [result for batch in batches(text if many else [text]) for result in run(batch)]
-    return results if many else results[0]
+def _each(run: Callable[[Batch], Sequence[Any]], text: Any, threads: bool = True) -> Any:
+    if not is_many(text):
+        return run(Batch([as_text(text)]))[0]
+    parts = over_batches(run, text) if threads else map(run, batches(text))
+    return list(chain.from_iterable(parts))
 
 
 def run_task(name: str, text: Any, **options: Any) -> Any:
-    return _each(partial(TASKS[name].run, **options), text)
+    # The encoder uses every core by itself, and a wordnet is walked in Python.
+    threads = not (options.get("accurate") or options.get("method") or name == "senses")
+    return _each(partial(TASKS[name].run, **options), text, threads)
 
 
 @overload
@@ -53,9 +59,10 @@ def normalize(text: str) -> str: ...
 def normalize(text: Texts) -> list[str]: ...
 def normalize(text: Any) -> Any:
     """One spelling for text that looks the same. Case, digits and vowel length are kept."""
-    if is_many(text):
-        return [_normalize.normalize(as_text(item)) for item in text]
-    return _normalize.normalize(as_text(text))
+    if not is_many(text):
+        return _normalize.normalize_all([as_text(text)])[0]
+    parts = chunks(text, _NORMALISED_AT_ONCE, _NORMALISED_AT_ONCE)
+    return list(chain.from_iterable(map(_normalize.normalize_all, parts)))
 
 
 @overload
@@ -170,7 +177,9 @@ def disambiguate(
         spans, choices = [span], [candidates]
     places = zip(spans, choices, strict=True)
     options |= {"method": method, "wordnet": wordnet}
-    return _each(lambda b: task.module.disambiguate(b, islice(places, len(b)), **options), text)
+    return _each(
+        lambda b: task.module.disambiguate(b, islice(places, len(b)), **options), text, False
+    )
 
 
 @overload

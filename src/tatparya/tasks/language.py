@@ -4,14 +4,23 @@ The script of the words decides first. Within Devanagari and within Latin, a lin
 character n-grams then tells our languages from each other and from the rest.
 """
 
-from functools import cache
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
+from tatparya.text.characters import Classes
+from tatparya.text.lazy import once
+from tatparya.text.patterns import column
 from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Weights = tuple[np.ndarray, np.ndarray]
 
 UNDETERMINED = "und"
 NAMES = {
@@ -28,23 +37,29 @@ DEVANAGARI_CLASSES = (None, "hi", None, UNDETERMINED)
 LATIN, DEVANAGARI, KANNADA, OTHER = range(4)
 # English words are common in Indic text, and the reverse is rare.
 _SCRIPT_VOTES = np.array([1, 3, 3.01, 2.99])
-_LABELS = np.array([LATIN_CLASSES, DEVANAGARI_CLASSES, ["kn"] * 4, [UNDETERMINED] * 4], object)
-_BARRED = np.where(np.equal(_LABELS, None), -np.inf, 0)  # type: ignore[call-overload]
+_LETTERS = Classes(r"[a-zà-\u024f\u1e00-\u1eff]", "[ऄ-ह]", "[ಅ-ಹ]")
+# A word is in the last of those scripts of which it has a letter.
+_SCRIPT_OF = np.eye(4, dtype=bool)[[OTHER, LATIN, *[DEVANAGARI] * 2, *[KANNADA] * 4]]
+_FORMS = np.array(list(NAMES), object)
+# Each script's classes as positions among the forms.
+_CHOICES = np.array(
+    [
+        [list(NAMES).index(form) if form else -1 for form in classes]
+        for classes in (LATIN_CLASSES, DEVANAGARI_CLASSES, ["kn"] * 4, [UNDETERMINED] * 4)
+    ]
+)
+_BARRED = np.where(_CHOICES < 0, -np.inf, 0)
 
 
-@cache
-def _weights() -> tuple[np.ndarray, np.ndarray]:
+@once
+def _weights() -> Weights:
     arrays = Model.load(SHIPPED / "language", "language").arrays
     return arrays["ngrams"] * arrays["scale"], arrays["bias"]
 
 
 def word_scripts(batch: Batch) -> np.ndarray:
     """For each key a row of four, with a one for its script if it is a word."""
-    kannada = batch.matches("[ಅ-ಹ]")
-    devanagari = batch.matches("[ऄ-ह]") & ~kannada
-    latin = batch.matches(r"[a-zà-\x{24f}\x{1e00}-\x{1eff}]") & ~kannada & ~devanagari
-    other = ~(latin | devanagari | kannada)
-    return np.stack([latin, devanagari, kannada, other], axis=1) & batch.is_word[:, None]
+    return _SCRIPT_OF.take(batch.joined.having(_LETTERS), axis=0) & batch.is_word[:, None]
 
 
 def script_counts(batch: Batch) -> np.ndarray:
@@ -57,17 +72,22 @@ def main_scripts(batch: Batch) -> np.ndarray:
     return np.where(counts.any(axis=1), (counts * _SCRIPT_VOTES).argmax(axis=1), OTHER)
 
 
-def identify(batch: Batch, weights: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
+def form_numbers(batch: Batch, weights: Weights | None = None) -> np.ndarray:
+    """Each text's form, as its position in `NAMES`."""
     table, bias = weights or _weights()
     scripts, counts = batch.shared(word_scripts), batch.shared(script_counts)
     script = main_scripts(batch)
     # The tanh keeps one long name or foreign word from outvoting a sentence.
     votes = np.tanh(ngram_sums(batch, table))
-    by_script = np.hstack([votes * scripts[:, [LATIN]], votes * scripts[:, [DEVANAGARI]]])
+    by_script = (votes[:, None] * scripts[:, : DEVANAGARI + 1, None]).reshape(-1, 8)
     totals = sums(batch.ids, batch.starts, by_script).reshape(len(batch), 2, 4)
     rows, part = np.arange(len(batch)), np.minimum(script, DEVANAGARI)
     scores = totals[rows, part] / np.sqrt(np.maximum(counts[rows, part], 1))[:, None] + bias[part]
-    return _LABELS[script, (scores + _BARRED[script]).argmax(axis=1)]
+    return _CHOICES[script, (scores + _BARRED[script]).argmax(axis=1)]
+
+
+def identify(batch: Batch, weights: Weights | None = None) -> np.ndarray:
+    return _FORMS[form_numbers(batch, weights) if weights else batch.shared(form_numbers)]
 
 
 def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list[str]:
@@ -79,4 +99,4 @@ def describe(result: str) -> str:
 
 
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
-    return {"language": pl.Series(run(batch), dtype=pl.String)}
+    return {"language": column(list(NAMES)).gather(batch.shared(form_numbers))}

@@ -1,13 +1,21 @@
 """One spelling for text that looks the same, and the key by which models know a word."""
 
-import string
+from __future__ import annotations
+
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 import regex
 
+from tatparya.text.characters import bounds_of, code_points, lengths_of
 from tatparya.text.lists import any_of, word_list
+from tatparya.text.regular import irregular
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Vowels that people assemble from pieces which draw the same shape.
 _LOOK_ALIKES = {
@@ -47,13 +55,6 @@ _REPAIRS = [
         ("।[।|]", "॥"),
     ]
 ]
-# Words of well-formed syllables need no repair, and nearly all words are such.
-_PLAIN = (
-    "^(?:[ -~]+"
-    "|(?:[क-नप-रलळव-ह](?:्|[ा-ृेैॉोौ]?[ँं]?)|[अआईउ-ऋएऐऑओऔ][ँं]?)+"
-    "|(?:[ಕ-ನಪ-ಳವ-ಹ](?:್|[ಾ-ೃೆ-ೈೊ-ೌ]?ಂ?)|[ಅ-ಋಎ-ಐಒ-ಔ]ಂ?)+)$"
-)
-_STRETCHED = "|".join(letter * 3 for letter in string.ascii_lowercase)
 _STRETCH = regex.compile(r"([a-z])\1{2,}")
 _VARIANTS = regex.compile(r"(?<=[^\t])[\ufe0e\ufe0f\p{EMod}]")
 
@@ -75,15 +76,52 @@ def normalize(text: str) -> str:
         text = repaired
 
 
-def fold(tokens: pl.Series) -> pl.Series:
-    """Each token's key: normalised, lower case, unstyled and unstretched, with no skin tone."""
+def normalize_all(texts: Sequence[str]) -> list[str]:
+    """`normalize` for many or long texts: only the stretches that may need it are repaired."""
+    whole = "\t".join(["", *texts, ""])
+    codes = code_points(whole)
+    odd = irregular(codes)
+    if not odd.any():
+        return list(texts)
+    # No repair reaches over a tab, or over a space that a regular character follows.
+    parting = codes == ord("\t")
+    parting[:-1] |= (codes[:-1] == ord(" ")) & ~odd[1:]
+    cuts = np.flatnonzero(parting)
+    chosen = np.flatnonzero(np.logical_or.reduceat(odd, cuts))
+    starts, ends = cuts[chosen] + 1, cuts[chosen + 1]
+    edges = [0, *np.column_stack([starts, ends]).ravel().tolist(), len(whole)]
+    parts = [whole[start:end] for start, end in pairwise(edges)]
+    parts[1::2] = repaired = normalize("\t".join(parts[1::2])).split("\t")
+    whole = "".join(parts)
+    tabs = bounds_of(lengths_of(texts) + 1)
+    tabs += bounds_of(lengths_of(repaired) - (ends - starts))[ends.searchsorted(tabs, "right")]
+    return [whole[start + 1 : end] for start, end in pairwise(tabs.tolist())]
+
+
+def fold_words(tokens: Sequence[str]) -> list[str]:
+    """Each token's key: normalised, lower case, unstyled and unstretched, with no skin tone.
+
+    No token may hold a tab.
+    """
+    if not tokens:
+        return []
+    text = "\t".join(tokens).lower()
     # Dropping the commonest joiners here keeps most words that have them off the slow path.
-    keys = tokens.str.to_lowercase().str.replace_all("([्್])[\u200b-\u200d]+", "$1")
-    odd = np.flatnonzero(
-        keys.str.contains(_STRETCHED).to_numpy() | ~keys.str.contains(_PLAIN).to_numpy()
-    )
-    if not len(odd):
-        return keys
-    text = unicodedata.normalize("NFKC", normalize("\t".join(keys.gather(odd))))
-    text = _STRETCH.sub(r"\1\1", _VARIANTS.sub("", text.lower().replace("’", "'")))
-    return keys.scatter(odd, [key or "\ufffd" for key in text.split("\t")])
+    for virama in "्್":
+        text = text.replace(virama + "\u200c", virama).replace(virama + "\u200d", virama)
+    keys, codes = text.split("\t"), code_points(f"\t{text}\t")
+    odd, repeated = irregular(codes, symbols=True), codes[:-1] == codes[1:]
+    odd[:-2] |= repeated[:-1] & repeated[1:] & (codes[:-2] - ord("a") < 26)
+    tabs = (codes == ord("\t")).nonzero()[0]
+    odd[tabs[:-1]] = repeated[tabs[:-1]]  # an empty token
+    if chosen := np.logical_or.reduceat(odd, tabs).nonzero()[0].tolist():
+        text = unicodedata.normalize("NFKC", normalize("\t".join([keys[at] for at in chosen])))
+        text = _STRETCH.sub(r"\1\1", _VARIANTS.sub("", text.lower().replace("’", "'")))
+        for at, key in zip(chosen, text.split("\t"), strict=True):
+            keys[at] = key or "\ufffd"
+    return keys
+
+
+def fold(tokens: pl.Series) -> pl.Series:
+    """`fold_words` for a column."""
+    return type(tokens)(fold_words(tokens.to_list()), dtype=str)

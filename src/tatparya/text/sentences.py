@@ -1,8 +1,14 @@
 """Sentence boundaries, decided on the tokeniser's tokens."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
 import regex
 
+from tatparya.text.characters import Classes
 from tatparya.text.lists import word_list
+from tatparya.text.records import grouped
 from tatparya.text.tokens import LINE_BREAKS, Batch, Span
 
 _ENDS = "।॥|!?"
@@ -10,59 +16,70 @@ _CLOSERS = frozenset("\"'”’)]}»")
 _TRAILER = regex.compile(r"[\p{ExtPict}\p{RI}]|[:;]-?[()]")
 _LETTER = regex.compile(r"\p{L}(?:[्್]\p{L}){0,2}\p{M}{0,2}")
 _WRAPPED_LINE = 40
+_MARKS = Classes(f"[{LINE_BREAKS}{_ENDS}.]")
 
 
 def sentences(batch: Batch) -> list[list[Span]]:
-    found = []
-    for row, keys in enumerate(batch.row_keys()):
-        text, tokens = batch.texts[row], batch.spans(row)
-        bounds = [(tokens[a].start, tokens[b - 1].end) for a, b in _Splitter(tokens, keys).ranges()]
-        found.append([Span(text[start:end], start, end) for start, end in bounds])
-    return found
+    keys = list(map(batch.key_list.__getitem__, batch.ids.tolist()))
+    starts, ends = (places.tolist() for places in batch.tokens.offsets())
+    marks = np.flatnonzero(_MARKS(batch.joined.initials()).take(batch.ids))
+    own_marks = (marks - batch.starts[batch.rows[marks]]).tolist()
+    rows = pairwise(batch.starts.tolist()), pairwise(marks.searchsorted(batch.starts).tolist())
+    found: list[tuple[str, int, int]] = []
+    bounds = [0]
+    for text, (first, last), (low, high) in zip(batch.texts, *rows, strict=True):
+        splitter = _Splitter(text, keys[first:last], starts[first:last], ends[first:last])
+        for opening, closing in splitter.ranges(own_marks[low:high]):
+            start, end = starts[first + opening], ends[first + closing - 1]
+            found.append((text[start:end], start, end))
+        bounds.append(len(found))
+    return grouped(Span, found, bounds)
 
 
 class _Splitter:
-    def __init__(self, tokens: list[Span], keys: list[str]) -> None:
-        self.tokens = tokens
+    def __init__(self, text: str, keys: list[str], starts: list[int], ends: list[int]) -> None:
+        self.text = text
         self.keys = keys
+        self.starts = starts
+        self.ends = ends
         self.first = 0
 
-    def ranges(self) -> list[tuple[int, int]]:
-        """Each sentence as a range of tokens."""
-        ranges, at, line_start = [], 0, 0
-        while at < len(self.keys):
-            key, end = self.keys[at], None
-            if key[0] in LINE_BREAKS:
+    def ranges(self, marks: list[int]) -> Iterator[tuple[int, int]]:
+        """Each sentence as a range of tokens. `marks` are the tokens that could end one."""
+        passed, line_start = -1, 0
+        for at in marks:
+            if at <= passed:
+                continue
+            if (initial := self.keys[at][0]) in LINE_BREAKS:
                 if at == self.first:
                     self.first += 1
                 elif not self._wraps(at, line_start):
-                    end = at
-                line_start = self.tokens[at].end
-            elif key[0] in _ENDS or (key[0] == "." and self._stops(at)):
-                at = self._past_trailers(at)
-                if not self._quote_continues(at):
-                    end = at + 1
-            if end is not None:
-                ranges.append((self.first, end))
-                self.first = at + 1
-            at += 1
-        return [*ranges, (self.first, at)] if self.first < at else ranges
+                    yield self.first, at
+                    self.first = at + 1
+                line_start = self.ends[at]
+            elif initial != "." or self._stops(at):
+                passed = self._past_trailers(at)
+                if not self._quote_continues(passed):
+                    yield self.first, passed + 1
+                    self.first = passed + 1
+        if self.first < len(self.keys):
+            yield self.first, len(self.keys)
 
     def _key(self, at: int) -> str:
         return self.keys[at] if 0 <= at < len(self.keys) else ""
 
     def _initial_letter(self, at: int) -> str:
-        return self.tokens[at].text[0] if at < len(self.tokens) else ""
+        return self.text[self.starts[at]] if at < len(self.keys) else ""
 
     def _glued(self, at: int) -> bool:
         """Does token `at` follow the one before it without a space?"""
-        return 0 < at < len(self.tokens) and self.tokens[at - 1].end == self.tokens[at].start
+        return 0 < at < len(self.keys) and self.ends[at - 1] == self.starts[at]
 
     def _wraps(self, at: int, line_start: int) -> bool:
         """Is this line break only the edge of a page?"""
         if self._key(at + 1)[:1] in LINE_BREAKS:
             return False
-        if self.tokens[at].start - line_start < _WRAPPED_LINE:
+        if self.starts[at] - line_start < _WRAPPED_LINE:
             return False
         unfinished = self.keys[at - 1] == "," or self.keys[at - 1] in word_list("joiners")
         return unfinished or self._initial_letter(at + 1).islower()
@@ -111,7 +128,7 @@ class _Splitter:
             return False
         if after_short and self._glued(at - 1):  # the end of U.S., p.m. or ಕ್ರಿ.ಶ.
             return capital_follows and following in word_list("stop", "en")
-        return not self.tokens[at - 1].text.isupper()
+        return not self.text[self.starts[at - 1] : self.ends[at - 1]].isupper()
 
     @staticmethod
     def _is_short(word: str) -> bool:

@@ -1,10 +1,12 @@
 """Whether a text means the opposite of what it says."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks import status
@@ -12,6 +14,11 @@ from tatparya.tasks.sarcasm import clash
 from tatparya.tasks.sentiment.result import Evidence
 from tatparya.text.tokens import Batch
 
+if TYPE_CHECKING:
+    import polars as pl
+
+_LABELS = ("literal", "unsure", "sarcastic")
+_LITERAL, _UNSURE, _SARCASTIC = range(3)
 _UNSURE_FROM = 0.25
 # The networks learnt from sets that are half sarcastic.
 _NETWORK_SARCASTIC_FROM, _NETWORK_UNSURE_FROM = 0.55, 0.45
@@ -32,28 +39,36 @@ def run(
     batch: Batch, method: str | None = None, accurate: bool = False, model: str | Path | None = None
 ) -> list[Sarcasm]:
     statuses = batch.shared(status.statuses)
+    unread = statuses != status.OK
     if method:
         from tatparya.tasks.sarcasm import attention
 
         chances, weights = attention.read(batch, method, model)
-        sarcastic, unsure = chances >= _NETWORK_SARCASTIC_FROM, chances > _NETWORK_UNSURE_FROM
-        explained = statuses == status.OK
+        chosen = _choose(chances >= _NETWORK_SARCASTIC_FROM, chances > _NETWORK_UNSURE_FROM)
+        explained = ~unread
     elif model is not None:
         raise TatparyaError("a sarcasm model folder needs the method that it was trained with")
     else:
-        chances, sarcastic = clash.judged(batch, accurate)
-        weights = np.maximum(batch.shared(clash.cues), 0).sum(axis=1)
+        chances, chosen = _default(batch, accurate)
+        weights = np.add(*np.maximum(batch.shared(clash.cues), 0).T)
         explained = chances >= _UNSURE_FROM
-        unsure = explained | (batch.lengths > clash.LONGEST)
-    unread = statuses != status.OK
-    labels = np.select([unread, sarcastic, unsure], ["unsure", "sarcastic", "unsure"], "literal")
-    rows = zip(
-        labels.tolist(), np.where(unread, 0, chances).tolist(), explained, statuses, strict=True
-    )
-    return [
-        Sarcasm(label, round(chance, 4), _evidence(batch, row, weights) if explain else [], state)
-        for row, (label, chance, explain, state) in enumerate(rows)
+    labels = np.array(_LABELS, object)[np.where(unread, _UNSURE, chosen)].tolist()
+    scores = np.where(unread, 0, chances).astype(np.float64).round(4).tolist()
+    evidence = [
+        _evidence(batch, row, weights) if explain else []
+        for row, explain in enumerate(explained.tolist())
     ]
+    return list(map(Sarcasm, labels, scores, evidence, statuses.tolist()))
+
+
+def _default(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's probability, and its label's position."""
+    chances, sarcastic = clash.judged(batch, accurate)
+    return chances, _choose(sarcastic, (chances >= _UNSURE_FROM) | (batch.lengths > clash.LONGEST))
+
+
+def _choose(sarcastic: np.ndarray, unsure: np.ndarray) -> np.ndarray:
+    return np.where(sarcastic, _SARCASTIC, np.where(unsure, _UNSURE, _LITERAL))
 
 
 def _evidence(batch: Batch, row: int, weights: np.ndarray) -> list[Evidence]:
@@ -77,5 +92,8 @@ def describe(result: Sarcasm) -> str:
 
 
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
-    labels = [r.label if r.status == status.OK else None for r in run(batch, accurate=accurate)]
-    return {"sarcasm": pl.Series(labels, dtype=pl.String)}
+    import polars as pl
+
+    read = batch.shared(status.statuses) == status.OK
+    chosen = np.where(read, _default(batch, accurate)[1], len(_LABELS))
+    return {"sarcasm": pl.Series([*_LABELS, None]).gather(chosen)}

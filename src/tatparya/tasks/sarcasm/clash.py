@@ -5,8 +5,6 @@ Another tells it from plain complaints and facts, so it learns mock praise. Eith
 ordinary comments. A small network asks for both, and sees where the sentiment turns.
 """
 
-from functools import cache
-
 import numpy as np
 
 from tatparya.models import static
@@ -16,6 +14,7 @@ from tatparya.models.ngrams import pooled, sums, word_buckets
 from tatparya.tasks import status
 from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading
 from tatparya.tasks.sentiment.scope import CONCEDED, scopes
+from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 
 NAME = "sarcasm"
@@ -24,12 +23,12 @@ _OPENING = 4
 LONGEST = 80
 
 
-@cache
+@once
 def shipped() -> Model:
     return Model.load(SHIPPED / NAME, NAME)
 
 
-@cache
+@once
 def _tables() -> tuple[np.ndarray, np.ndarray, Head]:
     arrays = shipped().arrays
     head = Head.from_arrays({name: arrays[name] for name in Head.__dataclass_fields__})
@@ -43,7 +42,7 @@ def damping(batch: Batch) -> np.ndarray:
 def cues(batch: Batch, tables: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
     """What each token tells the two readers."""
     pieces, words = tables or _tables()[:2]
-    keys = sums(*static.vectors().pieces(batch), pieces) + words[word_buckets(batch)]
+    keys = sums(*static.vectors().pieces(batch), pieces) + words.take(word_buckets(batch), axis=0)
     return keys.take(batch.ids, axis=0) + words.take(batch.shared(pair_buckets), axis=0)
 
 
@@ -51,21 +50,21 @@ def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
     """Each reader's total and strongest cue, and the course of each text's sentiment."""
     probabilities, pulls = batch.shared(reading)
     polarity = pulls[:, 0]
-    opening = np.arange(len(polarity)) - batch.starts[batch.rows] < _OPENING
-    conceded = batch.shared(scopes).clause == CONCEDED
+    opening = np.arange(len(polarity)) - batch.starts[:-1].repeat(batch.lengths) < _OPENING
+    conceded, damped = batch.shared(scopes).clause == CONCEDED, damping(batch)
     return np.column_stack(
         [
-            *(pooled(batch, cue) * damping(batch) for cue in token_cues.T),
+            *(pooled(batch, cue) * damped for cue in token_cues.T),
             *(pooled(batch, cue, np.maximum) / 4 for cue in token_cues.T),
             probabilities,
             pooled(batch, polarity, np.maximum),
             pooled(batch, polarity, np.minimum),
             pooled(batch, polarity * opening),
-            pooled(batch, polarity * ~opening) * damping(batch),
+            pooled(batch, polarity * ~opening) * damped,
             pooled(batch, np.minimum(polarity, 0)),
             pooled(batch, np.maximum(polarity, 0)),
             pooled(batch, conceded, np.maximum),
-            damping(batch),
+            damped,
         ]
     )
 

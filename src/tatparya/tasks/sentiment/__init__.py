@@ -1,10 +1,12 @@
 """Positive, negative or neutral."""
 
+from __future__ import annotations
+
 from itertools import repeat
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks import status
@@ -12,6 +14,9 @@ from tatparya.tasks.sentiment.model import LABELS, reading, shipped
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
 from tatparya.tasks.sentiment.scope import scopes
 from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    import polars as pl
 
 __all__ = ["LABELS", "Sentiment", "columns", "describe", "run"]
 
@@ -21,6 +26,13 @@ def run(
 ) -> list[Sentiment]:
     if model is not None and method != "kbert":
         raise TatparyaError("a sentiment model folder is for the method kbert")
+    verdicts = _verdicts(batch, method, accurate, model)
+    return list(map(Sentiment, repeat(verdicts), range(len(batch))))
+
+
+def _verdicts(
+    batch: Batch, method: str | None, accurate: bool, model: str | Path | None = None
+) -> Verdicts:
     probabilities, pulls = batch.shared(reading)
     probabilities, corrected = probabilities.copy(), np.zeros(len(batch), bool)
     statuses = batch.shared(status.statuses)
@@ -35,24 +47,17 @@ def run(
 
             probabilities = refine(batch, probabilities, ~unread)
         probabilities, corrected = correct(probabilities, *_sarcasm(batch, accurate))
-        if corrected.any():  # The praise is then what speaks for the negative label.
-            pulls = np.where(corrected[batch.rows, None], -pulls, pulls)
     probabilities[unread] = 1 / len(LABELS)
-    labels = np.array(LABELS, object)[probabilities.argmax(axis=1)]
-    labels[unread] = None
-    unsure = probabilities.max(axis=1) < shipped().unsure_below
-    negation = batch.shared(scopes).negation
-    verdicts = Verdicts(
-        labels.tolist(),
-        unsure.tolist(),
+    return Verdicts(
+        np.where(unread, len(LABELS), probabilities.argmax(axis=1)),
+        probabilities.max(axis=1) < shipped().unsure_below,
         corrected,
         statuses,
         probabilities,
         batch.tokens,
         pulls,
-        negation,
+        batch.shared(scopes).negation,
     )
-    return list(map(Sentiment, repeat(verdicts), range(len(batch))))
 
 
 def _sarcasm(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -82,10 +87,13 @@ def describe(result: Sentiment) -> str:
 
 
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
-    results = run(batch, accurate=accurate)
-    scores = [r.label and round(r.scores[r.label], 3) for r in results]
+    import polars as pl
+
+    verdicts = _verdicts(batch, None, accurate)
+    scores = verdicts.probabilities.max(axis=1).astype(np.float64).round(3)
+    scores[verdicts.chosen == len(LABELS)] = np.nan
     return {
-        "sentiment": pl.Series([result.label for result in results], dtype=pl.String),
-        "sentiment_score": pl.Series(scores, dtype=pl.Float64),
-        "unsure": pl.Series([result.unsure for result in results], dtype=pl.Boolean),
+        "sentiment": pl.Series([*LABELS, None]).gather(verdicts.chosen),
+        "sentiment_score": pl.Series(scores, nan_to_null=True),
+        "unsure": pl.Series(verdicts.unsure),
     }

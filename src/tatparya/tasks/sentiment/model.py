@@ -5,7 +5,6 @@ n-grams and from its static pieces, which carry what one language taught to the 
 weighs each occurrence, and a small network turns a text's totals into probabilities.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from tatparya.models.ngrams import BITS, ngram_sums, pooled, sums, word_buckets
 from tatparya.models.vocabulary import Pieces
 from tatparya.tasks import language
 from tatparya.tasks.sentiment.scope import Scopes, scopes
+from tatparya.text.lazy import once
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 
@@ -32,7 +32,7 @@ class Reading(NamedTuple):
 def stem_pieces(batch: Batch, grammar: Scopes) -> tuple[Pieces, np.ndarray]:
     """Pieces of the keys and then of the stems, and which of those each key is read by."""
     whole, stems = static.vectors().pieces(batch), static.vectors().vocabulary.split(grammar.stems)
-    chosen = np.arange(len(batch.keys))
+    chosen = np.arange(len(batch.key_list))
     chosen[grammar.suffixed] = len(chosen) + np.arange(len(grammar.stems))
     starts = np.append(whole.starts, whole.starts[-1] + stems.starts[1:])
     return Pieces(np.append(whole.rows, stems.rows), starts), chosen
@@ -41,7 +41,8 @@ def stem_pieces(batch: Batch, grammar: Scopes) -> tuple[Pieces, np.ndarray]:
 def pair_buckets(batch: Batch) -> np.ndarray:
     """For each token, the bucket of the pair that it makes with the token before."""
     words = word_buckets(batch).view(np.uint32)[batch.ids]
-    before = np.roll(words, 1)
+    before = np.empty_like(words)
+    before[1:] = words[:-1]
     before[batch.starts[:-1][batch.lengths > 0]] = 0
     return ((before * np.uint32(0x10001F) + words) * np.uint32(0x9E3779B1) >> (32 - BITS)).view(
         np.int32
@@ -49,7 +50,9 @@ def pair_buckets(batch: Batch) -> np.ndarray:
 
 
 def form_columns(batch: Batch) -> np.ndarray:
-    return (batch.shared(language.identify)[:, None] == np.array(FORMS, object)).astype(np.float32)
+    return (batch.shared(language.form_numbers)[:, None] == np.arange(len(FORMS))).astype(
+        np.float32
+    )
 
 
 class SentimentModel:
@@ -62,18 +65,18 @@ class SentimentModel:
     def read(self, batch: Batch) -> Reading:
         weights, grammar = self.arrays, batch.shared(scopes)
         pieces, chosen = stem_pieces(batch, grammar)
-        meant = sums(*pieces, weights["pieces"])[chosen]
+        meant = sums(*pieces, weights["pieces"]).take(chosen, axis=0)
         words = ngram_sums(batch, weights["ngrams"]) + meant[:, :4]
         tokens = np.ascontiguousarray(words[:, :2]).take(batch.ids, axis=0)
 
-        at = np.flatnonzero(grammar.negation)
-        said = words[batch.ids[at]]
+        at = (grammar.negation > 0).nonzero()[0]
+        said, plain = words.take(batch.ids[at], axis=0), tokens.take(at, axis=0)
         flipped = (
             np.maximum(said[:, 0], 0) * weights["flip"][0]
             + np.minimum(said[:, 0], 0) * weights["flip"][1]
         )
         negated = np.column_stack([said[:, 2] - flipped, said[:, 1] + said[:, 3]])
-        tokens[at] += weights["negation"][grammar.negation[at], None] * (negated - tokens[at])
+        tokens[at] = plain + weights["negation"][grammar.negation[at], None] * (negated - plain)
 
         tokens += weights["pairs"].take(batch.shared(pair_buckets), axis=0)
         tokens *= weights["clause"].take(grammar.clause, axis=0)
@@ -94,7 +97,7 @@ class SentimentModel:
         return softmax(np.hstack([features, hidden]) @ weights["output"] + weights["output_bias"])
 
 
-@cache
+@once
 def shipped() -> SentimentModel:
     return SentimentModel(Model.load(SHIPPED / "sentiment", "sentiment"))
 

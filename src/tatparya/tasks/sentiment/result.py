@@ -7,6 +7,7 @@ import numpy as np
 
 from tatparya.tasks.sentiment.model import LABELS
 from tatparya.tasks.sentiment.scope import negator_offset
+from tatparya.text.lazy import lazy
 from tatparya.text.tokens import Tokens
 
 _MOST_EVIDENCE = 5
@@ -26,8 +27,8 @@ class Evidence(NamedTuple):
 class Verdicts:
     """The results of one batch, as columns."""
 
-    labels: list[str | None]
-    unsure: list[bool]
+    chosen: np.ndarray  # positions in LABELS, or one past them for no label
+    unsure: np.ndarray
     corrected: np.ndarray
     statuses: np.ndarray
     probabilities: np.ndarray
@@ -35,11 +36,17 @@ class Verdicts:
     pulls: np.ndarray  # each token's polarity and neutrality
     negation: np.ndarray
 
+    @lazy
+    def labels(self) -> list[str | None]:
+        return np.array([*LABELS, None])[self.chosen].tolist()
+
     def evidence(self, row: int) -> list[Evidence]:
         if (label := self.labels[row]) is None:
             return []
         first, last = self.tokens.starts[row : row + 2]
         polarity, neutrality = self.pulls[first:last].T
+        if self.corrected[row]:  # The praise is then what speaks for the negative label.
+            polarity, neutrality = -polarity, -neutrality
         support = (polarity, -polarity, neutrality)[LABELS.index(label)]
         spans, text = self.tokens.spans(row), self.tokens.texts[row]
         support = support * [span.text[0] not in ".,;।|\"'()-\r\n" for span in spans]
@@ -81,7 +88,7 @@ class Sentiment:
 
     @property
     def unsure(self) -> bool:
-        return self._verdicts.unsure[self._row]
+        return bool(self._verdicts.unsure[self._row])
 
     @property
     def corrected(self) -> bool:

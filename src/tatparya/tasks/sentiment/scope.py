@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.tasks import language
-from tatparya.text.lists import FORMS, any_of, word_list
+from tatparya.text.characters import Classes, Joined, bounds_of
+from tatparya.text.lists import FORMS, word_list
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 REACH = 6
@@ -40,6 +41,7 @@ _ENDINGS = {
     "contrast_endings": _CONCESSIVE | _FINITE,
     "clause_endings": _FINITE,
 }
+_STOPS = Classes("[!?.]")
 
 
 class Scopes(NamedTuple):
@@ -75,16 +77,17 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Each token's roles, and the suffixed keys with their stems."""
     keys, false = batch.key_list, word_list("false_endings")
     roles = np.fromiter(map(_listed(*FORMS).get, keys, repeat(0)), np.int16, len(keys))
-    listed = np.flatnonzero(roles)
+    listed = roles.nonzero()[0]
     # In English text "mat" and "par" are English.
-    english = np.zeros_like(roles)
-    english[listed] = [_listed("en").get(keys[at], 0) for at in listed]
+    english, in_english = np.zeros_like(roles), _listed("en").get
+    english[listed] = [in_english(keys[at], 0) for at in listed.tolist()]
 
     stems: dict[int, str] = {}
     endings = _endings()
-    for at in np.flatnonzero(batch.matches(_notable()) & (roles == 0)).tolist():
+    notable = _ending_tails().take(_tails(batch.joined)) | (_STOPS(batch.joined.initials()) > 0)
+    for at in (notable & (roles == 0)).nonzero()[0].tolist():
         key, found = keys[at], 0
-        if key[0] in "!?.":
+        if key[0] in "!?." and key.endswith(("!", "?", "..")):
             found = english[at] = _BREAK | _STOP | (_QUESTION if "?" in key else 0)
         for ending, role in endings.get(key[-2:], ()):
             if key.endswith(ending, 2) and key not in false:
@@ -94,16 +97,23 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
                     cut = 3 if ending[1:] == "ಲ್ಲ" and ending[0].isalpha() else len(ending)
                     stems.setdefault(at, key[:-4] if key.endswith("alla") else key[:-cut])
         roles[at] = found
-    in_english = np.repeat(batch.shared(language.identify) == "en", batch.lengths)
-    by_token = np.where(in_english, english[batch.ids], roles[batch.ids])
+    is_english = batch.shared(language.form_numbers) == FORMS.index("en")
+    by_token = np.where(is_english.repeat(batch.lengths), english[batch.ids], roles[batch.ids])
     return by_token, np.array(list(stems), np.int64), list(stems.values())
 
 
+def _tails(words: Joined) -> np.ndarray:
+    """A short hash of each word's last three characters."""
+    last, codes = words.starts[1:] - 1, words.codes
+    return ((codes[last - 2] * 131 + codes[last - 1]) * 131 + codes[last]).astype(np.uint16)
+
+
 @cache
-def _notable() -> str:
-    """A pattern for the keys that may have a role by their shape."""
-    endings = frozenset(ending[-3:] for filed in _endings().values() for ending, _ in filed)
-    return rf"(?:{any_of(endings)}|[!?]|\.\.)$"
+def _ending_tails() -> np.ndarray:
+    """For each such hash: may the word have one of the endings?"""
+    known = np.zeros(2**16, bool)
+    known[_tails(Joined([ending for name in _ENDINGS for ending in word_list(name)]))] = True
+    return known
 
 
 def scopes(batch: Batch) -> Scopes:
@@ -126,50 +136,48 @@ def negator_offset(state: int) -> int:
 
 
 def _negation(roles: np.ndarray, first: np.ndarray) -> np.ndarray:
-    states = np.zeros(len(roles), np.int8)
+    states, negators = np.zeros(len(roles), np.int8), (roles & _NEGATOR > 0).nonzero()[0]
     for role, step, state, blockers in (
         (_BOTH, 1, _AFTER_NAHIN, _LIMITER | _FINITE),
         (_FORWARD, 1, _AFTER_NEGATOR, _LIMITER | _FINITE),
         (_BOTH, -1, _BEFORE_NAHIN, _FINITE),
         (_BACK, -1, _BEFORE_NEGATOR, _FINITE),
     ):
-        at = np.flatnonzero(roles & role)
+        at = negators[roles[negators] & role > 0]
         for distance in range(REACH):
-            at = at[~first[at + (step > 0)]] + step
-            at = at[roles[at] & (_BREAK | _NEGATOR | blockers) == 0]
             if not len(at):
                 break
+            at = at[~first[at + (step > 0)]] + step
+            at = at[roles[at] & (_BREAK | _NEGATOR | blockers) == 0]
             states[at] = state + distance
     states[roles & _SUFFIX > 0] = BY_SUFFIX
     return states
 
 
 def _clauses(roles: np.ndarray, first: np.ndarray) -> np.ndarray:
-    def parts(ending: int) -> np.ndarray:
-        """Where stretches begin that end with a text or a token of these roles."""
+    def around(ending: int, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The stretch round each place, which ends with its text or a token of these roles."""
         begins = first.copy()
         begins[1:] |= roles & ending > 0
-        return np.flatnonzero(begins)
-
-    def around(bounds: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        after = np.searchsorted(bounds, at, "right")
+        bounds = begins.nonzero()[0]
+        after = bounds.searchsorted(at, "right")
         return bounds[after - 1], bounds[after]
 
     def mark(starts: np.ndarray, ends: np.ndarray, state: int) -> None:
-        if len(starts):
-            size = len(first)
-            depth = np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)
-            states[np.cumsum(depth)[:-1] > 0] = state
+        """The stretches are in order. Each is cut to what those before it left unmarked."""
+        starts = np.maximum(starts, np.concatenate([[0], ends[:-1]]))
+        sizes = np.maximum(ends - starts, 0)
+        bounds = bounds_of(sizes)
+        states[(starts - bounds[:-1]).repeat(sizes) + np.arange(bounds[-1])] = state
 
     states = np.zeros(len(roles), np.int8)
-    sentences = parts(_STOP)
-    questions = np.flatnonzero(roles & _QUESTION)
-    mark(around(sentences, questions)[0], questions, ASKED)
-    turns = np.flatnonzero(roles & (_CONTRAST | _CONCESSIVE))
-    mark(turns + 1, around(sentences, turns)[1], DECIDING)
-    # A sentence that opens with "but" concedes the one before it.
-    mark(around(sentences, turns - ~first[turns])[0], turns + 1, CONCEDED)
-    if len(although := np.flatnonzero(roles & _CONCESSION)):
-        stretch_ends = around(parts(_BREAK | _FINITE), np.minimum(although + 1, len(roles) - 1))[1]
+    if len(questions := np.flatnonzero(roles & _QUESTION > 0)):
+        mark(around(_STOP, questions)[0], questions, ASKED)
+    if len(turns := np.flatnonzero(roles & (_CONTRAST | _CONCESSIVE) > 0)):
+        mark(turns + 1, around(_STOP, turns)[1], DECIDING)
+        # A sentence that opens with "but" concedes the one before it.
+        mark(around(_STOP, turns - ~first[turns])[0], turns + 1, CONCEDED)
+    if len(although := np.flatnonzero(roles & _CONCESSION > 0)):
+        stretch_ends = around(_BREAK | _FINITE, np.minimum(although + 1, len(roles) - 1))[1]
         mark(although, np.where(first[although + 1], although + 1, stretch_ends), CONCEDED)
     return states

@@ -1,0 +1,32 @@
+"""Sharing texts out among the cores."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from tatparya import parallel
+from tatparya.text.characters import lengths_of
+from tatparya.text.tokens import Batch, chunks
+
+T = TypeVar("T")
+
+# In characters. A batch works on each distinct word once, so a smaller one costs more a row.
+_SMALLEST, _LARGEST = 150_000, 3_000_000
+
+
+def over_batches(function: Callable[[Batch], T], texts: Iterable[object]) -> Iterator[T]:
+    """`function` of each batch of `texts`, in order, on threads if there is enough to share."""
+    return parallel.ordered(lambda share: function(Batch(share)), _shares(texts))
+
+
+def _shares(texts: Iterable[object]) -> Iterator[list[str]]:
+    for chunk in chunks(texts, 2 * _LARGEST, 2 * _LARGEST):
+        ends = lengths_of(chunk).cumsum()
+        if (count := int(ends[-1]) // _SMALLEST) < 2:
+            yield chunk
+            continue
+        count = min(count, parallel.threads())
+        cuts = ends.searchsorted(np.arange(1, count) * ends[-1] // count).tolist()
+        yield from (chunk[a:b] for a, b in pairwise([0, *cuts, len(chunk)]) if a < b)
