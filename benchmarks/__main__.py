@@ -39,6 +39,8 @@ PARTS = {
     "keywords_speed": "Keyword speed",
     "duplicates": "Duplicates",
     "duplicates_speed": "Duplicate speed",
+    "server_speed": "Server speed",
+    "server_load": "Server under load",
     "speed": "Speed",
 }
 INTRODUCTION = """# Benchmarks

@@ -14,7 +14,10 @@ from tatparya.errors import TatparyaError
 from tatparya.pipeline.tasks import TASKS
 from tatparya.server import refusals
 from tatparya.server.guard import Guard
+from tatparya.server.job_routes import add_job_routes
+from tatparya.server.jobs import Jobs
 from tatparya.server.lanes import Lanes, has_encoder
+from tatparya.server.pages import add_pages
 from tatparya.server.settings import MOST_TEXTS, Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.task_routes import add_task_routes
@@ -40,10 +43,12 @@ class Info(Shape):
 
 def create_app(settings: Settings) -> FastAPI:
     lanes = Lanes(settings)
+    jobs = Jobs(lanes.jobs, settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
+        await jobs.close()
         await lanes.close()
 
     errors = (HTTPException, RequestValidationError, TatparyaError)
@@ -55,6 +60,7 @@ def create_app(settings: Settings) -> FastAPI:
         responses=refusals.RESPONSES,
         exception_handlers=dict.fromkeys(errors, refusals.answer),
         redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
         # FastAPI's own pages fetch scripts from elsewhere, and its telemetry records inputs.
         docs_url=None,
         redoc_url=None,
@@ -62,13 +68,15 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.add_middleware(Guard, settings=settings)
     add_task_routes(app.router, lanes)
+    add_job_routes(app.router, lanes, jobs, settings.resources)
+    add_pages(app.router)
 
-    @app.get("/health", tags=["server"], operation_id="health")
+    @app.get("/health", tags=["server"])
     async def health() -> Health:
         """Answers once the default models are loaded. It needs no token."""
         return Health()
 
-    @app.get("/api/info", tags=["server"], operation_id="info")
+    @app.get("/api/info", tags=["server"])
     def info() -> Info:
         """What this server can do, and its limits."""
         return _info(settings)

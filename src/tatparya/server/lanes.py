@@ -20,13 +20,14 @@ _MOST_WAITING_LONG = 16
 
 
 class Lanes:
-    """Two threads for short requests, and a process each for long requests and for jobs."""
+    """Two threads for short requests, and a process each for long ones, previews and jobs."""
 
     def __init__(self, settings: Settings) -> None:
         self._resources = settings.resources
         self._default = Gatherer(settings.most_waiting_requests)
         self._slower = Gatherer(settings.most_waiting_requests // 10)
         self.long = Worker(_MOST_WAITING_LONG, "long requests")
+        self.previews = Worker(settings.most_waiting_jobs, "previews")
         self.jobs = Worker(settings.most_waiting_jobs, "jobs")
 
     async def json(
@@ -38,32 +39,33 @@ class Lanes:
         extra = sum(len(str(value)) for value in options.values() if isinstance(value, list))
         if weight(texts) + extra > _SHORT:
             with self.long.place():
-                return await self.while_wanted(
-                    request, partial(calls.encoded_results, *call, texts)
+                return await while_wanted(
+                    request, self.long, partial(calls.encoded_results, *call, texts)
                 )
         slower = alone or options.get("accurate") or options.get("method") not in (None, "default")
         lane = self._slower if slower else self._default
         kind = object() if alone else (name, *options.items())
         return calls.encoded(await lane.results(kind, partial(calls.results, *call), texts))
 
-    async def while_wanted(self, request: Request, call: Callable[[], T]) -> T:
-        """A long request's work, which stops if its caller hangs up. The body must be read."""
-        work = asyncio.create_task(self.long.run(call))
-        hung_up = asyncio.ensure_future(request.receive())
-        try:
-            await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            hung_up.cancel()
-            work.cancel()
-            await asyncio.wait([work])
-        if work.cancelled():
-            raise ClientDisconnect
-        return work.result()
-
     async def close(self) -> None:
         self._default.close()
         self._slower.close()
-        await asyncio.gather(self.long.close(), self.jobs.close())
+        await asyncio.gather(self.long.close(), self.previews.close(), self.jobs.close())
+
+
+async def while_wanted(request: Request, worker: Worker, call: Callable[[], T]) -> T:
+    """A long request's work, which stops if its caller hangs up. The body must be read."""
+    work = asyncio.create_task(worker.run(call))
+    hung_up = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hung_up.cancel()
+        work.cancel()
+        await asyncio.wait([work])
+    if work.cancelled():
+        raise ClientDisconnect
+    return work.result()
 
 
 def has_encoder() -> bool:

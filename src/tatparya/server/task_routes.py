@@ -36,7 +36,7 @@ def _add(router: APIRouter, lanes: Lanes, endpoint: Endpoint, many: bool) -> Non
         answer,
         methods=["POST"],
         response_model=answer_model,
-        operation_id=endpoint.name.replace("-", "_") + "_batch" * is_batch,
+        name=endpoint.name.replace("-", "_") + "_batch" * is_batch,
         summary=endpoint.summary,
         tags=["batches" if is_batch else "tasks"],
     )

@@ -1,0 +1,142 @@
+"""The routes for files: preview one, start a job, review its rows and download its results."""
+
+import asyncio
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from tatparya.report.dates import ORDERS
+from tatparya.server import uploads
+from tatparya.server.endpoints import TaskName, one_of
+from tatparya.server.jobs import FileJob, Jobs, Progress
+from tatparya.server.lanes import Lanes, check_encoder, while_wanted
+from tatparya.server.order import REPORT, Order
+from tatparya.server.review import Correction, Filter, Row, Rows
+from tatparya.server.settings import Resources
+from tatparya.server.shapes import Shape
+
+_BYTES = "application/octet-stream"
+_FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
+_TAKES_FILE = {"requestBody": _FILE | {"required": True, "description": "The file itself"}}
+_GIVES_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: _FILE}}
+DateOrder = one_of(*ORDERS)
+
+
+class Reading(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field(
+        pattern=r"^[^/\\\x00-\x1f]+$",
+        max_length=255,
+        description="The file's name, with no folder. Its suffix tells the format",
+        examples=["comments.csv"],
+    )
+    column: str | None = Field(None, description="The column of texts, where that is not plain")
+    sheet: str | None = None
+    encoding: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,30}$")
+
+    async def upload(self, request: Request) -> uploads.Upload:
+        content = b"".join([part async for part in request.stream()])
+        return uploads.Upload(self.name, content, self.column, self.sheet, self.encoding)
+
+
+class Choices(Reading):
+    tasks: list[TaskName] | None = None  # type: ignore[valid-type]
+    topics: str | None = Field(None, max_length=5000, description="Between commas")
+    accurate: bool = False
+    date: str | None = Field(None, description="The column of dates, for the report's trend")
+    date_order: DateOrder | None = None  # type: ignore[valid-type]
+    by: str | None = Field(None, description="The column whose values the report compares")
+
+
+class Preview(Shape):
+    sheets: list[str]
+    question: str | None = Field(description="Set if the sheet or column must be chosen")
+    columns: list[str] = Field([])
+    column: str | None = Field(None, description="The column that holds the texts")
+    rows: int | None = None
+    sample: list[list[str]] = Field([])
+    notes: list[str] = Field([])
+
+
+def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resources) -> None:
+    async def found(job: str) -> FileJob:
+        return jobs.find(job)
+
+    Job = Annotated[FileJob, Depends(found)]
+
+    def route(method: str, path: str, **options: Any) -> Any:
+        return router.api_route(f"/api/{path}", methods=[method], tags=["files"], **options)
+
+    @route("POST", "preview", openapi_extra=_TAKES_FILE)
+    async def preview(reading: Annotated[Reading, Query()], request: Request) -> Preview:
+        """A file's sheets, columns and first rows. Nothing is kept."""
+        with lanes.previews.place():
+            call = partial(uploads.preview, await reading.upload(request))
+            return Preview(**await while_wanted(request, lanes.previews, call))
+
+    @route("POST", "jobs", status_code=202, openapi_extra=_TAKES_FILE)
+    async def start_job(choices: Annotated[Choices, Query()], request: Request) -> Progress:
+        """Analyse every row of a file, as `tatparya analyze` does."""
+        check_encoder(choices.accurate)
+        with jobs.room() as place:
+            asked = choices.model_dump(exclude=set(Reading.model_fields))
+            order = Order(await choices.upload(request), resources, **asked)
+            return jobs.start(FileJob(order, choices.name), order.analyse, place)
+
+    @route("GET", "jobs/{job}")
+    async def job_progress(job: Job) -> Progress:
+        """How far a job has come."""
+        return job.progress
+
+    @route("POST", "jobs/{job}/cancel")
+    async def cancel_job(job: Job) -> Progress:
+        """Stop the work at once. Stopping the learning leaves the labels as they were."""
+        await job.cancel()
+        return job.progress
+
+    @route("DELETE", "jobs/{job}", status_code=204)
+    async def delete_job(job: Job) -> None:
+        """Stop a job, and forget its file, results and corrections."""
+        await jobs.delete(job)
+
+    @route("GET", "jobs/{job}/rows")
+    async def list_rows(job: Job, wanted: Annotated[Filter, Query()]) -> Rows:
+        """A page of the rows that pass every filter."""
+        return await asyncio.to_thread(job.finished()[1].page, wanted)
+
+    @route("PATCH", "jobs/{job}/rows/{row}")
+    async def correct_row(job: Job, row: int, correction: Correction) -> Row:
+        """Correct or confirm a row's labels. The downloads then hold them."""
+        review = job.finished()[1]
+        review.correct(row, correction)
+        return await asyncio.to_thread(review.row, row)
+
+    @route("GET", "jobs/{job}/table", **_GIVES_FILE)
+    async def download_table(
+        job: Job,
+        request: Request,
+        format: Literal["xlsx", "csv", "tsv", "jsonl", "parquet"] = "xlsx",
+    ) -> Response:
+        """Every row and column of the file, with the results beside them."""
+        return _download(await written(job, request, format), f"analysed.{format}")
+
+    @route("GET", "jobs/{job}/report", **_GIVES_FILE)
+    async def download_report(job: Job, request: Request) -> Response:
+        """The report, as one HTML file."""
+        return _download(await written(job, request, REPORT), f"report.{REPORT}")
+
+    async def written(job: FileJob, request: Request, suffix: str) -> bytes:
+        order, review = job.finished()
+        with lanes.long.place():
+            await request.body()
+            rows = await asyncio.to_thread(review.corrected_rows)
+            return await while_wanted(request, lanes.long, partial(order.written, rows, suffix))
+
+
+def _download(content: bytes, name: str) -> Response:
+    """`name` is ours, never the user's."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=_BYTES)

@@ -1,0 +1,178 @@
+// "Analyse a file": add it, choose its columns, and watch the work. review.js takes over then.
+
+import { call } from "./api.js";
+import { byId, capital, complain, counted, el, guarded, number, offer, put } from "./dom.js";
+import { showReview, startReview } from "./review.js";
+
+const STEPS = ["drop", "choose", "work", "review"];
+const STAGES = {
+  reading: "Reading the file",
+  analysing: "Analysing the rows",
+  comparing: "Finding themes and copies",
+  learning: "Learning from your corrections",
+};
+const form = byId("choose-step");
+const fields = form.elements;
+let file = null;
+let preview = null;
+
+// A reload finds the job again, with its corrections.
+const jobPath = () => sessionStorage.getItem("job");
+const currentStep = () => STEPS.find((name) => !byId(`${name}-step`).hidden);
+
+export async function startFileView(info) {
+  byId("most-upload").textContent = number(info.most_upload_bytes / 1e6);
+  byId("keep-minutes").textContent = number(info.keep_seconds / 60);
+  const add = guarded(async (added) => {
+    if (!added) return;
+    if (!["drop", "choose"].includes(currentStep())) throw new Error("Close the open file before you add another.");
+    if (added.size > info.most_upload_bytes) {
+      throw new Error(`${added.name} is larger than the limit of ${byId("most-upload").textContent} MB. Split it, or use tatparya analyze.`);
+    }
+    await addFile(added);
+  });
+  byId("picker").addEventListener("change", ({ target }) => add(target.files[0]).then(() => (target.value = "")));
+  acceptDrops(add);
+  fields.sheet.addEventListener("change", guarded(readPreview));
+  fields.encoding.addEventListener("change", guarded(readPreview));
+  fields.column.addEventListener("change", drawSample);
+  form.addEventListener("submit", guarded(analyse));
+  byId("other-file").addEventListener("click", guarded(closeFile));
+  byId("cancel").addEventListener("click", guarded(() => call("POST", `${jobPath()}/cancel`)));
+  startReview(info, { jobPath, follow, closeFile });
+  // While the page is open the job is in use.
+  setInterval(() => jobPath() && call("GET", jobPath()).catch(() => null), (1000 * Math.min(info.keep_seconds, 3600)) / 4);
+  showStep("drop");
+  if (jobPath()) await follow();
+}
+
+function acceptDrops(add) {
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    addEventListener(name, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      byId("drop").classList.toggle("over", name === "dragover");
+      if (name !== "drop") return;
+      location.hash = "#file";
+      const { files } = event.dataTransfer;
+      if (files.length > 1) complain("Drop one file at a time.");
+      else add(files[0]);
+    });
+  }
+}
+
+function showStep(step) {
+  const moved = step !== currentStep();
+  STEPS.forEach((name, at) => {
+    byId(`${name}-step`).hidden = name !== step;
+    byId("steps").children[at].ariaCurrent = name === step ? "step" : null;
+  });
+  if (moved) byId(`${step}-step`).querySelector("h1").focus();
+}
+
+async function addFile(added) {
+  showStep("drop");
+  file = added;
+  form.reset();
+  put(fields.sheet);
+  const invitation = byId("drop-title").textContent;
+  byId("drop-title").textContent = `Reading ${file.name}…`;
+  try {
+    await readPreview();
+  } catch (error) {
+    if (!/encoding/.test(error.message)) throw error;
+    drawPreview({ sheets: [], columns: [], sample: [], notes: [], question: error.message });
+    byId("more").open = true;
+  } finally {
+    byId("drop-title").textContent = invitation;
+  }
+  showStep("choose");
+}
+
+async function readPreview() {
+  const query = { name: file.name, sheet: fields.sheet.value || null, encoding: fields.encoding.value.trim() || null };
+  put(fields.column); // Nothing can be analysed by the columns of another sheet.
+  drawPreview(await call("POST", "preview", { query, body: file }));
+}
+
+function drawPreview(found) {
+  preview = found;
+  const pairs = (names) => names.map((name) => [name, name]);
+  const { sheets, columns, column, rows, notes, question } = preview;
+  byId("file-name").textContent = file.name;
+  const size = columns.length > 0 && `${counted(rows, "row")}, ${counted(columns.length, "column")}`;
+  byId("file-facts").textContent = [size, ...notes, question].filter(Boolean).map(capital).join(". ");
+  byId("sheet-field").hidden = sheets.length < 2;
+  const sheet = fields.sheet.value;
+  offer(fields.sheet, [...(sheet ? [] : [["", columns.length ? "The one with the texts" : "Choose…"]]), ...pairs(sheets)], sheet);
+  offer(fields.column, [...(column == null ? [["", "Choose…"]] : []), ...pairs(columns)], column);
+  for (const select of [fields.date, fields.by]) offer(select, [["", "None"], ...pairs(columns)]);
+  drawSample();
+}
+
+function drawSample() {
+  const chosen = preview.columns.indexOf(fields.column.value);
+  const line = (tag, cells) => el("tr", {}, cells.map((cell, at) => el(tag, { class: at === chosen && "chosen" }, cell)));
+  put(byId("sample"), line("th", preview.columns), preview.sample.map((cells) => line("td", cells)));
+  requestAnimationFrame(() => {
+    byId("sample").parentElement.scrollLeft = byId("sample").querySelector(".chosen")?.offsetLeft ?? 0;
+  });
+}
+
+async function analyse(event) {
+  event.preventDefault();
+  const query = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
+  drawProgress({ stage: "Sending the file" });
+  try {
+    const job = await call("POST", "jobs", { query: { ...query, name: file.name }, body: file });
+    sessionStorage.setItem("job", `jobs/${job.id}`);
+  } catch (error) {
+    showStep("choose");
+    throw error;
+  }
+  await follow();
+}
+
+/** Watch the job until it ends, then go on to its rows or back to the choices. */
+async function follow() {
+  let job;
+  try {
+    while (["waiting", "running"].includes((job = await call("GET", jobPath())).state)) {
+      drawProgress(job);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    }
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    job = { state: "lost", error: "The server no longer holds your file. Add it again." };
+  }
+  if (job.state === "done") {
+    await showReview(job);
+    showStep("review");
+  } else {
+    sessionStorage.removeItem("job");
+    showStep(file ? "choose" : "drop");
+    if (/date order|encoding/.test(job.error)) byId("more").open = true;
+  }
+  complain(job.error);
+}
+
+function drawProgress({ id, stage, done, total }) {
+  const title = STAGES[stage] ?? stage ?? "Waiting to start";
+  if (byId("stage").textContent !== title) byId("stage").textContent = title;
+  const counting = stage === "analysing" && total > 0;
+  if (counting) byId("bar").value = done / total;
+  else byId("bar").removeAttribute("value");
+  byId("so-far").textContent = counting ? `${number(done)} of ${counted(total, "row")}` : "This can take a moment.";
+  byId("cancel").disabled = !id;
+  showStep("work");
+}
+
+async function closeFile() {
+  const path = jobPath();
+  sessionStorage.removeItem("job");
+  file = preview = null;
+  for (const id of ["rows", "sample"]) put(byId(id));
+  byId("filters").reset();
+  showStep("drop");
+  if (path) await call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));
+}

@@ -1,0 +1,60 @@
+// One row of a job, with the controls that correct its labels.
+
+import { aspectSpans } from "./cards.js";
+import { el, number, offer, passage, percent, put, soft, tone } from "./dom.js";
+
+const LABELS = { sentiment: ["positive", "negative", "neutral"], sarcasm: ["literal", "sarcastic"] };
+
+function remarks(row, info) {
+  return [
+    row.corrected.length > 0 && `✓ You set the ${row.corrected.join(" and ")}`,
+    info.languages[row.language],
+    row.group,
+    row.sentiment && !row.corrected.includes("sentiment") && `${row.unsure ? "Unsure: " : ""}${percent(row.sentiment_score)} ${row.sentiment}`,
+    row.duplicate_of && `Copy of row ${row.duplicate_of}`,
+    row.length > Array.from(row.text).length && `The start of ${number(row.length)} characters`,
+  ].filter(Boolean).join(" · ");
+}
+
+/** `correct(number, labels, show)` stores labels. The controls stay in place, and so keep the focus. */
+export function rowItem(row, info, correct) {
+  const notes = soft();
+  const controls = ["sentiment", "sarcasm", "topic"].map((name) => {
+    const change = ({ target }) => store({ [name]: target.value.trim() || null });
+    const attributes = { name, change, "aria-label": `The ${name} of row ${row.row}`, title: name };
+    if (name === "topic") return el("input", { ...attributes, list: "topics", maxlength: 200, placeholder: "topic", autocomplete: "off" });
+    return el("select", attributes);
+  });
+  const undo = () => Object.fromEntries(row.corrected.map((name) => [name, null]));
+  const button = el("button", { click: () => store(row.corrected.length ? undo() : { sentiment: row.sentiment }) });
+  const item = el("li", { "data-row": row.row },
+    el("span", { class: "number soft" }, row.row),
+    el("div", {}, passage(row.text, aspectSpans(row.aspects ?? [])), notes),
+    row.status === "ok" ? el("div", { class: "labels" }, controls, button) : soft(`Skipped: ${row.status}`),
+  );
+
+  function store(labels) {
+    correct(row.row, labels, show);
+  }
+
+  function show(stored = row) {
+    row = stored;
+    for (const control of controls) {
+      const label = row[control.name] ?? "";
+      if (control.name in LABELS) {
+        offer(control, [...new Set([...LABELS[control.name], label])].map((choice) => [choice, choice]), label);
+        for (const option of control.options) option.disabled = !LABELS[control.name].includes(option.value);
+        control.className = tone(label);
+      } else if (control !== document.activeElement || !control.value) {
+        control.value = label;
+      }
+    }
+    const checked = row.corrected.length > 0;
+    item.className = checked ? "corrected" : "";
+    put(notes, remarks(row, info));
+    put(button, checked ? "Undo" : "Looks right").ariaLabel = `${button.textContent}: row ${row.row}`;
+  }
+
+  show();
+  return item;
+}
