@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
@@ -32,6 +32,20 @@ def replacing(target: Path) -> Iterator[Path]:
         if drafting and error.errno not in _NO_ROOM:  # the caller may have been reading
             raise
         raise CannotWrite(f"cannot write {target}: {error.strerror or error}") from error
+
+
+def write_folder(folder: Path, contents: dict[str, bytes]) -> None:
+    """Make a folder of files, in place of any that is there."""
+    with ExitStack() as stack:
+        # A mount point cannot be swapped, and the shell would be left in a deleted folder.
+        if folder.is_dir() and (folder.samefile(".") or folder.resolve().is_mount()):
+            drafts = {name: stack.enter_context(replacing(folder / name)) for name in contents}
+        else:
+            draft = stack.enter_context(replacing(folder))
+            draft.mkdir()
+            drafts = {name: draft / name for name in contents}
+        for name, content in contents.items():
+            drafts[name].write_bytes(content)
 
 
 def _move(draft: Path, target: Path) -> None:

@@ -2,13 +2,14 @@
 
 import gc
 import io
-import os
+import signal
 import sys
 from importlib import import_module
 
 from cyclopts import App, CycloptsError
 
 from tatparya import __version__
+from tatparya.cli import process
 from tatparya.errors import TatparyaError
 
 COMMANDS = {
@@ -30,16 +31,18 @@ COMMANDS = {
     "evaluate": "classifiers:evaluate",
     "serve": "serve:serve",
     "models": "models:app",
+    "completion": "completion:completion",
 }
 
 
-def _app(wanted: str) -> App:
+def application(wanted: str = "") -> App:
     """Only the wanted command is imported, which keeps the start quick; the help needs all."""
     app = App(
         name="tatparya",
         help="What Hindi, Kannada and English text means.",
         version=__version__,
         result_action="return_value",
+        suppress_keyboard_interrupt=False,
     )
     for name, target in COMMANDS.items():
         if name == wanted or wanted not in (*COMMANDS, "--version"):
@@ -49,19 +52,35 @@ def _app(wanted: str) -> App:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        process.prepare()
+        # Results are millions of small objects without cycles: scanning them often wastes time.
+        gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    if arguments is None:
-        arguments = sys.argv[1:]
-        # Results are millions of small objects without cycles: scanning them often wastes time.
-        gc.set_threshold(200_000)
     try:
-        _app("".join(arguments[:1]))(arguments, exit_on_error=False, print_error=False)
+        application("".join(arguments[:1]))(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (TatparyaError, CycloptsError, OSError) as error:
-        print("tatparya:", " ".join(str(error).split()), file=sys.stderr)
-        return 2 if isinstance(error, CycloptsError) else 1
+        pass
+    except KeyboardInterrupt as stop:
+        return _failed("interrupted", 128 + getattr(stop, "number", signal.SIGINT))
+    except MemoryError:
+        return _failed("not enough memory")
+    except CycloptsError as error:
+        return _failed(str(error), 2)
+    except TatparyaError as error:
+        return _failed(str(error))
+    except OSError as error:
+        cause = error.strerror or str(error)
+        return _failed(f"{error.filename}: {cause}" if error.filename else cause)
+    finally:
+        process.settle_output()
     return 0
+
+
+def _failed(cause: str, status: int = 1) -> int:
+    print("tatparya:", " ".join(cause.split()), file=sys.stderr)
+    return status

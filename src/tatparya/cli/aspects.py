@@ -7,13 +7,12 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from tatparya.cli.classifiers import Column, Encoding, Sheet
+from tatparya.cli.options import LINES, Column, Encoding, ModelOutput, Piped, Sheet
 from tatparya.cli.texts import Accurate, Json, Text, show
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import check_replaceable
+from tatparya.files.targets import check_model_target
 from tatparya.tasks.aspects.result import Example
 
-Output = Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")]
 Method = Annotated[str | None, Parameter(help="kbert, in place of the default.")]
 Folder = Annotated[Path | None, Parameter(help="A folder from train-aspects or train-kbert.")]
 Labelled = Annotated[Path, Parameter(help="SemEval XML, or a table of texts, terms, polarities.")]
@@ -25,14 +24,15 @@ def aspects(
     method: Method = None,
     accurate: Accurate = False,
     model: Folder = None,
+    piped: Piped = LINES,
 ) -> None:
     """Say what a text praises or blames: each aspect term with its own polarity."""
-    show("aspects", text, as_json, method=method, accurate=accurate, model=model)
+    show("aspects", text, piped, as_json, method=method, accurate=accurate, model=model)
 
 
 def train_aspects(
     *files: Labelled,
-    output: Output,
+    output: ModelOutput,
     test: Annotated[Path | None, Parameter(help="A file to measure before and after on.")] = None,
     accurate: Accurate = False,
     column: Column = None,
@@ -42,7 +42,7 @@ def train_aspects(
     """Train the aspect model further on labelled terms, for `aspects --model`."""
     from tatparya.tasks.aspects.learning import train
 
-    check_replaceable(output)
+    check_model_target(output, *files)
     examples = read_all(files, column=column, sheet=sheet, encoding=encoding)
     held_out = read_all([test], column=column, encoding=encoding) if test else []
     terms = sum(len(example.aspects) for example in examples)

@@ -5,15 +5,16 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from tatparya.cli.aspects import Output
-from tatparya.cli.classifiers import Column, Encoding, Label, Sheet, read_labelled, say
+from tatparya.cli.classifiers import read_labelled, say
+from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.files.targets import check_model_target
 
 
 def train_sarcasm(
     source: Annotated[Path, Parameter(help="A table, or a folder with a folder for each label.")],
     /,
     *,
-    output: Output,
+    output: ModelOutput,
     label: Label = None,
     method: Annotated[
         Literal["bilstm-attention", "cnn-bilstm-attention"], Parameter(help="The network.")
@@ -29,12 +30,9 @@ def train_sarcasm(
     encoding: Encoding = None,
 ) -> None:
     """Train an attention network, for `sarcasm --method NETWORK --model FOLDER`."""
-    from tatparya.files.write import check_target
-    from tatparya.models.folder import check_replaceable
     from tatparya.tasks.sarcasm.attention_learning import marked, train
 
-    check_replaceable(output)
-    check_target(output / "model.json", source)
+    check_model_target(output, source)
     _, examples = read_labelled(source, label, column, sheet, encoding)
     truth = marked(examples.labels, sarcastic)
     model = train(examples.texts, truth, method, glove, epochs, seed, say)

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from tatparya.cli.aspects import Output, read_all
-from tatparya.cli.classifiers import Column, Encoding, Label, Sheet
+from tatparya.cli.aspects import read_all
+from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import check_replaceable
+from tatparya.files.targets import check_model_target
 
 
 def train_kbert(
@@ -18,7 +18,7 @@ def train_kbert(
     *files: Annotated[
         Path, Parameter(help="CoNLL-U for tags, tables for sentiment, XML or tables for aspects.")
     ],
-    output: Output,
+    output: ModelOutput,
     label: Label = None,
     column: Column = None,
     sheet: Sheet = None,
@@ -30,10 +30,11 @@ def train_kbert(
 
     if not files:
         raise TatparyaError("name a file to learn from")
-    check_replaceable(output)
+    check_model_target(output, *files)
     options: dict[str, Any] = {"column": column, "sheet": sheet, "encoding": encoding}
     if task == "tags":
-        model = kbert.fit_tagger([sentence for f in files for sentence in read_conllu(f)]).model
+        sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
+        model = kbert.fit_tagger(sentences).model
     elif task == "aspects":
         model = kbert.fit_aspects(read_all(files, **options))
     else:

@@ -1,18 +1,18 @@
 """`tatparya senses`: what the ambiguous words of a text mean."""
 
-import json
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.texts import Accurate, Json, Method, Text, read_texts
+from tatparya.cli.options import LINES, Piped
+from tatparya.cli.texts import Accurate, Json, Method, Text, lines, read_batches
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.plain import plain
+from tatparya.files.targets import STANDARD_INPUT, check_target
 from tatparya.pipeline.tasks import TASKS
-from tatparya.text.tokens import batches
 
 _MOST_GRAPHS = 200
 
@@ -31,21 +31,24 @@ def senses(
     graph: Annotated[
         Path | None, Parameter(help="Draw each word's sense graph in this page.")
     ] = None,
+    piped: Piped = LINES,
 ) -> None:
     """Say which sense each ambiguous word has, and which words around it decided."""
     task = TASKS["senses"]
     task.check(method)
     if graph and graph.suffix.lower() not in (".html", ".htm"):
         raise TatparyaError(f"--graph writes a web page: name it .html, not {graph}")
+    if graph:
+        check_target(graph, STANDARD_INPUT)
     drawn: list[tuple] = []
     count = 0
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("default", UserWarning)
-        for batch in batches(read_texts(text), first=2000):
+        for batch in read_batches(text, piped):
             results = task.run(batch, method, accurate, wordnet=wordnet, window=window)
+            with suppress(*[BrokenPipeError] if graph else []):  # the page is still wanted
+                sys.stdout.write(lines(task, results, as_json))
             for passage, result in zip(batch.texts, results, strict=True):
-                shown = json.dumps(plain(result), ensure_ascii=False) if as_json else None
-                print(shown or task.module.describe(result))
                 drawn += [(passage, sense) for sense in result][: _MOST_GRAPHS - len(drawn)]
                 count += len(result)
     for note in dict.fromkeys(str(note.message) for note in notes):

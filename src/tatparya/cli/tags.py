@@ -6,14 +6,14 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.texts import Json, Text, read_texts, show
+from tatparya.cli.options import LINES, Encoding, ModelOutput, Piped
+from tatparya.cli.texts import Json, Text, read_batches, show
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import check_replaceable
+from tatparya.files.targets import check_model_target
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.tags import check_language, conllu
 from tatparya.tasks.tags.corpus import Word
 from tatparya.tasks.tags.tagger import Tagger
-from tatparya.text.tokens import batches
 
 
 def tag(
@@ -28,6 +28,7 @@ def tag(
     model: Annotated[Path | None, Parameter(help="A folder that train-tagger wrote.")] = None,
     method: Annotated[str | None, Parameter(help="tnt, tnt-grouped or kbert.")] = None,
     accurate: Annotated[bool, Parameter(negative="", help="Changes nothing for tags.")] = False,
+    piped: Piped = LINES,
 ) -> None:
     """Give each word's Universal tag, corpus tag, lemma and language."""
     if as_conllu and as_json:
@@ -36,11 +37,11 @@ def tag(
     TASKS["tag"].check(method)
     options = {"language": language, "model": Tagger.load(model) if model else None}
     if not as_conllu:
-        show("tag", text, as_json, method=method, accurate=accurate, **options)
+        show("tag", text, piped, as_json, method=method, accurate=accurate, **options)
         return
     tagged = (
         tokens
-        for batch in batches(read_texts(text))
+        for batch in read_batches(text, piped)
         for tokens in TASKS["tag"].run(batch, method, accurate, **options)
     )
     for number, tokens in enumerate(tagged, 1):
@@ -49,15 +50,16 @@ def tag(
 
 def train_tagger(
     *files: Annotated[Path, Parameter(help="CoNLL-U files.")],
-    output: Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")],
+    output: ModelOutput,
     test: Annotated[Path | None, Parameter(help="A CoNLL-U file to measure accuracy on.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Learn tags and lemmas from CoNLL-U, for `tag --model`."""
     if not files:
         raise TatparyaError("name a CoNLL-U file to learn from")
-    check_replaceable(output)
-    sentences = [sentence for path in files for sentence in read_conllu(path)]
-    held_out = read_conllu(test) if test else []
+    check_model_target(output)
+    sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
+    held_out = read_conllu(test, encoding) if test else []
     print(f"Learning from {sum(map(len, sentences)):,} words", file=sys.stderr)
     tagger = Tagger.fit(sentences)
     tagger.save(output)
@@ -68,8 +70,7 @@ def train_tagger(
         )
 
 
-def read_conllu(path: Path) -> list[list[Word]]:
-    try:
-        return conllu.parse(path.read_text("utf-8-sig"), str(path))
-    except UnicodeError:
-        raise TatparyaError(f"{path} is not UTF-8, as CoNLL-U must be") from None
+def read_conllu(path: Path, encoding: str | None) -> list[list[Word]]:
+    from tatparya.files.source import whole_text
+
+    return conllu.parse(whole_text(path, encoding), str(path))

@@ -97,7 +97,7 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         start = 0
         # A CR at the very end may be half of a line end.
-        end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+        end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
         if end and sum(map(len, held)) + len(chunk) >= BLOCK // 2:
             yield b"".join([*held, chunk[:end]])
             held, start = [], end

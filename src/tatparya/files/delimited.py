@@ -135,7 +135,7 @@ def _marked(piece: Piece, width: int) -> Piece:
 def _chunks(
     name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
 ) -> Iterator[tuple[pl.DataFrame, Records]]:
-    """For each block, the regular records at its start if they are wanted `quickly`, and the rest."""
+    """For each block, its first regular records if they are wanted `quickly`, and the rest."""
     rest, width = b"", 0
     for block in chain(blocks, [b""]):
         rest += block
@@ -143,8 +143,7 @@ def _chunks(
         if quickly and separator != _ONE_COLUMN:
             regular, rest = _regular(rest, separator, width)
         records, rest = _records(name, rest, separator, more=bool(block))
-        if records and not regular.height:
-            width = len(records[-1])
+        width = regular.width or (len(records[-1]) if records else width)
         yield regular, records
 
 

@@ -11,7 +11,7 @@ from tatparya.files.folder import TEXT_SUFFIXES, read_folder
 from tatparya.files.parquet import read_parquet
 from tatparya.files.pieces import Rows
 from tatparya.files.records import read_json
-from tatparya.files.source import name_of, on_disk
+from tatparya.files.source import PARQUET_START, WORKBOOK_START, name_of, on_disk
 from tatparya.files.table import Table, joined
 from tatparya.files.targets import STANDARD_INPUT
 
@@ -20,8 +20,6 @@ __all__ = ["STANDARD_INPUT", "Table", "read", "read_parts"]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
 _SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *_JSON, ".parquet", *TEXT_SUFFIXES)
-_WORKBOOK_START = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PARQUET_START = b"PAR1\x15"
 _JSON_START = re.compile(rb'\s*(?:\{\s*"|\[\s*[{"])')
 _PART_ROWS = 20_000
 
@@ -64,13 +62,13 @@ def _parts(
             raise TatparyaError(f"cannot read {suffix} files: use one of {usable}")
         with path.open("rb") as file:
             start = file.read(8)
-        if start.startswith(_WORKBOOK_START):
+        if start.startswith(WORKBOOK_START):
             from tatparya.files.workbook import read_workbook
 
             yield from read_workbook(name, path, sheet, column).slices(_PART_ROWS)
         elif sheet is not None:
             raise TatparyaError(f"{name} is not a workbook, so --sheet does not apply")
-        elif suffix == ".parquet" or start.startswith(_PARQUET_START):
+        elif suffix == ".parquet" or start.startswith(PARQUET_START):
             yield from read_parquet(name, path).parts(column, keep)
         else:
             yield from _read_text(name, path, suffix, column, encoding).parts(column, keep)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
+from tatparya.models.folder import MANIFEST, check_replaceable
 
 STANDARD_INPUT = Path("-")
 
@@ -28,3 +29,9 @@ def check_target(path: Path, *sources: Path | None) -> None:
         raise TatparyaError(f"cannot write {path}: {folder} is a file, not a folder")
     if not (os.access(folder, os.W_OK | os.X_OK) and os.access(existing, os.W_OK)):
         raise TatparyaError(f"cannot write {path}: permission denied")
+
+
+def check_model_target(folder: Path, *sources: Path | None) -> None:
+    """The same for the folder that a model will be saved in."""
+    check_replaceable(folder)
+    check_target(folder / MANIFEST, *sources)

@@ -2,20 +2,23 @@
 
 import json
 import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from tatparya.atomic import replacing
+from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "shipped"
-_MANIFEST = "model.json"
+MANIFEST = "model.json"
 _WEIGHTS = "weights.safetensors"
 
 
@@ -41,20 +44,17 @@ class Model:
         folder = Path(folder)
         files = files or {}
         check_replaceable(folder, *files)
+        weights = save({name: np.ascontiguousarray(a) for name, a in self.arrays.items()})
+        contents = {_WEIGHTS: weights} | files
         manifest = {
             "format": FORMAT,
             "kind": self.kind,
             "card": asdict(self.card),
             "settings": self.settings,
+            "crc32": {name: zlib.crc32(content) for name, content in contents.items()},
         }
-        contents = {
-            _MANIFEST: (json.dumps(manifest, ensure_ascii=False, indent=1) + "\n").encode(),
-            _WEIGHTS: save({name: np.ascontiguousarray(a) for name, a in self.arrays.items()}),
-        }
-        with replacing(folder) as draft:
-            draft.mkdir()
-            for name, content in (contents | files).items():
-                (draft / name).write_bytes(content)
+        contents[MANIFEST] = (json.dumps(manifest, ensure_ascii=False, indent=1) + "\n").encode()
+        write_folder(folder, contents)
 
     @classmethod
     def load(cls, folder: str | Path, kind: str) -> "Model":
@@ -64,18 +64,58 @@ class Model:
             raise TatparyaError(f"{folder} holds a {manifest['kind']} model, not a {kind} model")
         try:
             arrays = load_file(folder / _WEIGHTS)
-        except (OSError, SafetensorError) as error:
-            raise TatparyaError(f"the model in {folder} is damaged: {error}") from error
-        return cls(kind, manifest["card"], manifest["settings"], arrays)
+            checksums = {} if folder.parent == SHIPPED else manifest["crc32"]
+            for name in set(checksums) & {path.name for path in folder.iterdir()}:
+                if _crc32(folder / name) != checksums[name]:
+                    raise _damaged(folder, f"{name} is not the file that was saved")
+        except (OSError, SafetensorError, TypeError) as error:
+            raise _damaged(folder, error) from error
+        settings = _Stored(manifest["settings"], folder)
+        return cls(kind, manifest["card"], settings, _Stored(arrays, folder))
+
+
+class _Stored(dict[str, Any]):
+    """Settings or arrays from a folder. One that a task needs and cannot find is damage."""
+
+    def __init__(self, entries: dict[str, Any], folder: Path) -> None:
+        super().__init__(entries)
+        self.folder = folder
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise _damaged(self.folder, f"it lacks {key!r}")
+
+
+def _damaged(folder: Path, cause: object) -> TatparyaError:
+    fetched = folder == cache_folder() / "labse"
+    remedy = ": run `tatparya models remove labse`" if fetched else ""
+    return TatparyaError(f"the model in {folder} is damaged ({cause}){remedy}")
+
+
+def _crc32(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 def check_replaceable(folder: Path, *own_files: str) -> None:
     """Refuse a place where saving a model would remove anything but an earlier model."""
     if not folder.exists():
         return
-    own = {_MANIFEST, _WEIGHTS, *own_files}
-    if not folder.is_dir() or any(path.name not in own for path in folder.iterdir()):
-        raise TatparyaError(f"{folder} holds other files: name a new or empty folder for the model")
+    if folder.is_dir():
+        names = {path.name for path in folder.iterdir()}
+        known = names <= {MANIFEST, _WEIGHTS, *own_files}
+        if not names or (known and (folder.is_relative_to(cache_folder()) or _is_ours(folder))):
+            return
+    raise TatparyaError(f"{folder} holds other files: name a new or empty folder for the model")
+
+
+def _is_ours(folder: Path) -> bool:
+    """Other programs, too, call a file `model.json`."""
+    with suppress(TatparyaError):
+        return bool(_manifest(folder))
+    return False
 
 
 def read_card(folder: Path) -> Card:
@@ -83,15 +123,19 @@ def read_card(folder: Path) -> Card:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / _MANIFEST).is_file():
-        raise TatparyaError(f"{folder} is not a model folder: it has no {_MANIFEST}")
+    if not (folder / MANIFEST).is_file():
+        raise TatparyaError(f"{folder} is not a model folder: it has no {MANIFEST}")
     try:
-        stored = json.loads((folder / _MANIFEST).read_bytes())
+        stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] <= FORMAT:
-            card = Card(**stored["card"])
-            return {"kind": stored["kind"], "card": card, "settings": stored["settings"]}
-    except (ValueError, KeyError, TypeError) as error:
-        raise TatparyaError(f"the model in {folder} is damaged: {error!r}") from error
+            return {
+                "kind": stored["kind"],
+                "card": Card(**stored["card"]),
+                "settings": dict(stored["settings"]),
+                "crc32": dict(stored.get("crc32", {})),
+            }
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise _damaged(folder, f"{MANIFEST}: {error}") from error
     raise TatparyaError(f"the model in {folder} needs a newer tatparya (format {stored['format']})")
 
 
@@ -100,6 +144,16 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("TATPARYA_HOME") or user_cache_path("tatparya"))
+
+
+@contextmanager
+def filling(place: Path) -> Iterator[None]:
+    """Make any other process wait before it fills this place in the cache."""
+    from filelock import FileLock
+
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(place.with_suffix(".lock")):
+        yield
 
 
 def quantise(table: np.ndarray, levels: int = 127) -> tuple[np.ndarray, np.ndarray]:
@@ -124,4 +178,5 @@ def named(name: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 def part(name: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     prefix = f"{name}."
-    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+    own = {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+    return _Stored(own, arrays.folder) if isinstance(arrays, _Stored) else own

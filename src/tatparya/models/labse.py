@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import regex
-from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import Card, Model, cache_folder, pack_words, quantise
+from tatparya.models.folder import Card, Model, cache_folder, filling, pack_words, quantise
 
 REPOSITORY = "sentence-transformers/LaBSE"
 REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
@@ -34,8 +33,7 @@ def folder() -> Path:
 def fetch(source: Path | None = None) -> Path:
     """Compile LaBSE from the folder `source`, or from the model hub unless it is cached."""
     target = folder()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")):
+    with filling(target):
         if source or not target.exists():
             _compile(source or _download(), target)
     return target

@@ -1,21 +1,32 @@
 """Fetch a wordnet, from its address or from a local folder or archive."""
 
+import lzma
 import shutil
 import tarfile
 import tempfile
 import urllib.request
 import zipfile
 import zlib
+from collections.abc import Iterable
 from http.client import HTTPException
+from itertools import accumulate
 from pathlib import Path
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
+from tatparya.models.folder import filling
 from tatparya.wordnet import store
 from tatparya.wordnet.catalogue import Resource
 from tatparya.wordnet.net import Wordnet
 
+MOST_BYTES = 1_000_000_000
+MOST_MEMBERS = 5_000
 _TIMEOUT = 60
+# zipfile raises RuntimeError for a password, and a kind of it for an unknown compression.
+_BAD_ARCHIVE = (
+    *(OSError, EOFError, ValueError, RuntimeError),
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+)
 
 
 def fetch(resource: Resource, source: Path | None = None) -> Wordnet:
@@ -30,7 +41,7 @@ def fetch(resource: Resource, source: Path | None = None) -> Wordnet:
         found = resource.locate(source)
         if not found:
             raise TatparyaError(f"{origin} does not hold {resource.name}")
-        with replacing(resource.folder) as draft:
+        with filling(resource.folder), replacing(resource.folder) as draft:
             for path in resource.files(found):
                 copy = draft / path.relative_to(found)
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -41,8 +52,16 @@ def fetch(resource: Resource, source: Path | None = None) -> Wordnet:
 def _download(resource: Resource, target: Path) -> Path:
     try:
         with urllib.request.urlopen(resource.url, timeout=_TIMEOUT) as reply:
-            target.write_bytes(reply.read())
-    except (OSError, HTTPException) as error:
+            promised = int(reply.headers.get("Content-Length", 0))
+            with target.open("wb") as file:
+                while max(promised, file.tell()) <= MOST_BYTES and (chunk := reply.read(2**20)):
+                    file.write(chunk)
+        size = target.stat().st_size
+        if max(promised, size) > MOST_BYTES:
+            raise ValueError(f"it is larger than {MOST_BYTES:,} bytes")
+        if size < promised:
+            raise ValueError(f"it broke off after {size:,} of {promised:,} bytes")
+    except (OSError, HTTPException, ValueError) as error:
         raise TatparyaError(
             f"could not fetch {resource.url} ({error}): get a copy and run "
             f"`tatparya models fetch {resource.name} --from PATH`"
@@ -50,13 +69,23 @@ def _download(resource: Resource, target: Path) -> Path:
     return target
 
 
-def _unpack(archive: Path, target: Path, origin: str) -> Path:
+def _unpack(path: Path, target: Path, origin: str) -> Path:
     """Members cannot leave `target`: tar's data filter refuses them, and zip drops them."""
     try:
-        if archive.suffix == ".zip":
-            shutil.unpack_archive(archive, target)
+        if zipfile.is_zipfile(path) and not tarfile.is_tarfile(path):
+            with zipfile.ZipFile(path) as archive:
+                _check_sizes(member.file_size for member in archive.infolist())
+                archive.extractall(target)
         else:
-            shutil.unpack_archive(archive, target, format="tar", filter="data")
-    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+            with tarfile.open(path) as tar:
+                _check_sizes(member.size for member in tar)
+                tar.extractall(target, filter="data")
+    except _BAD_ARCHIVE as error:
         raise TatparyaError(f"could not unpack {origin}: {error}") from error
     return target
+
+
+def _check_sizes(sizes: Iterable[int]) -> None:
+    for count, total in enumerate(accumulate(sizes), 1):
+        if count > MOST_MEMBERS or total > MOST_BYTES:
+            raise ValueError(f"the limits are {MOST_MEMBERS:,} files and {MOST_BYTES:,} bytes")
