@@ -45,7 +45,7 @@ def mapper(client: Any) -> Map:
 
 def _map(client: Any, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
     from distributed import KilledWorker
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     def submit(function: Callable[[Any], Any], item: Any) -> Any:
         return client.submit(_Sealed(function, item), key=f"tatparya-{uuid4().hex}")

@@ -2,51 +2,57 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import polars as pl
 from cyclopts import Parameter
-from rich.console import Console
-from rich.progress import Progress
-from rich.table import Table as Grid
-from rich.text import Text
 
+from tatparya import cluster
+from tatparya.cli import terminal
 from tatparya.cli.texts import Accurate
 from tatparya.errors import TatparyaError
 from tatparya.files import write
-from tatparya.files.read import STANDARD_INPUT, Table, read
+from tatparya.files.read import Table, read, read_parts
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
+from tatparya.scale.streaming import rows_of
 from tatparya.tasks.status import OK
-from tatparya.text.normalize import normalize
 
-_ROWS_SHOWN = 50
-_CHARACTERS_SHOWN = 120
+Annotations = Iterator[tuple[Table, pl.DataFrame]]
 
 
 def analyze(
-    source: Annotated[Path, Parameter(allow_leading_hyphen=True)] = STANDARD_INPUT,
+    source: Annotated[str, Parameter(allow_leading_hyphen=True)] = "-",
     /,
     *,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: Annotated[str | None, Parameter(name=["--output", "-o"])] = None,
     report: Path | None = None,
     column: str | None = None,
     tasks: str | None = None,
     topics: str | None = None,
     model: Annotated[list[Path] | None, Parameter(negative="")] = None,
     accurate: Accurate = False,
+    date: str | None = None,
+    date_order: str | None = None,
+    by: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    scheduler: str | None = None,
 ) -> None:
     """Annotate every row of a table, or every file of a folder, and write a report.
 
     Parameters
     ----------
     source
-        A CSV, TSV, Excel, JSON Lines, Parquet or text file, a folder, or - for standard input.
+        A CSV, TSV, Excel, JSON, Parquet or text file, a folder, or - for standard input.
+        With a folder as output: shards, as a folder, a pattern or an fsspec path.
     output
-        The table to write: .xlsx, .csv, .tsv, .jsonl or .parquet. Without it, rows are printed.
+        The table to write (.xlsx, .csv, .tsv, .jsonl or .parquet), or a folder for shards.
+        Without it, rows are printed.
     report
         The HTML report to write.
     column
@@ -58,37 +64,56 @@ def analyze(
         Topics to sort into, between commas. Without them, themes are found in the texts.
     model
         A folder from `tatparya train`, for topics, sentiment or sarcasm. May be repeated.
+    date
+        A column of dates, for a trend in the report.
+    date_order
+        day-first, month-first or year-first, where dates such as 01/02/2026 leave it open.
+    by
+        A column, such as the branch or product, whose values the report compares.
     sheet
         The sheet of a workbook.
     encoding
         The encoding of a text file, where it is not detected.
+    scheduler
+        The address of a Dask scheduler, whose workers then do the work.
     """
-    _check_targets(source, output, report)
+    reading = {"sheet": sheet, "encoding": encoding}
+    grouping = {"date": date, "by": by, "date_order": date_order}
+    if output and _is_for_shards(source, output):
+        _refuse({"report": report} | reading | grouping, "does not apply to shards")
+        options = {"column": column, "accurate": accurate, "topics": topics, "model": model or ()}
+        _analyze_shards(source, output, tasks, scheduler, options)
+        return
+    if "://" in source + (output or ""):
+        raise TatparyaError("an fsspec path is for shards: name a folder as the output")
+    if not report:
+        _refuse(grouping, "shapes the report: give --report too")
+    path, target = Path(source), Path(output) if output else None
+    _check_targets(path, target, report)
     job = Job(tasks, TABLE_TASKS, accurate, topics, model or ())
-    table = read(source, column=column, sheet=sheet, encoding=encoding)
-    for note in table.notes:
-        print(note, file=sys.stderr)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Reading", total=len(table.texts))
-        found = job.findings(
-            table.texts, lambda n: progress.update(bar, completed=n), table.problems
-        )
-        # Rows are named as a spreadsheet numbers the output, whose first row is the header.
-        names = table.strings("file") if table.is_folder else range(2, len(table.texts) + 2)
-        added = columns(found.rows, names)
-        progress.add_task("Writing", total=None)
-        if output:
-            write.write(write.annotated(table, added), output)
-        if report:
-            from tatparya.report.outputs import Outputs
+    with cluster.connected(scheduler) as client:
+        if client is not None:
+            job.each = cluster.mapper(client)
+        if job.compared or report or (target and target.suffix.lower() == ".xlsx"):
+            table = read(path, column=column, **reading)
+            summary = _emit(_whole(job, table, target, report, grouping), None, not target)
+        else:
+            parts = _streamed(job, read_parts(path, column=column, **reading))
+            summary = _emit(parts, target, not target)
+    written = " and ".join(str(name) for name in (output, report) if name)
+    print(f"{summary}. Wrote {written}." if written else f"{summary}.", file=sys.stderr)
 
-            Outputs(table, found).write_report(report)
-    if not output and sys.stdout.isatty():
-        _print(table, added)
-    elif not output:
-        write.write_json_lines(write.annotated(table, added), sys.stdout)
-    print(_summary(table, found.rows["status"].to_list(), output, report), file=sys.stderr)
+
+def _is_for_shards(source: str, output: str) -> bool:
+    """A plain file and an output with no suffix is a slip, unless a slash says "folder"."""
+    bare = not Path(output).suffix and source != "-" and not Path(source).is_file()
+    return bare or output.endswith(("/", "\\"))
+
+
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise TatparyaError(f"--{name.replace('_', '-')} {why}")
 
 
 def _check_targets(source: Path, output: Path | None, report: Path | None) -> None:
@@ -100,29 +125,83 @@ def _check_targets(source: Path, output: Path | None, report: Path | None) -> No
             raise TatparyaError(f"the report is a web page: end the name {report.name} with .html")
 
 
-def _print(table: Table, added: pl.DataFrame) -> None:
-    def cell(value: object) -> Text:
-        text = " ".join(normalize("" if value is None else str(value)).split())
-        text = "".join(c for c in text[: _CHARACTERS_SHOWN + 1] if not "\x7f" <= c <= "\x9f")
-        return Text(text if len(text) <= _CHARACTERS_SHOWN else f"{text[:-1]}…")
+def _analyze_shards(
+    source: str, output: str, tasks: str | None, scheduler: str | None, options: dict[str, Any]
+) -> None:
+    from tatparya.scale.run import analyze_shards
 
-    grid = Grid(box=None)
-    for name in (table.column, *added.columns):
-        grid.add_column(cell(name.replace("_", " ")), overflow="fold")
-    for text, values in zip(table.texts[:_ROWS_SHOWN], added.iter_rows(), strict=False):
-        grid.add_row(*map(cell, (text, *values)))
-    Console().print(grid)
-    if added.height > _ROWS_SHOWN:
-        print(f"The first {_ROWS_SHOWN} rows are shown; -o FILE writes all.", file=sys.stderr)
+    with cluster.connected(scheduler) as client, terminal.progress("Shards") as progress:
+        done = analyze_shards(source, output, tasks, client=client, progress=progress, **options)
+    shards = _counted(done.shards, "shard") + f", {done.resumed:,} of them resumed" * (
+        done.resumed > 0
+    )
+    print(f"{_summary(done.statuses, 'row', done.column)}. Wrote {shards}.", file=sys.stderr)
 
 
-def _summary(table: Table, statuses: list[str], output: Path | None, report: Path | None) -> str:
-    unit = "file" if table.is_folder else "row"
-    summary = f"Read {len(statuses):,} {unit}{'s' * (len(statuses) != 1)}"
-    if table.frame.width > 1 and not table.is_folder:
-        summary += f" from the column {table.column!r}"
-    faults = Counter(status.partition(":")[0] for status in statuses if status != OK)
+def _whole(
+    job: Job, table: Table, output: Path | None, report: Path | None, grouping: dict[str, Any]
+) -> Annotations:
+    """Work that needs every row at once."""
+    from tatparya.report.outputs import Outputs, check_columns
+
+    check_columns(table, **grouping)
+    _print_notes(table)
+    with terminal.progress("Rows", len(table.texts)) as progress:
+        outputs = Outputs(table, job.findings(table.texts, progress, table.problems), **grouping)
+        if output:
+            outputs.write_table(output)
+        if report:
+            outputs.write_report(report)
+    yield table, outputs.added
+
+
+def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
+    first, done = next(tables), 0
+    _print_notes(first)
+    with terminal.progress("Rows") as progress:
+        for table, rows in rows_of(job, chain([first], tables)):
+            progress(done := done + len(rows))
+            yield table, columns(rows)
+
+
+def _print_notes(table: Table) -> None:
+    for note in table.notes:
+        print(note, file=sys.stderr)
+
+
+def _emit(parts: Annotations, output: Path | None, printed: bool) -> str:
+    """Write or print each part as it comes, and sum them up."""
+    statuses: Counter[str] = Counter()
+    shown: list[tuple[object, ...]] = []
+    with ExitStack() as stack:
+        put = stack.enter_context(write.writing(output)) if output else None
+        for table, added in parts:
+            statuses.update(dict(added["status"].value_counts().iter_rows()))
+            if put:
+                put(write.annotated(table, added))
+            elif printed and sys.stdout.isatty():
+                first = added.head(terminal.ROWS_SHOWN - len(shown)).iter_rows()
+                shown += [(text, *row) for text, row in zip(table.texts, first, strict=False)]
+            elif printed:
+                write.write_json_lines(write.annotated(table, added), sys.stdout)
+    if printed and sys.stdout.isatty():
+        terminal.print_table([table.column, *added.columns], shown, statuses.total())
+    plain = table.is_folder or table.frame.width == 1
+    return _summary(statuses, "file" if table.is_folder else "row", None if plain else table.column)
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'s' * (count != 1)}"
+
+
+def _summary(statuses: Mapping[str, int], unit: str, column: str | None) -> str:
+    summary = f"Read {_counted(sum(statuses.values()), unit)}"
+    if column is not None:
+        summary += f" from the column {column!r}"
+    faults: Counter[str] = Counter()
+    for status, count in sorted(statuses.items()):
+        if status != OK:
+            faults[status.partition(":")[0]] += count
     if faults:
         summary += f" ({', '.join(f'{count:,} {fault}' for fault, count in faults.most_common())})"
-    written = " and ".join(str(path) for path in (output, report) if path)
-    return f"{summary}. Wrote {written}." if written else f"{summary}."
+    return summary

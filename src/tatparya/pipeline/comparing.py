@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from tatparya.parallel import Map, ordered
@@ -17,19 +16,19 @@ from tatparya.tasks import status
 from tatparya.text.tokens import Batch
 
 Part = Callable[[list[str]], pl.DataFrame]
-Fetch = Callable[[np.ndarray], list[str]]
+Fetch = Callable[[list[int]], list[str]]
 TRAITS = ("form", "subject", "checksum", "sketch")
 
 
 def traits(batch: Batch, tasks: Sequence[str], accurate: bool) -> dict[str, pl.Series]:
     """What `compare` needs of each text, besides its `text` and `status`."""
-    found = {}
+    found: dict[str, pl.Series] = {}
     if "topic" in tasks:
         from tatparya.tasks.topics import themes
 
         found |= themes.subjects(batch).to_dict()
     if "duplicates" in tasks:
-        found["sketch"] = pl.DataFrame({"stock": np.zeros(len(batch), bool)}).to_struct()
+        found["sketch"] = TASKS["duplicates"].module.sketch(batch, accurate).to_struct()
     return found
 
 
@@ -75,19 +74,9 @@ def _sketches(part: Part) -> pl.DataFrame:
 
 def _copies(parts: Sequence[Part], texts: Fetch, accurate: bool, each: Map) -> list[pl.Series]:
     rows = pl.concat(each(_sketches, parts))
-    sketches, legible = rows["sketch"].struct.unnest(), rows["legible"].to_list()
-    found = TASKS["duplicates"].module.find(texts(np.arange(len(rows))))
-    firsts: list[int | None] = [None] * len(rows)
-    kinds: list[str | None] = [None] * len(rows)
-    for first, *copies in found.groups:
-        for copy in copies if legible[first] else ():
-            firsts[copy] = first
-    for pair in found.pairs:
-        for row in (pair.b, pair.a):
-            if firsts[row] is not None and (row == pair.b or kinds[row] is None):
-                kinds[row] = pair.kind
-    return [
-        pl.Series("duplicate_of", firsts, pl.Int64),
-        pl.Series("duplicate_kind", kinds, pl.String),
-        sketches["stock"],
-    ]
+    sketches, legible = rows["sketch"].struct.unnest(), rows["legible"]
+    found = TASKS["duplicates"].module.resolve(sketches, texts, accurate=accurate, map=each)
+    copies = pl.DataFrame(found.columns(len(rows)))
+    kept = legible & legible.gather(copies["duplicate_of"]).fill_null(True)
+    copies = copies.select(pl.when(kept).then(pl.all()))
+    return copies.with_columns(pl.col("stock").fill_null(False)).get_columns()

@@ -117,10 +117,10 @@ class Job:
             rows = rows.with_columns(pl.when(readable).then("keywords").otherwise([]))
         return rows
 
-    def chunks(self, texts: Iterable[object], first: int = _FIRST) -> Iterator[list[str]]:
+    def chunks(self, texts: Iterable[object], first: int | None = None) -> Iterator[list[str]]:
         """At least one list of texts, so that even no texts give a table with columns."""
-        first, most = (min(first, _ACCURATE[0]), _ACCURATE[1]) if self.accurate else (first, _MOST)
-        found = chunks(texts, first, most)
+        usual, most = _ACCURATE if self.accurate else (_FIRST, _MOST)
+        found = chunks(texts, first or usual, most)
         yield next(found, [])
         yield from found
 

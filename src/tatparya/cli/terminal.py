@@ -1,0 +1,49 @@
+"""Progress and tables for a person at a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from tatparya.text.normalize import normalize
+
+ROWS_SHOWN = 50
+_CHARACTERS_SHOWN = 120
+
+
+@contextmanager
+def progress(name: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Give a function of how much is done, and of how much, which moves a bar on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total=None: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(name, total=total)
+        yield lambda done, total=None: bar.update(task, completed=done, total=total)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], total: int) -> None:
+    """The first of `total` rows."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(value: object) -> Text:
+        text = " ".join(normalize("" if value is None else str(value)).split())
+        text = "".join(c for c in text[: _CHARACTERS_SHOWN + 1] if not "\x7f" <= c <= "\x9f")
+        return Text(text if len(text) <= _CHARACTERS_SHOWN else f"{text[:-1]}…")
+
+    grid = Table(box=None)
+    for name in header:
+        grid.add_column(cell(name.replace("_", " ")), overflow="fold")
+    for row in rows[:ROWS_SHOWN]:
+        grid.add_row(*map(cell, row))
+    Console().print(grid)
+    if total > ROWS_SHOWN:
+        print(f"The first {ROWS_SHOWN} rows are shown; -o FILE writes all.", file=sys.stderr)
