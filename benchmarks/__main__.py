@@ -12,10 +12,12 @@ from filelock import FileLock
 from tatparya.models.folder import cache_folder
 from training.data import Data
 
-PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
+DOCS, PAGE = Path(__file__).parents[1] / "docs", "benchmarks.md"
 # Each part is a module with `measure(data) -> str`, which gives its section's Markdown.
+# It may name another `PAGE`, whose last section it then is.
 PARTS = {
     "language": "Language",
+    "legibility": "Unreadable text",
     "transliteration": "Transliteration",
     "transliteration_speed": "Transliteration speed",
     "tags": "Tags",
@@ -42,6 +44,7 @@ PARTS = {
     "server_speed": "Server speed",
     "server_load": "Server under load",
     "speed": "Speed",
+    "scaling": "Measured",
 }
 INTRODUCTION = """# Benchmarks
 
@@ -57,12 +60,16 @@ def machine() -> str:
     return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
-def rewrite(title: str, body: str) -> None:
-    page = PAGE.read_text("utf-8") if PAGE.exists() else ""
-    sections = {s.partition("\n")[0]: s.strip() for s in re.split(r"(?m)^## ", page)[1:]}
-    sections[title] = f"{title}\n\n{body.strip()}\n\nMachine: {machine()}."
-    ordered = [f"## {sections[name]}" for name in PARTS.values() if name in sections]
-    PAGE.write_text("\n\n".join([INTRODUCTION, *ordered]) + "\n", "utf-8")
+def rewrite(name: str, title: str, body: str) -> None:
+    page = (DOCS / name).read_text("utf-8")
+    section = f"{title}\n\n{body.strip()}\n\nMachine: {machine()}."
+    if name == PAGE:
+        sections = {s.partition("\n")[0]: s.strip() for s in re.split(r"(?m)^## ", page)[1:]}
+        sections[title] = section
+        parts = [INTRODUCTION, *(sections[name] for name in PARTS.values() if name in sections)]
+    else:
+        parts = [page.partition(f"\n\n## {title}")[0], section]
+    (DOCS / name).write_text("\n\n## ".join(parts) + "\n", "utf-8")
 
 
 def main() -> None:
@@ -71,10 +78,11 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     arguments = parser.parse_args()
     for part in arguments.parts or PARTS:
-        body = import_module(f"benchmarks.{part}").measure(Data(arguments.data))
+        module = import_module(f"benchmarks.{part}")
+        body = module.measure(Data(arguments.data))
         print(body)
         with FileLock(cache_folder() / "benchmarks.lock"):
-            rewrite(PARTS[part], body)
+            rewrite(getattr(module, "PAGE", PAGE), PARTS[part], body)
 
 
 if __name__ == "__main__":
