@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya import TatparyaError
-from tatparya.files import workbook
+from tatparya.files import workbook_limits
 from tatparya.files.decode import decode
 from tatparya.files.read import read
 
@@ -206,7 +206,7 @@ def test_a_refusal_names_the_cause(load, name, content, options, message):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(load, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(workbook_limits, "MOST_UNPACKED", 1000)
     with pytest.raises(TatparyaError, match="unpacks to"):
         load(FORMS["plain.xlsx"], "in.xlsx")
 

@@ -1,6 +1,7 @@
 """Reading XLSX, XLS and ODS workbooks."""
 
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,8 +23,13 @@ from tatparya.files.cells import as_strings
 from tatparya.files.grid import filled, table_of
 from tatparya.files.names import choose, continuation, listed, means_text, same_name
 from tatparya.files.table import Table
+from tatparya.files.workbook_limits import check_workbook
 
-MOST_UNPACKED = 2_000_000_000
+# What the two libraries raise for a damaged file.
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError),
+    *(NotImplementedError, UnicodeError, OverflowError),
+)
 _ZIPPED = (".xlsx", ".xlsm", ".xlsb", ".ods")
 
 
@@ -31,12 +37,12 @@ _ZIPPED = (".xlsx", ".xlsm", ".xlsb", ".ods")
 def _opened(name: str, path: Path) -> Iterator[CalamineWorkbook]:
     try:
         if zipfile.is_zipfile(path):
-            _check_unpacked(name, path)
+            check_workbook(name, path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             yield book
     except PasswordError:
         raise TatparyaError(f"{name} has a password: save a copy without one") from None
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise TatparyaError(f"{name} cannot be read as a workbook: {error}") from None
 
 
@@ -75,15 +81,6 @@ def own_sheets(path: Path) -> tuple[ledger.Ledger | None, list[str]]:
 def _ledger(name: str, book: CalamineWorkbook) -> ledger.Ledger | None:
     rows = _rows(book, ledger.TITLE) if ledger.TITLE in book.sheet_names else []
     return ledger.Ledger.parse(rows, name)
-
-
-def _check_unpacked(name: str, path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-    if size > MOST_UNPACKED:
-        raise TatparyaError(
-            f"{name} unpacks to {size:,} bytes: the limit is {MOST_UNPACKED:,}; save it as CSV"
-        )
 
 
 def _rows(book: CalamineWorkbook, title: str) -> list[list[Any]]:
