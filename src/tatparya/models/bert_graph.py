@@ -51,6 +51,10 @@ class _Builder:
         self.nodes.append(helper.make_node(op, inputs, [name], **attributes))
         return name
 
+    def add(self, first: str, second: str) -> str:
+        """The runtime would fuse an Add into the next norm or GELU, which is slower."""
+        return self.node("Sum", [first, second])
+
     def number(self, value: float) -> str:
         return self.constant(np.array(value, np.float32))
 
@@ -75,7 +79,7 @@ class _Builder:
         inputs = [x.values, self.constant(matrix.T), step, self.constant(steps), zero]
         product = self.node("MatMulIntegerToFloat", inputs, domain=_CONTRIB)
         bias = self.constant(self.weight(f"{layer}.bias"))
-        return self.node("Add", [self.node("Mul", [product, x.peaks]), bias])
+        return self.add(self.node("Mul", [product, x.peaks]), bias)
 
     def norm(self, x: str, layer: str) -> str:
         gain, bias = (self.weight(f"{layer}.LayerNorm.{part}") for part in ("weight", "bias"))
@@ -97,7 +101,7 @@ class _Builder:
         return self.residual(x, self.in_bytes(wide, after_gelu=True), f"{layer}.output")
 
     def residual(self, x: str, branch: _Bytes, layer: str) -> str:
-        return self.norm(self.node("Add", [x, self.dense(branch, f"{layer}.dense")]), layer)
+        return self.norm(self.add(x, self.dense(branch, f"{layer}.dense")), layer)
 
 
 def build(weight: Callable[[str], np.ndarray], config: dict[str, Any]) -> onnx.ModelProto:

@@ -35,8 +35,6 @@ class Encoder:
         self.width = len(self._arrays["bias"])
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # The fused norm and GELU of higher levels are slower than their parts.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         try:
             self._session = onnxruntime.InferenceSession(
                 folder / labse.GRAPH, options, providers=["CPUExecutionProvider"]
