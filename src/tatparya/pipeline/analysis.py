@@ -9,7 +9,9 @@ from typing import Any
 import polars as pl
 
 from tatparya import cluster
+from tatparya.notebook import Shown
 from tatparya.pipeline import comparing
+from tatparya.pipeline.analyses import Analyses
 from tatparya.pipeline.api import Texts, is_many
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models, Results
 from tatparya.text.tokens import Batch
@@ -20,7 +22,7 @@ _LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
 _QUICK = 4000  # characters in the first batch of a lazy run
 
 
-class Analysis(SimpleNamespace):
+class Analysis(SimpleNamespace, Shown):
     """One text's results: `text`, `status`, and an attribute for each task that ran."""
 
 
@@ -32,7 +34,7 @@ def analyze(
     topics: str | Sequence[str] | None = None,
     model: Models = (),
     client: Any = None,
-) -> Iterator[Analysis]:
+) -> Analyses[Analysis]:
     """A result for each text, in order, computed as it is asked for.
 
     `tasks` defaults to those that need one text at a time. "duplicates", and "topic" without
@@ -43,11 +45,12 @@ def analyze(
     if client is not None:
         job.each = cluster.mapper(client)
     given: Iterable[object] = texts if is_many(texts) else [texts]
-    return (
+    found = (
         Analysis(**dict(zip(results, values, strict=True)))
         for results in (_compared if job.compared else _lazily)(job, given)
         for values in zip(*results.values(), strict=True)
     )
+    return Analyses.of(found, job, given)
 
 
 def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:

@@ -6,11 +6,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, wraps
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook.frames import PARTS
+from tatparya.notebook.lists import Parts, Results
+from tatparya.notebook.source import index_of, is_column, peek
 from tatparya.pipeline.tasks import TASKS
 from tatparya.text import normalize as _normalize
 from tatparya.text import sentences as _sentences
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from tatparya.wordnet.store import Choice
 
 Texts = Iterable[str | None]
+F = TypeVar("F", bound=Callable[..., Any])
 
 _NORMALISED_AT_ONCE = 250_000
 
@@ -38,6 +42,24 @@ def is_many(text: object) -> bool:
     if isinstance(text, Mapping) or hasattr(text, "columns"):
         raise TatparyaError("expected a text or a column of texts, not a whole table")
     return isinstance(text, Iterable) and not isinstance(text, str | bytes)
+
+
+def with_tables(function: F) -> F:
+    """Make the lists that a task's public function returns into `Results` and `Parts`."""
+    task = function.__name__
+
+    @wraps(function)
+    def run(text: Any, *values: Any, **options: Any) -> Any:
+        if not is_many(text):
+            found = function(text, *values, **options)
+            return Parts(found, task, text) if task in PARTS else found
+        head, texts = peek(text)
+        found = function(texts, *values, **options)
+        if task == "tag" and found and not isinstance(found[0], list):  # One sentence's words.
+            return Parts(found, task, " ".join(text))
+        return Results(found, task, head, index_of(text))
+
+    return cast(F, run)
 
 
 def _each(run: Callable[[Batch], Sequence[Any]], text: Any, threads: bool = True) -> Any:
@@ -56,7 +78,8 @@ def run_task(name: str, text: Any, **options: Any) -> Any:
 @overload
 def normalize(text: str) -> str: ...
 @overload
-def normalize(text: Texts) -> list[str]: ...
+def normalize(text: Texts) -> Results[str]: ...
+@with_tables
 def normalize(text: Any) -> Any:
     """One spelling for text that looks the same. Case, digits and vowel length are kept."""
     if not is_many(text):
@@ -66,18 +89,20 @@ def normalize(text: Any) -> Any:
 
 
 @overload
-def tokenize(text: str) -> list[Span]: ...
+def tokenize(text: str) -> Parts[Span]: ...
 @overload
-def tokenize(text: Texts) -> list[list[Span]]: ...
+def tokenize(text: Texts) -> Results[list[Span]]: ...
+@with_tables
 def tokenize(text: Any) -> Any:
     """Words, numbers, links, emoji and marks, with offsets into the text as given."""
     return _each(_tokens.tokenize, text)
 
 
 @overload
-def sentences(text: str) -> list[Span]: ...
+def sentences(text: str) -> Parts[Span]: ...
 @overload
-def sentences(text: Texts) -> list[list[Span]]: ...
+def sentences(text: Texts) -> Results[list[Span]]: ...
+@with_tables
 def sentences(text: Any) -> Any:
     """Sentences, with offsets into the text as given."""
     return _each(_sentences.sentences, text)
@@ -86,7 +111,8 @@ def sentences(text: Any) -> Any:
 @overload
 def language(text: str, *, method: str | None = ..., accurate: bool = ...) -> str: ...
 @overload
-def language(text: Texts, *, method: str | None = ..., accurate: bool = ...) -> list[str]: ...
+def language(text: Texts, *, method: str | None = ..., accurate: bool = ...) -> Results[str]: ...
+@with_tables
 def language(text: Any, *, method: str | None = None, accurate: bool = False) -> Any:
     """One of hi, kn, en, hi-Latn, kn-Latn, or und for another language or none."""
     return run_task("language", text, method=method, accurate=accurate)
@@ -99,7 +125,8 @@ def sentiment(
 @overload
 def sentiment(
     text: Texts, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
-) -> list[Sentiment]: ...
+) -> Results[Sentiment]: ...
+@with_tables
 def sentiment(
     text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
 ) -> Any:
@@ -110,11 +137,12 @@ def sentiment(
 @overload
 def keywords(
     text: str, top: int = ..., *, method: str | None = ..., accurate: bool = ...
-) -> list[Keyword]: ...
+) -> Parts[Keyword]: ...
 @overload
 def keywords(
     text: Texts, top: int = ..., *, method: str | None = ..., accurate: bool = ...
-) -> list[list[Keyword]]: ...
+) -> Results[list[Keyword]]: ...
+@with_tables
 def keywords(text: Any, top: int = 10, *, method: str | None = None, accurate: bool = False) -> Any:
     """The phrases that a text is about, best first, each with the places where it stands."""
     return run_task("keywords", text, method=method, accurate=accurate, top=top)
@@ -128,13 +156,17 @@ def duplicates(
     task.check(method)
     if not is_many(texts) or not (against is None or is_many(against)):
         raise TatparyaError("duplicates compares many texts: give a list of them")
-    return task.module.find(texts, against, method, accurate)
+    new, old = (x if x is None or is_column(x) else list(x) for x in (texts, against))
+    found = task.module.find(new, old, method, accurate)
+    found.remember(new, old)
+    return found
 
 
 @overload
-def senses(text: str, wordnet: Choice = ..., **options: Any) -> list[Sense]: ...
+def senses(text: str, wordnet: Choice = ..., **options: Any) -> Parts[Sense]: ...
 @overload
-def senses(text: Texts, wordnet: Choice = ..., **options: Any) -> list[list[Sense]]: ...
+def senses(text: Texts, wordnet: Choice = ..., **options: Any) -> Results[list[Sense]]: ...
+@with_tables
 def senses(text: Any, wordnet: Choice = None, **options: Any) -> Any:
     """The sense of every ambiguous word. Options are `method`, `accurate` and `window`.
 
@@ -158,7 +190,8 @@ def disambiguate(
     candidates: Iterable[Sequence[SynsetId] | None] | None = ...,
     wordnet: Choice = ...,
     **options: Any,
-) -> list[Sense]: ...
+) -> Results[Sense]: ...
+@with_tables
 def disambiguate(
     text: Any, span: Any, candidates: Any = None, wordnet: Choice = None, **options: Any
 ) -> Any:
@@ -199,7 +232,8 @@ def transliterate(
     source: str | None = ...,
     method: str | None = ...,
     accurate: bool = ...,
-) -> list[str]: ...
+) -> Results[str]: ...
+@with_tables
 def transliterate(
     text: Any,
     to: str = "kn",
@@ -223,7 +257,8 @@ def sarcasm(
 @overload
 def sarcasm(
     text: Texts, *, method: str | None = ..., accurate: bool = ..., model: str | Path | None = ...
-) -> list[Sarcasm]: ...
+) -> Results[Sarcasm]: ...
+@with_tables
 def sarcasm(
     text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
 ) -> Any:

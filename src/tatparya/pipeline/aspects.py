@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any, TypedDict, Unpack, overload
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.api import Texts, is_many, run_task
+from tatparya.notebook.lists import Parts, Results
+from tatparya.pipeline.api import Texts, is_many, run_task, with_tables
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.aspects import Aspect, Source, grouping
 from tatparya.tasks.aspects.model import AspectModel
@@ -25,11 +26,12 @@ class _Options(TypedDict, total=False):
 
 
 @overload
-def aspects(text: str, spans: Spans | None = ..., **options: Unpack[_Options]) -> list[Aspect]: ...
+def aspects(text: str, spans: Spans | None = ..., **options: Unpack[_Options]) -> Parts[Aspect]: ...
 @overload
 def aspects(
     text: Texts, spans: Iterable[Spans] | None = ..., **options: Unpack[_Options]
-) -> list[list[Aspect]]: ...
+) -> Results[list[Aspect]]: ...
+@with_tables
 def aspects(
     text: Any,
     spans: Any = None,

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack, overload
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.api import Texts, is_many, run_task
+from tatparya.notebook.lists import Parts, Results
+from tatparya.pipeline.api import Texts, is_many, run_task, with_tables
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import tags
 from tatparya.tasks.tags import Source, Token, conllu
@@ -23,11 +24,12 @@ class _Options(TypedDict, total=False):
 
 
 @overload
-def tag(text: str, language: str | None = ..., **options: Unpack[_Options]) -> list[Token]: ...
+def tag(text: str, language: str | None = ..., **options: Unpack[_Options]) -> Parts[Token]: ...
 @overload
 def tag(
     text: Texts | Iterable[Sequence[str]], language: str | None = ..., **options: Unpack[_Options]
-) -> list[Any]: ...
+) -> Results[Any]: ...
+@with_tables
 def tag(
     text: Any,
     language: str | None = None,

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from tatparya.notebook.copies import Copies
+
 KINDS = ("exact", "edited", "reworded", "other script", "translated", "contained")
 EXACT, EDITED, REWORDED, OTHER_SCRIPT, TRANSLATED, CONTAINED = KINDS
 
@@ -46,7 +48,7 @@ class Pair(_Link):
 
 
 @dataclass(frozen=True)
-class Duplicates:
+class Duplicates(Copies):
     """Groups of positions, in order, and the pairs that link each group's members.
 
     For each group, `keep` is the position of the copy to keep (by default its first) and `stock`

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook import Shown
 from tatparya.tasks import status
 from tatparya.tasks.sarcasm import clash
 from tatparya.tasks.sentiment.result import Evidence
@@ -26,7 +27,7 @@ _MOST_EVIDENCE = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Sarcasm:
+class Sarcasm(Shown):
     """`label` is sarcastic, literal or unsure, and `score` the probability of sarcasm."""
 
     label: str

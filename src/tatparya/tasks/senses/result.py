@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tatparya.notebook import Shown
 from tatparya.text.tokens import Span
 from tatparya.wordnet.contents import Synset, SynsetId
 
@@ -23,7 +24,7 @@ class Graph(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sense:
+class Sense(Shown):
     """A word's sense. For a word that the inventory lacks it is false, and `synset` is None.
 
     `scores` has each candidate's id, best first; `evidence` has the context words that decided.

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tatparya.notebook import Shown
 from tatparya.tasks.sentiment.model import LABELS
 from tatparya.tasks.sentiment.scope import negator_offset
 from tatparya.text.lazy import lazy
@@ -68,7 +69,7 @@ class Verdicts:
         return sorted(found, key=lambda evidence: -evidence.weight)[:_MOST_EVIDENCE]
 
 
-class Sentiment:
+class Sentiment(Shown):
     """`label` is None for a text that cannot be read; `status` then says why."""
 
     __slots__ = ("_row", "_verdicts")

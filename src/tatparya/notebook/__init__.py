@@ -1,0 +1,12 @@
+"""Results in a notebook and as data frames. Nothing more is imported until one is shown."""
+
+
+class Shown:
+    """A result that a notebook draws."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from tatparya.notebook.drawing import one
+
+        return one(self)

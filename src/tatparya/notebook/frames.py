@@ -1,0 +1,100 @@
+"""A task's results as a polars table, and such a table in pandas."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import polars as pl
+
+from tatparya.errors import TatparyaError
+
+_SPAN: dict[str, Any] = {"text": pl.String, "start": pl.Int64, "end": pl.Int64}
+_SENSE = _SPAN | {"synset": pl.String, "gloss": pl.String, "score": pl.Float64}
+# For each task that finds several things in a text: their fields.
+PARTS: dict[str, dict[str, Any]] = {
+    "tokenize": _SPAN,
+    "sentences": _SPAN,
+    "tag": _SPAN
+    | dict.fromkeys(["pos", "xpos", "lemma", "language"], pl.String)
+    | {"sentence": pl.Int64},
+    "aspects": {"term": pl.String, "start": pl.Int64, "end": pl.Int64}
+    | {"polarity": pl.String, "score": pl.Float64},
+    "keywords": {"text": pl.String, "score": pl.Float64},
+    "senses": _SENSE,
+}
+_POLARITIES = ("positive", "negative", "neutral")
+
+
+def of_parts(task: str, parts: Sequence[Any]) -> pl.DataFrame:
+    """A row for each token, aspect, keyword or sense."""
+    read = _sense if task == "senses" else attrgetter(*PARTS[task])
+    return _frame(list(map(read, parts)), PARTS[task])
+
+
+def of_texts(task: str, results: Sequence[Any]) -> pl.DataFrame:
+    """A row for each text."""
+    if task in PARTS:
+        lists = exploded(task, results).group_by("row").agg(pl.struct(*PARTS[task]).alias(task))
+        rows = pl.select(row=pl.int_range(len(results)))
+        joined = rows.join(lists, on="row", how="left", maintain_order="left")
+        return joined.select(pl.col(task).fill_null([]))
+    if task == "disambiguate":
+        return of_parts("senses", results)
+    if task == "sentiment":
+        scores = dict.fromkeys(_POLARITIES, pl.Float64)
+        schema = {task: pl.String, "sentiment_score": pl.Float64, "unsure": pl.Boolean}
+        return _frame(list(map(_sentiment, results)), schema | scores | {"status": pl.String})
+    if task == "sarcasm":
+        schema = {task: pl.String, "sarcasm_score": pl.Float64, "status": pl.String}
+        return _frame([(r.label, r.score, r.status) for r in results], schema)
+    return pl.Series(task, list(results), pl.String).to_frame()
+
+
+def exploded(task: str, results: Sequence[Any]) -> pl.DataFrame:
+    """A row for each thing found, after `row`, the position of its text."""
+    if task not in PARTS:
+        raise TatparyaError(f"{task} gives one result a text, so there is nothing to explode")
+    rows = pl.Series("row", [at for at, result in enumerate(results) for _ in result], pl.Int64)
+    return of_parts(task, [part for result in results for part in result]).insert_column(0, rows)
+
+
+def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) -> Any:
+    """The positions in `row` become labels of `index`, and `duplicate_of` of `copies_index`."""
+    try:
+        import pandas as pd
+    except ImportError:
+        raise TatparyaError("this needs pandas: run pip install pandas, or use to_polars") from None
+
+    # polars' own conversion needs pyarrow.
+    columns = {name: _cells(column) for name, column in frame.to_dict().items()}
+    if "duplicate_of" in columns:
+        firsts = frame["duplicate_of"].to_list()
+        if copies_index is not None:
+            labels = copies_index.to_list()
+            firsts = [None if at is None else labels[at] for at in firsts]
+        columns["duplicate_of"] = pd.Series(firsts, dtype=object).convert_dtypes().array
+    if "row" in columns:
+        rows = columns.pop("row")
+        index = pd.Index(rows, name="row") if index is None else index.take(rows)
+    return pd.DataFrame(columns, index=index)
+
+
+def _cells(column: pl.Series) -> Any:
+    return column.to_numpy(writable=True) if column.dtype.is_numeric() else column.to_list()
+
+
+def _frame(rows: list[tuple[Any, ...]], schema: dict[str, Any]) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _sentiment(result: Any) -> tuple[Any, ...]:
+    """A text that cannot be read has no scores."""
+    scores = result.scores if result.label else {}
+    own = map(scores.get, _POLARITIES)
+    return result.label, scores.get(result.label), result.unsure, *own, result.status
+
+
+def _sense(sense: Any) -> tuple[Any, ...]:
+    synset = sense.synset
+    found = (str(synset.id), synset.gloss, sense.scores[synset.id]) if synset else (None,) * 3
+    return sense.text, sense.start, sense.end, *found
