@@ -24,6 +24,7 @@ PARTS = {
     "tags_speed": "Tagging speed",
     "encoders": "Encoders",
     "sentiment": "Sentiment",
+    "corrections": "Corrections",
     "sarcasm": "Sarcasm",
     "topics": "Topics",
     "topics_speed": "Topics: speed",

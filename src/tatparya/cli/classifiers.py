@@ -16,6 +16,7 @@ from tatparya.errors import TatparyaError
 if TYPE_CHECKING:
     from tatparya.pipeline.evaluation import Evaluation
     from tatparya.pipeline.examples import Examples
+    from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.topics.sorter import Sorter
 
 Label = Annotated[str | None, Parameter(help="The column of labels.")]
@@ -37,6 +38,10 @@ def train(
     output: Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")],
     label: Label = None,
     column: Column = None,
+    adapt: Annotated[
+        bool, Parameter(negative="", help="Adapt the sentiment model to the labels of any table.")
+    ] = False,
+    model: Annotated[Path | None, Parameter(help="An adapted model to go on from.")] = None,
     method: Method = None,
     accurate: Accurate = False,
     balanced: Annotated[
@@ -48,15 +53,37 @@ def train(
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
-    """Learn to sort texts from labelled examples, and say how well that works."""
+    """Learn to sort texts from labelled examples, and say how well that works.
+
+    Given a workbook from `analyze` and no --label, adapt the sentiment model to its corrections.
+    """
+    from tatparya.cli import adapting
+    from tatparya.files.corrected import read_corrected
+    from tatparya.files.read import read
     from tatparya.files.write import check_target
     from tatparya.models.folder import check_replaceable
     from tatparya.pipeline.evaluation import TooFewExamples
     from tatparya.tasks.topics import training
 
-    method = training.check_method(method, accurate, balanced)
     check_replaceable(output)
     check_target(output / "model.json", source)
+    corrected = None if label else read_corrected(source, column)
+    if adapt or model or (corrected and adapting.is_meant(corrected)):
+        if method or accurate or balanced or compare or report or folds not in (0, _FOLDS):
+            raise TatparyaError(
+                "--method, --accurate, --balanced, --folds, --compare and --report are for a "
+                "classifier, not for adapting the sentiment model: leave them out, or give --label"
+            )
+        labels = (
+            adapting.of_workbook(corrected)
+            if corrected
+            else adapting.of_table(
+                read(source, column=column, sheet=sheet, encoding=encoding), label
+            )
+        )
+        say(*adapting.train(labels, adapting.base_of(model, output, corrected), output))
+        return
+    method = training.check_method(method, accurate, balanced)
     _check_report(report, source, output)
     if not folds and (compare or report):
         raise TatparyaError("--compare and --report need cross-validation: leave out --folds 0")
@@ -96,7 +123,8 @@ def evaluate(
     With a model, --method, --accurate, --folds and --compare set cross-validated scores beside it.
     """
     from tatparya.pipeline import evaluation
-    from tatparya.tasks.topics.sorter import Sorter
+    from tatparya.pipeline.own_models import load
+    from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.topics.training import check_method
 
     if len(paths) not in (1, 2) or (paths[-1] / "model.json").exists():
@@ -104,9 +132,11 @@ def evaluate(
     *model, source = paths
     chosen = check_method(method, accurate)
     _check_report(report, source, *model)
-    sorter = Sorter.load(model[0]) if model else None
+    sorter = load(model[0]) if model else None
     _, examples = read_labelled(source, label, column, sheet, encoding, sorter)
     results = [evaluation.evaluate(sorter, examples, f"saved in {model[0]}")] if sorter else []
+    if isinstance(sorter, Adapted):
+        results.append(evaluation.evaluate(sorter.until(""), examples, "without the corrections"))
     if not sorter or method or accurate or compare or folds is not None:
         folds = _FOLDS if folds is None else folds
         results += _cross_validate(examples, folds, compare, chosen, accurate)
@@ -133,14 +163,17 @@ def read_labelled(
     column: str | None,
     sheet: str | None,
     encoding: str | None,
-    model: Sorter | None = None,
+    model: Sorter | Adapted | None = None,
 ) -> tuple[str, Examples]:
+    from tatparya.files.corrected import read_corrected
     from tatparya.files.labels import labels_of, places_of
     from tatparya.files.read import read
     from tatparya.pipeline.examples import counted, gather, some
 
     table = read(source, column=column, sheet=sheet, encoding=encoding)
     label, labels = labels_of(table, label, model.label_column if model else None)
+    if "sentiment" in label and not sheet and (corrected := read_corrected(source, column)):
+        labels = corrected.labels() if label == corrected.ledger.columns["sentiment"] else labels
     places = places_of(table)
     readable = [row for row in range(len(labels)) if row not in table.problems]
     texts, labels, kept = (

@@ -80,7 +80,7 @@ def sentiment(
     as_json: Json = False,
     method: Method = None,
     accurate: Accurate = False,
-    model: Annotated[Path | None, Parameter(help="A folder that train-kbert wrote.")] = None,
+    model: Annotated[Path | None, Parameter(help="An adapted model, or a K-BERT one.")] = None,
     piped: Piped = LINES,
 ) -> None:
     """Say whether a text is positive, negative or neutral, and which words decided."""

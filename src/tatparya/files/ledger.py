@@ -20,6 +20,7 @@ FORMAT = 1
 TITLE, RESULTS = "tatparya", "results"
 THEMES, ASPECTS, COPIES, REVIEW = FURTHER_SHEETS = ("themes", "aspects", "copies", "review")
 TEXT, GIVEN, CORRECTED = "text", "sentiment", "corrected"  # columns of the review sheet
+CLASSIFIER = "classifier"
 _HEADER = ["entry", "name", "value"]
 _KEY_BYTES, _KEY_LENGTH = 6, 8
 _KEYS_A_CELL = 4000
@@ -49,7 +50,7 @@ class Ledger:
     """`columns` say what the main sheet calls `text`, `sentiment`, `status` and `topic`.
 
     `labels` hold the joined keys of each sentiment's texts, and `topics` counts each topic's rows.
-    `model` names the adapted model that gave the labels, if one did.
+    `model` is the identity of the adapted model that gave the labels, or `CLASSIFIER`, or empty.
     """
 
     columns: dict[str, str]

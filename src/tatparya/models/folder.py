@@ -118,6 +118,10 @@ def _is_ours(folder: Path) -> bool:
     return False
 
 
+def read_kind(folder: Path) -> str:
+    return _manifest(folder)["kind"]
+
+
 def read_card(folder: Path) -> Card:
     return _manifest(folder)["card"]
 

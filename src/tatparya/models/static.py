@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.models.folder import SHIPPED, Model, unpack_words
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import sums
 from tatparya.models.sounds import skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
@@ -31,12 +31,7 @@ class StaticVectors:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        arrays = self.model.arrays
-        return Vocabulary(
-            unpack_words(arrays["pieces"]),
-            unpack_words(arrays["aliases"]),
-            arrays["alias_rows"].tolist(),
-        )
+        return Vocabulary.of(self.model.arrays)
 
     def pieces(self, batch: Batch) -> Pieces:
         """The table's rows for each of the batch's keys."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tatparya.models.folder import unpack_words
 from tatparya.models.sounds import loose
 from tatparya.text.characters import Joined, bounds_of
 
@@ -64,6 +65,13 @@ class Vocabulary:
 
     A piece that continues a word begins with `##`. An alias is a `loose` spelling.
     """
+
+    ARRAYS = ("pieces", "aliases", "alias_rows")
+
+    @classmethod
+    def of(cls, arrays: dict[str, np.ndarray]) -> "Vocabulary":
+        pieces, aliases, alias_rows = (arrays[name] for name in cls.ARRAYS)
+        return cls(unpack_words(pieces), unpack_words(aliases), alias_rows.tolist())
 
     def __init__(self, pieces: list[str], aliases: list[str], alias_rows: list[int]) -> None:
         hashes = _Hashed(Joined(pieces + aliases)).whole()

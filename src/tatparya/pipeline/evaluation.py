@@ -5,18 +5,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.pipeline.examples import Examples, counted, some
-from tatparya.tasks.topics.labels import MOST_CLASSES, check_labels
+from tatparya.tasks.topics.labels import MOST_CLASSES, Label, check_labels
 from tatparya.tasks.topics.learning import deal
-from tatparya.tasks.topics.sorter import Sorter
-from tatparya.text.tokens import batches
+from tatparya.text.tokens import Batch, batches
 
-Trainer = Callable[[Sequence[str], Sequence[str]], Sorter]
+
+class Tested(Protocol):
+    """A classifier or an adapted model. `seen` holds its training texts' fingerprints."""
+
+    @property
+    def labels(self) -> Sequence[Label]: ...
+    @property
+    def seen(self) -> np.ndarray: ...
+    def probabilities(self, batch: Batch) -> np.ndarray: ...
+
+
+Trainer = Callable[[Sequence[str], Sequence[str]], Tested]
 _FEW = 5
 
 
@@ -101,7 +111,7 @@ class Evaluation:
         return list(found.values())
 
 
-def evaluate(sorter: Sorter, examples: Examples, method: str) -> Evaluation:
+def evaluate(sorter: Tested, examples: Examples, method: str) -> Evaluation:
     """Test a trained model. Labels that it does not know count as mistakes."""
     known, given = [str(label) for label in sorter.labels], set(examples.labels)
     unknown = [repr(label) for label in sorted(given - set(known))]
@@ -159,6 +169,6 @@ def cross_validate(train: Trainer, examples: Examples, folds: int, method: str) 
     return Evaluation(method, examples, predicted.tolist(), probabilities, warnings, folds)
 
 
-def _predict(sorter: Sorter, texts: list[str]) -> tuple[list[str], np.ndarray]:
+def _predict(sorter: Tested, texts: list[str]) -> tuple[list[str], np.ndarray]:
     found = np.concatenate([sorter.probabilities(batch) for batch in batches(texts)])
     return [str(sorter.labels[at]) for at in found.argmax(axis=1)], found.max(axis=1)

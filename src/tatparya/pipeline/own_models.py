@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.models.folder import read_kind
 from tatparya.tasks import status
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
+    from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.topics.sorter import Sorter
 
 _UNSURE_BELOW = 0.6
@@ -53,28 +55,50 @@ def labellers(
     """For each task that the user has a model of, a function from a batch to its results."""
     if topics is None and not models:
         return {}
-    from tatparya.tasks.topics import names
+    found = {}
+    if topics is not None:
+        from tatparya.tasks.topics.names import from_labels
+
+        listed = topics.split(",") if isinstance(topics, str) else topics
+        sorter = from_labels([name.strip() for name in listed if name.strip()], accurate)
+        found["topic"] = _labeller("topic", sorter, "The topics that you named, matched by meaning")
+    for folder in models:
+        task, labeller = _own(load(Path(folder)), accurate)
+        if task in found:
+            raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
+        found[task] = labeller
+    return found
+
+
+def load(folder: Path) -> Sorter | Adapted:
+    """Either kind of model that `tatparya train` saves."""
+    from tatparya.tasks.sentiment.adapted import KIND, Adapted
+
+    if read_kind(folder) == KIND:
+        return Adapted.load(folder)
     from tatparya.tasks.topics.sorter import Sorter
 
-    sorters = {}
-    if topics is not None:
-        listed = topics.split(",") if isinstance(topics, str) else topics
-        sorters["topic"] = names.from_labels(
-            [name.strip() for name in listed if name.strip()], accurate
+    return Sorter.load(folder)
+
+
+def _own(model: Sorter | Adapted, accurate: bool) -> tuple[str, Labeller]:
+    from tatparya.tasks.sentiment import results
+    from tatparya.tasks.sentiment.adapted import Adapted
+
+    if isinstance(model, Adapted):
+        return "sentiment", Labeller(
+            lambda batch: results(model.verdicts(batch, accurate)),
+            model.labels,
+            f"The shipped model, adapted to {model.taught:,} of your labels",
+            model.identity,
         )
-    for folder in models:
-        sorter = Sorter.load(folder)
-        if (task := _task_of(sorter)) in sorters:
-            raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
-        sorters[task] = sorter
-    return {
-        task: Labeller(
-            partial(_labels if task == "topic" else _verdicts, sorter),
-            [*map(str, sorter.labels)],
-            "Your own",
-        )
-        for task, sorter in sorters.items()
-    }
+    task = _task_of(model)
+    return task, _labeller(task, model, "Your own classifier")
+
+
+def _labeller(task: str, sorter: Sorter, description: str) -> Labeller:
+    run = partial(_labels if task == "topic" else _verdicts, sorter)
+    return Labeller(run, [str(label) for label in sorter.labels], description)
 
 
 def _task_of(sorter: Sorter) -> str:

@@ -64,10 +64,11 @@ class Method(NamedTuple):
 def methods(survey: Survey) -> list[Method]:
     job, found = survey.job, []
     for task, (title, folder, how, limit) in _TASKS.items():
-        if own := job.own.get(task):
+        own = job.own.get(task)
+        if own and not own.adapted:
             found.append(Method(title, own.description, "", _OWN_LIMIT))
         elif task in job.tasks:
             encoder = ", with the LaBSE encoder" * (job.accurate and task in _WITH_ENCODER)
             terms = read_card(SHIPPED / folder).terms.partition(":")[0]
-            found.append(Method(title, how + encoder, terms, limit))
+            found.append(Method(title, (own.description if own else how) + encoder, terms, limit))
     return found

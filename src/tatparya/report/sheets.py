@@ -119,5 +119,5 @@ def _ledger(survey: Survey, columns: dict[str, str]) -> ledger.Ledger:
     if survey.has("topic"):
         kept.topics = ledger.topic_counts(survey.rows["topic"])
     if own := survey.job.own.get("sentiment"):
-        kept.model = own.adapted
+        kept.model = own.adapted or ledger.CLASSIFIER
     return kept

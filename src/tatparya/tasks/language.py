@@ -12,6 +12,7 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
+from tatparya.tasks import legibility
 from tatparya.text.characters import Classes
 from tatparya.text.lazy import once
 from tatparya.text.patterns import column
@@ -51,10 +52,13 @@ _CHOICES = np.array(
 _BARRED = np.where(_CHOICES < 0, -np.inf, 0)
 
 
+def weights_of(model: Model) -> Weights:
+    return model.arrays["ngrams"] * model.arrays["scale"], model.arrays["bias"]
+
+
 @once
 def _weights() -> Weights:
-    arrays = Model.load(SHIPPED / "language", "language").arrays
-    return arrays["ngrams"] * arrays["scale"], arrays["bias"]
+    return weights_of(Model.load(SHIPPED / "language", "language"))
 
 
 def word_scripts(batch: Batch) -> np.ndarray:
@@ -83,7 +87,10 @@ def form_numbers(batch: Batch, weights: Weights | None = None) -> np.ndarray:
     totals = sums(batch.ids, batch.starts, by_script).reshape(len(batch), 2, 4)
     rows, part = np.arange(len(batch)), np.minimum(script, DEVANAGARI)
     scores = totals[rows, part] / np.sqrt(np.maximum(counts[rows, part], 1))[:, None] + bias[part]
-    return _CHOICES[script, (scores + _BARRED[script]).argmax(axis=1)]
+    forms = _CHOICES[script, (scores + _BARRED[script]).argmax(axis=1)]
+    if faults := batch.shared(legibility.faults):
+        forms[list(faults)] = _CHOICES[OTHER, 0]
+    return forms
 
 
 def identify(batch: Batch, weights: Weights | None = None) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import compress, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -97,6 +98,12 @@ class Batch:
         if compute not in self._shared:
             self._shared[compute] = compute(self)
         return self._shared[compute]
+
+    def given(self, results: dict[Callable, Any]) -> Batch:
+        """The same tokens, for which `shared` has these results and has worked out no others."""
+        view = copy(self)
+        view._shared, view._index = dict(results), self._index
+        return view
 
     def spans(self, row: int) -> list[Span]:
         return self.tokens.spans(row)

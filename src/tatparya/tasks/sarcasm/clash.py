@@ -5,14 +5,15 @@ Another tells it from plain complaints and facts, so it learns mock praise. Eith
 ordinary comments. A small network asks for both, and sees where the sentiment turns.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
 from tatparya.models.ngrams import pooled, sums, word_buckets
 from tatparya.tasks import status
-from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading
+from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading, splitting
 from tatparya.tasks.sentiment.scope import CONCEDED, scopes
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
@@ -28,11 +29,27 @@ def shipped() -> Model:
     return Model.load(SHIPPED / NAME, NAME)
 
 
+class Detector(NamedTuple):
+    pieces: np.ndarray
+    words: np.ndarray
+    head: Head
+    settings: dict[str, float]
+
+    @classmethod
+    def of(cls, model: Model) -> "Detector":
+        pieces, words = (model.arrays[name].astype(np.float32) for name in ("pieces", "words"))
+        head = Head.from_arrays({name: model.arrays[name] for name in Head.__dataclass_fields__})
+        return cls(pieces, words, head, model.settings)
+
+
 @once
-def _tables() -> tuple[np.ndarray, np.ndarray, Head]:
-    arrays = shipped().arrays
-    head = Head.from_arrays({name: arrays[name] for name in Head.__dataclass_fields__})
-    return arrays["pieces"].astype(np.float32), arrays["words"].astype(np.float32), head
+def _shipped_detector() -> Detector:
+    return Detector.of(shipped())
+
+
+def detector(batch: Batch) -> Detector:
+    """For `batch.shared`, where an adapted model puts its own."""
+    return _shipped_detector()
 
 
 def damping(batch: Batch) -> np.ndarray:
@@ -41,8 +58,8 @@ def damping(batch: Batch) -> np.ndarray:
 
 def cues(batch: Batch, tables: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
     """What each token tells the two readers."""
-    pieces, words = tables or _tables()[:2]
-    keys = sums(*static.vectors().pieces(batch), pieces) + words.take(word_buckets(batch), axis=0)
+    pieces, words = tables or batch.shared(detector)[:2]
+    keys = sums(*batch.shared(splitting).pieces, pieces) + words.take(word_buckets(batch), axis=0)
     return keys.take(batch.ids, axis=0) + words.take(batch.shared(pair_buckets), axis=0)
 
 
@@ -71,7 +88,7 @@ def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
 
 def chances(batch: Batch) -> np.ndarray:
     """Each text's probability of being sarcastic."""
-    found = _tables()[2].chances(features(batch, batch.shared(cues)))[:, 1]
+    found = batch.shared(detector).head.chances(features(batch, batch.shared(cues)))[:, 1]
     return found * ((batch.shared(status.statuses) == status.OK) & (batch.lengths <= LONGEST))
 
 
@@ -85,7 +102,7 @@ def called(batch: Batch, found: np.ndarray, accurate: bool) -> np.ndarray:
     """Which probabilities are enough. A text with no opinion in it has none to mock."""
     neutral = batch.shared(reading).probabilities.argmax(axis=1) == LABELS.index("neutral")
     return ~neutral & (
-        found >= shipped().settings["accurate_from" if accurate else "sarcastic_from"]
+        found >= batch.shared(detector).settings["accurate_from" if accurate else "sarcastic_from"]
     )
 
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tatparya.errors import TatparyaError
 from tatparya.tasks import status
-from tatparya.tasks.sentiment.model import LABELS, reading, shipped
+from tatparya.tasks.sentiment.model import LABELS, reader, reading
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
 from tatparya.tasks.sentiment.scope import scopes
 from tatparya.text.tokens import Batch
@@ -25,12 +24,17 @@ def run(
     batch: Batch, method: str | None = None, accurate: bool = False, model: str | Path | None = None
 ) -> list[Sentiment]:
     if model is not None and method != "kbert":
-        raise TatparyaError("a sentiment model folder is for the method kbert")
-    verdicts = _verdicts(batch, method, accurate, model)
-    return list(map(Sentiment, repeat(verdicts), range(len(batch))))
+        from tatparya.tasks.sentiment.adapted import Adapted
+
+        return results(Adapted.load(model).verdicts(batch, accurate))
+    return results(verdicts(batch, method, accurate, model))
 
 
-def _verdicts(
+def results(found: Verdicts) -> list[Sentiment]:
+    return list(map(Sentiment, repeat(found), range(len(found.chosen))))
+
+
+def verdicts(
     batch: Batch, method: str | None, accurate: bool, model: str | Path | None = None
 ) -> Verdicts:
     probabilities, pulls = batch.shared(reading)
@@ -50,7 +54,7 @@ def _verdicts(
     probabilities[unread] = 1 / len(LABELS)
     return Verdicts(
         np.where(unread, len(LABELS), probabilities.argmax(axis=1)),
-        probabilities.max(axis=1) < shipped().unsure_below,
+        probabilities.max(axis=1) < batch.shared(reader).unsure_below,
         corrected,
         statuses,
         probabilities,
@@ -89,11 +93,11 @@ def describe(result: Sentiment) -> str:
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
     import polars as pl
 
-    verdicts = _verdicts(batch, None, accurate)
-    scores = verdicts.probabilities.max(axis=1).astype(np.float64).round(3)
-    scores[verdicts.chosen == len(LABELS)] = np.nan
+    found = verdicts(batch, None, accurate)
+    scores = found.probabilities.max(axis=1).astype(np.float64).round(3)
+    scores[found.chosen == len(LABELS)] = np.nan
     return {
-        "sentiment": pl.Series([*LABELS, None]).gather(verdicts.chosen),
+        "sentiment": pl.Series([*LABELS, None]).gather(found.chosen),
         "sentiment_score": pl.Series(scores, nan_to_null=True),
-        "unsure": pl.Series(verdicts.unsure),
+        "unsure": pl.Series(found.unsure),
     }

@@ -13,7 +13,7 @@ from tatparya.models import static
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import BITS, ngram_sums, pooled, sums, word_buckets
-from tatparya.models.vocabulary import Pieces
+from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.tasks import language
 from tatparya.tasks.sentiment.scope import Scopes, scopes
 from tatparya.text.lazy import once
@@ -29,9 +29,20 @@ class Reading(NamedTuple):
     pulls: np.ndarray  # each token's polarity (above zero is positive) and neutrality
 
 
+class Splitting(NamedTuple):
+    vocabulary: Vocabulary
+    pieces: Pieces  # of the batch's keys
+
+
+def splitting(batch: Batch) -> Splitting:
+    """For `batch.shared`, where an adapted model puts its own."""
+    return Splitting(static.vectors().vocabulary, static.vectors().pieces(batch))
+
+
 def stem_pieces(batch: Batch, grammar: Scopes) -> tuple[Pieces, np.ndarray]:
     """Pieces of the keys and then of the stems, and which of those each key is read by."""
-    whole, stems = static.vectors().pieces(batch), static.vectors().vocabulary.split(grammar.stems)
+    vocabulary, whole = batch.shared(splitting)
+    stems = vocabulary.split(grammar.stems)
     chosen = np.arange(len(batch.key_list))
     chosen[grammar.suffixed] = len(chosen) + np.arange(len(grammar.stems))
     starts = np.append(whole.starts, whole.starts[-1] + stems.starts[1:])
@@ -102,6 +113,10 @@ def shipped() -> SentimentModel:
     return SentimentModel(Model.load(SHIPPED / "sentiment", "sentiment"))
 
 
+def reader(batch: Batch) -> SentimentModel:
+    """For `batch.shared`, where an adapted model puts its own."""
+    return shipped()
+
+
 def reading(batch: Batch) -> Reading:
-    """The shipped model's reading, for `batch.shared`."""
-    return shipped().read(batch)
+    return batch.shared(reader).read(batch)

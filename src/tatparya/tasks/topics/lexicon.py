@@ -13,7 +13,6 @@ from scipy.sparse import csr_array
 
 from tatparya.models import static
 from tatparya.models.algebra import unit
-from tatparya.models.folder import unpack_words
 from tatparya.models.ngrams import sums
 from tatparya.models.vocabulary import Vocabulary
 from tatparya.tasks.topics.spelling import word_counts
@@ -23,7 +22,6 @@ from tatparya.text.tokens import Batch
 Reading = tuple[csr_array, np.ndarray]
 # The usual cosine between the vectors of two words in one text.
 _KINSHIP = 0.04
-_VOCABULARY = ("pieces", "aliases", "alias_rows")
 _ROWS_AT_ONCE = 4096
 _MOST_WORDS = 5
 
@@ -57,11 +55,11 @@ class Lexicon:
             table[at : at + _ROWS_AT_ONCE, -1] = np.einsum("ij,ij->i", rows, rows)
         table *= arrays["scales"][:, None]
         table[:, -1] *= arrays["scales"]
-        return cls({name: arrays[name] for name in _VOCABULARY}, table, source)
+        return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, table, source)
 
     @classmethod
     def restore(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
-        return cls({name: arrays[name] for name in _VOCABULARY}, arrays["piece_table"])
+        return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, arrays["piece_table"])
 
     def stored(self) -> dict[str, np.ndarray]:
         return self.packed | {"piece_table": self.table}
@@ -73,8 +71,7 @@ class Lexicon:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        pieces, aliases, alias_rows = (self.packed[name] for name in _VOCABULARY)
-        return Vocabulary(unpack_words(pieces), unpack_words(aliases), alias_rows.tolist())
+        return Vocabulary.of(self.packed)
 
     def __getstate__(self) -> dict[str, object]:
         """Copies for other processes leave the whole static table behind."""

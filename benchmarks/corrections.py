@@ -1,0 +1,115 @@
+"""What 100 corrections do to sentiment, in their own domain and in the others."""
+
+import random
+from statistics import mean
+
+import numpy as np
+
+from benchmarks.tools import accuracy, table
+from tatparya.pipeline.corrections import adapt
+from tatparya.tasks.sentiment import LABELS
+from tatparya.tasks.sentiment.adapted import Adapted
+from tatparya.tasks.sentiment.frozen import Frozen
+from tatparya.tasks.topics.training import train
+from tatparya.text.tokens import Batch
+from training.data import Data, Row
+
+Pairs = list[tuple[str, str]]
+
+CORRECTIONS, _WORKBOOK, _MOST_TESTED, _DRAWS = 100, 1000, 1000, 3
+NEW = ("sentiment/indicsentiment-kn", "aspects/mams")
+KNOWN = tuple(
+    f"sentiment/{name}"
+    for name in ("kannada-codemix", "hinglish-sentimix", "hindi-amazon", "uci", "tweeteval")
+)
+
+
+def _label(row: Row) -> str | None:
+    """A sentence with aspects has the one side that they take, if there is one."""
+    if "label" in row:
+        return row["label"]
+    sides = {aspect["polarity"] for aspect in row["aspects"]} - {"neutral"}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def _pairs(rows: list[Row], most: int, seed: int = 0) -> Pairs:
+    pairs = [(row["text"], label) for row in rows if (label := _label(row)) in LABELS]
+    return random.Random(seed).sample(pairs, min(most, len(pairs)))
+
+
+def _training_rows(data: Data, name: str) -> list[Row]:
+    if (data.folder / name / "train.jsonl").exists():
+        return data.train(name)
+    return [row for row in data.rows(name, "dev") if not data.is_test(row["text"])]
+
+
+def _users(shipped: Adapted, workbook: Pairs) -> tuple[Pairs, Pairs]:
+    """The labels of one who corrects mistakes, and of one who goes through the review sheet."""
+    found = shipped.verdicts(Batch([text for text, _ in workbook]))
+    wrong = [
+        p for p, label in zip(workbook, found.labels, strict=True) if label not in (None, p[1])
+    ]
+    order = np.argsort(found.probabilities.max(axis=1), kind="stable")
+    doubted = [workbook[at] for at in order if found.unsure[at] and found.labels[at]]
+    return wrong[:CORRECTIONS], doubted[:CORRECTIONS]
+
+
+class _Tests:
+    def __init__(self, sets: dict[str, Pairs]) -> None:
+        self.batches = {name: Batch([text for text, _ in pairs]) for name, pairs in sets.items()}
+        self.gold = {name: [label for _, label in pairs] for name, pairs in sets.items()}
+
+    def scores(self, model: Adapted) -> dict[str, float]:
+        return {
+            n: accuracy(self.gold[n], model.verdicts(b).labels) for n, b in self.batches.items()
+        }
+
+
+def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KNOWN)) -> str:
+    tests = _Tests({name: _pairs(data.rows(name, split), _MOST_TESTED) for name in names})
+    shipped = Adapted(Frozen.shipped())
+    before, lines = tests.scores(shipped), []
+    for name in names:
+        rows = _training_rows(data, name)
+        workbooks = [_pairs(rows, _WORKBOOK, seed) for seed in range(_DRAWS)]
+        users = zip(*(_users(shipped, workbook) for workbook in workbooks), strict=True)
+        for way, draws in zip(("mistakes", "review sheet"), users, strict=True):
+            runs = [
+                tests.scores(adapt(labels, [text for text, _ in workbook], shipped).model)
+                for labels, workbook in zip(draws, workbooks, strict=True)
+            ]
+            gain = {other: mean(run[other] for run in runs) - before[other] for other in names}
+            own = gain.pop(name)
+            alone = train(*zip(*draws[0], strict=True)).predict(tests.batches[name])
+            lines.append(
+                [
+                    name.partition("/")[2] + " (new)" * (name in NEW),
+                    way,
+                    round(mean(map(len, draws))),
+                    before[name],
+                    before[name] + own,
+                    accuracy(tests.gold[name], alone),
+                    f"{mean(gain.values()):+.1f}",
+                    f"{min(gain.values()):+.1f}",
+                ]
+            )
+    header = [
+        "Set",
+        "The user labels",
+        "Labels",
+        "Shipped",
+        "Adapted",
+        "Classifier on those labels",
+    ]
+    return f"""Accuracy over three labels, so that "neutral" is wrong in a set of two, on up to
+{_MOST_TESTED:,} test rows. A workbook is up to {_WORKBOOK:,} training rows. A simulated user gives
+the set's label to its first {CORRECTIONS} mistakes, or to its {CORRECTIONS} least sure rows; there
+may be fewer. Adapted figures are the mean of {_DRAWS} workbooks. The classifier is what
+`tatparya train --label` makes of the first one's labels. The last two columns give the change in
+points on the other sets.
+
+The shipped model has seen no row of a set marked new; it trained on each other set.
+IndicSentiment has no training split, so its workbook is always the dev split. A MAMS sentence
+counts if its aspects take one side, apart from neutral ones.
+
+{table([*header, "Other sets, mean", "Other sets, worst"], lines)}"""

@@ -1,0 +1,47 @@
+"""An adapted model's own copy of every shipped model that a sentiment depends on."""
+
+import numpy as np
+
+from tatparya.models import static
+from tatparya.models.folder import SHIPPED, Card, Model, named, part
+from tatparya.models.vocabulary import Vocabulary
+from tatparya.tasks import language
+from tatparya.tasks.sarcasm import clash
+from tatparya.tasks.sentiment import model as sentiment
+from tatparya.text.tokens import Batch
+
+_MODELS = ("language", "sentiment", "sarcasm")
+
+
+class Frozen:
+    """`settings` and `arrays` are those of each model, under its name."""
+
+    def __init__(self, settings: dict[str, dict], arrays: dict[str, np.ndarray]) -> None:
+        self.settings, self.arrays = settings, arrays
+        own = {name: Model(name, Card(""), settings[name], part(name, arrays)) for name in _MODELS}
+        self._language = language.weights_of(own["language"])
+        self._reader = sentiment.SentimentModel(own["sentiment"])
+        self._detector = clash.Detector.of(own["sarcasm"])
+        self._vocabulary = Vocabulary.of(part("vocabulary", arrays))
+
+    @classmethod
+    def shipped(cls) -> "Frozen":
+        models = {name: Model.load(SHIPPED / name, name) for name in _MODELS}
+        vectors = static.vectors().model.arrays
+        arrays = named("vocabulary", {name: vectors[name] for name in Vocabulary.ARRAYS})
+        for name, model in models.items():
+            arrays |= named(name, model.arrays)
+        return cls({name: dict(model.settings) for name, model in models.items()}, arrays)
+
+    def view(self, batch: Batch) -> Batch:
+        """The batch as these models read it."""
+        return batch.given(
+            {
+                language.form_numbers: language.form_numbers(batch, self._language),
+                sentiment.splitting: sentiment.Splitting(
+                    self._vocabulary, self._vocabulary.split(batch.joined)
+                ),
+                sentiment.reader: self._reader,
+                clash.detector: self._detector,
+            }
+        )
