@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tatparya import TatparyaError
-from tatparya.files import decode, delimited, records
+from tatparya.files import csv_records, decode, records
 from tatparya.files.read import read, read_parts
 from tatparya.files.table import joined
 from tatparya.files.write import write, writing
@@ -75,7 +75,7 @@ def test_parts_and_quick_parsers_give_what_python_reads_whole(tmp_path_factory, 
     path = tmp_path_factory.getbasetemp() / file[0]
     path.write_bytes(file[1].encode(errors="surrogateescape"))
     with pytest.MonkeyPatch.context() as patch:
-        for module in (delimited, records):
+        for module in (csv_records, records):
             patch.setattr(module, "regular_start", lambda block, record: 0)
         expected = outcome(lambda: read(path))
     assert outcome(lambda: read(path)) == expected

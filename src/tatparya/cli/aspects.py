@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from tatparya.cli.classifiers import say
 from tatparya.cli.options import LINES, Column, Encoding, ModelOutput, Piped, Sheet
 from tatparya.cli.texts import Accurate, Json, Text, show
 from tatparya.errors import TatparyaError
@@ -74,7 +75,7 @@ def read_all(files: Sequence[Path], **options: Any) -> list[Example]:
 
     if not files:
         raise TatparyaError("name a file of labelled terms: SemEval XML or a table")
-    return [example for path in files for example in read_examples(path, **options)]
+    return [example for path in files for example in read_examples(path, say=say, **options)]
 
 
 def _measured(examples: Sequence[Example], **options: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter
 
 from tatparya.cli.aspects import read_all
+from tatparya.cli.classifiers import say
 from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
 from tatparya.errors import TatparyaError
 from tatparya.files.targets import check_model_target
@@ -49,8 +50,13 @@ def _labelled(path: Path, label: str | None, **options: Any) -> list[tuple[str, 
     from tatparya.files.read import read
 
     table = read(path, **options)
-    rows = zip(table.texts, labels_of(table, label, "sentiment")[1], strict=True)
-    kept = [(text, name.strip().lower()) for text, name in rows if text.strip() and name.strip()]
+    rows = enumerate(zip(table.texts, labels_of(table, label, "sentiment")[1], strict=True))
+    kept = [
+        (text, name.strip().lower())
+        for at, (text, name) in rows
+        if text.strip() and name.strip() and at not in table.problems
+    ]
+    say(*table.notes)
     if left_out := len(table.texts) - len(kept):
-        print(f"{table.name}: left out {left_out:,} rows with no text or label", file=sys.stderr)
+        say(f"{table.name}: left out {left_out:,} rows that are unreadable or lack a text or label")
     return kept

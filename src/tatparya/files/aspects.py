@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 from tatparya.errors import TatparyaError
 from tatparya.files.names import listed, same_name
 from tatparya.files.read import read
+from tatparya.files.source import whole_text
 from tatparya.files.table import Table
 from tatparya.tasks.aspects.result import Aspect, Example, marked
 
@@ -22,12 +24,17 @@ _NAMES = {
 _NO_TERM = ("", "NULL")
 
 
-def read_examples(path: Path, column: str | None = None, **options: Any) -> list[Example]:
-    """Each text with its aspects. `options` are those of `read`."""
+def read_examples(
+    path: Path, column: str | None = None, say: Callable[..., None] | None = None, **options: Any
+) -> list[Example]:
+    """Each text with its aspects. `options` are those of `read`, whose notes go to `say`."""
     if path.suffix.lower() == ".xml":
-        records = _from_xml(path)
+        records = _from_xml(path, options.get("encoding"))
     else:
-        records = _from_table(read(path, column=column, **options))
+        table = read(path, column=column, **options)
+        if say:
+            say(*table.notes)
+        records = _from_table(table)
     texts: dict[str, dict[tuple[int, int], Aspect]] = {}
     for place, text, terms in records:
         own = texts.setdefault(text, {})
@@ -39,12 +46,13 @@ def read_examples(path: Path, column: str | None = None, **options: Any) -> list
             raise TatparyaError(f"{place} of {path.name}: {error}") from None
     if not any(texts.values()):
         raise TatparyaError(f"{path.name} has no aspect terms")
-    return [Example(text, list(own.values())) for text, own in texts.items()]
+    return [Example(text, list(own.values())) for text, own in texts.items() if text.strip()]
 
 
-def _from_xml(path: Path) -> Iterator[tuple[str, str, list[Any]]]:
+def _from_xml(path: Path, encoding: str | None) -> Iterator[tuple[str, str, list[Any]]]:
+    content = whole_text(path, encoding) if encoding else path.read_bytes()
     try:
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.fromstring(content)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise TatparyaError(f"{path.name} is not well-formed XML: {error}") from None
     for number, sentence in enumerate(root.iter("sentence"), 1):
@@ -101,7 +109,9 @@ def _aspect(text: str, record: Any) -> Aspect | None:
     term, polarity = str(fields.get("term", "")).strip(), fields.get("polarity")
     if term in _NO_TERM:
         return None
-    pattern = r"\s+".join(map(re.escape, term.split()))
+    # A nukta or an accent may be typed as one character here and as two there.
+    forms = dict.fromkeys([term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD"))])
+    pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
     found = list(re.finditer(pattern, text, re.IGNORECASE))
     if not found:
         raise TatparyaError(f"the term {term!r} is not in its text")

@@ -1,24 +1,19 @@
 """CSV, TSV and plain lines."""
 
-import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
 import polars as pl
 
-from tatparya.errors import TatparyaError
-from tatparya.files.decode import bytes_of, lines_of, text_of
+from tatparya.files.csv_records import LONGEST_QUOTED, ONE_COLUMN, Records, split
+from tatparya.files.decode import text_of
 from tatparya.files.grid import SAMPLE, Heading, filled, find_header, names_text, piece_of
-from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size, regular_start
+from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size
 
 Blocks = Callable[[], Iterator[bytes]]
-Records = list[list[str]]
 
-LONGEST_QUOTED = 32_000_000
 _SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"}
-_ONE_COLUMN = "\ud800"  # a separator that decoding never gives
 _DECLARED = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?(?:\r\n?|\n)', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n?|\n|")
 _TOO_MANY = "unreadable: more cells than the header has (a separator outside quotes?)"
@@ -26,7 +21,6 @@ _TOO_MANY = "unreadable: more cells than the header has (a separator outside quo
 
 def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str | None) -> Rows:
     """Text that `suffix` does not call a table is one only if its header or its tabs show it."""
-    csv.field_size_limit(2**31 - 1)
     opening = next(text(), b"")
     declared = _DECLARED.match(opening)
 
@@ -36,7 +30,7 @@ def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str 
         return _without_last_blank_lines(chain([first], given))
 
     def sample(separator: str) -> list[tuple[int, list[str]]]:
-        chunks = _chunks(name, _finer(blocks()), separator)
+        chunks = split(name, _finer(blocks()), separator)
         rows = enumerate(chain.from_iterable(records for _, records in chunks), 1)
         return list(islice(((number, row) for number, row in rows if filled(row)), SAMPLE))
 
@@ -44,15 +38,25 @@ def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str 
         separator = declared[1].decode()
     else:
         separator = _separator(lambda s: [row for _, row in sample(s)], suffix, column)
-    if separator == _ONE_COLUMN and suffix not in _SEPARATORS:
+    if separator == ONE_COLUMN and suffix not in _SEPARATORS:
         first_line = text_of(b"".join(opening.splitlines()[:1]))
         if not names_text([first_line], column):
             return Rows(name, size, lambda: _lines(blocks()), lambda f: dict.fromkeys(f, "text"))
-    heading = Heading.find(name, *_spaced(sample(separator)), column)
+    heading = Heading.find(name, *_with_gaps(sample(separator)), column)
+    if _has_spaces_before_quotes(heading, [row for _, row in sample(separator)]):
+        separator += " "
+        heading = Heading.find(name, *_with_gaps(sample(separator)), column)
     return heading.rows(name, size, lambda: _pieces(name, blocks(), separator, heading))
 
 
-def _spaced(sample: list[tuple[int, list[str]]]) -> tuple[Records, list[int]]:
+def _has_spaces_before_quotes(heading: Heading, rows: Records) -> bool:
+    """As in `id, text` above `1, "good, but late"`."""
+    names = (heading.cells or [])[1:]
+    spaced = bool(names) and all(name.startswith(" ") for name in names)
+    return spaced and any(cell.startswith(' "') for row in rows for cell in row[1:])
+
+
+def _with_gaps(sample: list[tuple[int, list[str]]]) -> tuple[Records, list[int]]:
     """A blank row stands for any that were passed over, since it sets a header apart."""
     rows: Records = []
     numbers: list[int] = []
@@ -105,7 +109,7 @@ def _pieces(
     name: str, blocks: Iterable[bytes], separator: str, heading: Heading
 ) -> Iterator[Piece]:
     done, width = 0, len(heading.cells or ())
-    for regular, records in _chunks(name, blocks, separator, quickly=True):
+    for regular, records in split(name, blocks, separator, quickly=True):
         skipped = max(heading.first_number - 1 - done, 0)
         if regular.height > skipped:
             numbers = range(done + skipped + 1, done + regular.height + 1)
@@ -115,7 +119,8 @@ def _pieces(
         kept = [
             number
             for number, row in enumerate(records, done + 1)
-            if number >= heading.first_number and (row or separator == _ONE_COLUMN)
+            if number >= heading.first_number
+            and (len(row) > 1 or separator == ONE_COLUMN or "".join(row).strip())
         ]
         widest = max(map(len, records), default=0)
         check_size(name, 0, widest)
@@ -132,72 +137,9 @@ def _marked(piece: Piece, width: int) -> Piece:
     return piece
 
 
-def _chunks(
-    name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
-) -> Iterator[tuple[pl.DataFrame, Records]]:
-    """For each block, its first regular records if they are wanted `quickly`, and the rest."""
-    rest, width = b"", 0
-    for block in chain(blocks, [b""]):
-        rest += block
-        regular = pl.DataFrame()
-        if quickly and separator != _ONE_COLUMN:
-            regular, rest = _regular(rest, separator, width)
-        records, rest = _records(name, rest, separator, more=bool(block))
-        width = regular.width or (len(records[-1]) if records else width)
-        yield regular, records
-
-
-def _regular(block: bytes, separator: str, width: int) -> tuple[pl.DataFrame, bytes]:
-    """The first records that have one width and keep every rule, on which all parsers agree."""
-    width = width or block.count(separator.encode(), 0, block.find(b"\n") + 1) + 1
-    mark = f"\\x{ord(separator):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
-    size = width > 1 and regular_start(block, rf"{cell}(?:{mark}{cell}){{{width - 1}}}\r?\n")
-    if not size:
-        return pl.DataFrame(), block
-    names = [f"c{at}" for at in range(width)]
-    # Under a header, the first cell cannot pass for a byte-order mark or for compressed data.
-    frame = pl.read_csv(
-        separator.join(f'"{name}"' for name in names).encode() + b"\n" + block[:size],
-        separator=separator,
-        schema=dict.fromkeys(names, pl.String),
-        empty_string_is_null=False,
-    )
-    return frame, block[size:]
-
-
-def _records(name: str, block: bytes, separator: str, more: bool) -> tuple[Records, bytes]:
-    """The block's records, and the start of one that goes on in the next block.
-
-    A line whose quotes break the rules is taken as it stands, and swallows no other.
-    """
-    lines = lines_of(block)
-    records: Records = []
-    done = wasted = 0
-    while done < len(lines):
-        start = done
-        rest = map(lines.__getitem__, range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, strict=True)
-        with suppress(csv.Error):
-            for row in reader:
-                done = start + reader.line_num
-                records.append(row)
-            break
-        if more and start + reader.line_num == len(lines):
-            unfinished = bytes_of("".join(lines[done:]))
-            if len(unfinished) <= LONGEST_QUOTED:
-                return records, unfinished
-        wasted += start + reader.line_num - done
-        if wasted > 20 * len(lines):
-            raise TatparyaError(f"{name}: the quote in {lines[done][:40]!r} never closes")
-        records.append(lines[done].rstrip("\r\n").split(separator))
-        done += 1
-    return records, b""
-
-
 def _separator(sample: Callable[[str], Records], suffix: str, column: str | None) -> str:
     """The separator that gives a header, and most rows of the header's width."""
-    best, chosen = (False, 0.0), _ONE_COLUMN
+    best, chosen = (False, 0.0), ONE_COLUMN
     for separator in _SEPARATORS.get(suffix, _SEPARATORS[".tsv"]):
         rows = sample(separator)
         if not rows:
