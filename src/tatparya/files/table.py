@@ -11,6 +11,7 @@ import polars as pl
 from tatparya.files.cells import as_strings, distinct_names, repaired_column, unnamed
 from tatparya.files.names import choose
 from tatparya.files.text_column import Wordiness, plain_column
+from tatparya.text.limits import MOST_CHARACTERS, TOO_LONG
 
 
 @dataclass
@@ -70,6 +71,9 @@ class Table:
         self.column = self.find(column)
         for row in self.damaged.get(self.column, []):
             self.problems.setdefault(row, "unreadable: damaged characters")
+        lengths = as_strings(self.frame.get_column(self.column)).str.len_chars()
+        for row in (lengths > MOST_CHARACTERS).arg_true():
+            self.problems.setdefault(row, TOO_LONG)
         return self
 
     def slices(self, height: int) -> Iterator["Table"]:

@@ -3,37 +3,28 @@
 import numpy as np
 
 from tatparya.models.ngrams import sums
-from tatparya.tasks import language
+from tatparya.tasks import language, legibility
 from tatparya.text.tokens import Batch
 
 OK = "ok"
 EMPTY = "empty"
 NO_WORDS = "no words"
 UNSUPPORTED = "unsupported language"
-GARBLED = "unreadable: saved or opened in the wrong encoding"
-LOST = "unreadable: the letters were saved as question marks"
-_STATUSES = np.array([EMPTY, GARBLED, LOST, NO_WORDS, UNSUPPORTED, OK], object)
+_STATUSES = np.array([OK, UNSUPPORTED, EMPTY, NO_WORDS], object)
 
-_SIGNS = [
-    r"[^\n\r]",
-    r"[\x{2600}-\x{27bf}\x{2b50}\x{1f000}-\x{1faff}]|^[:;]-?[()]$|^#",
-    r"^\?{2,}$",
-    r"^\x{fffd}$",
-]
-# UTF-8 Devanagari or Kannada, read as Windows-1252.
-_MISREAD = r"à[¤¥²³].{1,2}à[¤¥²³]"
+_TOKEN = r"[^\n\r]"
+_EXPRESSIVE = r"[\x{2600}-\x{27bf}\x{2b50}\x{1f000}-\x{1faff}]|^[:;]-?[()]$|^#"
 
 
 def statuses(batch: Batch) -> np.ndarray:
-    signs = np.stack([batch.matches(sign) for sign in _SIGNS], axis=1).astype(np.float32)
-    tokens, expressive, questions, broken = sums(batch.ids, batch.starts, signs).T
-    words = batch.shared(language.script_counts).sum(axis=1)
-    faults = [
-        tokens == 0,
-        (broken > 2 + 2 * words) | batch.column.str.contains(_MISREAD).to_numpy(),
-        (questions > 1) & (questions > 2 * words),
-        (words == 0) & (expressive == 0),
-        (words > 0) & (batch.shared(language.identify) == language.UNDETERMINED),
-        np.ones(len(batch), bool),
-    ]
-    return _STATUSES[np.argmax(faults, axis=0)]
+    kinds = (batch.shared(language.identify) == language.UNDETERMINED).astype(np.int8)
+    if kinds.any():
+        wordless = ~batch.shared(language.script_counts).any(axis=1)
+        if wordless.any():
+            signs = np.stack([batch.matches(_TOKEN), batch.matches(_EXPRESSIVE)], axis=1)
+            tokens, expressive = sums(batch.ids, batch.starts, signs.astype(np.float32)).T
+            kinds[wordless] = np.where(expressive > 0, 0, 2 + (tokens > 0))[wordless]
+    found = _STATUSES.take(kinds)
+    for row, fault in batch.shared(legibility.faults).items():
+        found[row] = fault
+    return found

@@ -13,6 +13,7 @@ import numpy as np
 from tatparya.text import patterns
 from tatparya.text.characters import Classes, bounds_of, code_points, lengths_of
 from tatparya.text.lazy import lazy
+from tatparya.text.limits import check_length
 from tatparya.text.token_pattern import BETWEEN, LINE_BREAKS, TOKEN, finder
 
 if TYPE_CHECKING:
@@ -145,6 +146,8 @@ class ManyTokens(Tokens):
 
 def cut(texts: Sequence[str]) -> Tokens:
     kind = FewTokens if sum(map(len, texts)) <= _FEW_CHARACTERS else ManyTokens
+    if kind is ManyTokens:
+        check_length(max(map(len, texts)))
     try:
         return kind(texts)
     except UnicodeEncodeError:

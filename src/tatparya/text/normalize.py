@@ -11,6 +11,7 @@ import numpy as np
 import regex
 
 from tatparya.text.characters import bounds_of, code_points, lengths_of
+from tatparya.text.limits import check_length
 from tatparya.text.lists import any_of, word_list
 from tatparya.text.regular import irregular
 
@@ -78,6 +79,7 @@ def normalize(text: str) -> str:
 
 def normalize_all(texts: Sequence[str]) -> list[str]:
     """`normalize` for many or long texts: only the stretches that may need it are repaired."""
+    check_length(max(map(len, texts), default=0))
     whole = "\t".join(["", *texts, ""])
     codes = code_points(whole)
     odd = irregular(codes)

@@ -11,6 +11,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import Card, Model
+from tatparya.tasks import legibility
 from tatparya.tasks.topics.labels import Label
 from tatparya.text.tokens import Batch
 
@@ -36,7 +37,10 @@ class Explanation(NamedTuple):
 
 @dataclass
 class Sorter:
-    """`options` are those it was trained with, and `seen` the training texts' fingerprints."""
+    """`options` are those it was trained with, and `seen` the training texts' fingerprints.
+
+    A `wary` one has no opinion of unreadable text. One that learnt from such text is not wary.
+    """
 
     labels: list[Label]
     method: str
@@ -44,10 +48,15 @@ class Sorter:
     options: dict[str, Any] = field(default_factory=dict)
     label_column: str | None = None
     seen: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint64))
+    wary: bool = True
 
     def probabilities(self, batch: Batch) -> np.ndarray:
         """Texts by labels."""
-        return softmax(self.scorer.scores(batch).astype(np.float64))
+        scores = self.scorer.scores(batch).astype(np.float64)
+        if self.wary and (faults := list(batch.shared(legibility.faults))):
+            scores[faults] = 0
+            scores[faults, -1] = 1e-9  # Among names, the last is "other".
+        return softmax(scores)
 
     def predict(self, batch: Batch) -> list[Label]:
         return [self.labels[at] for at in self.probabilities(batch).argmax(axis=1).tolist()]
@@ -66,6 +75,7 @@ class Sorter:
             "label_column": self.label_column,
             "options": self.options,
             "scorer": own,
+            "wary": self.wary,
         }
         card = Card(
             summary=f"Sorts texts into {len(self.labels)} classes ({self.method})",
@@ -89,6 +99,7 @@ class Sorter:
                 dict(settings["options"]),
                 settings["label_column"],
                 model.arrays["seen"],
+                settings.get("wary", False),
             )
             width = sorter.probabilities(Batch([])).shape[1]
         except (KeyError, TypeError, ValueError, IndexError) as error:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks import legibility
 from tatparya.tasks.topics import linear_learning, srs
 from tatparya.tasks.topics.labels import Label, check_labels
 from tatparya.tasks.topics.learning import fingerprints
@@ -14,6 +15,7 @@ from tatparya.tasks.topics.sorter import Scorer, Sorter
 from tatparya.text.tokens import Batch
 
 METHODS = ("default", "srs")
+_LEARNT_SHARE = 0.05
 
 
 def check_method(method: str | None, accurate: bool, balanced: bool = False) -> str:
@@ -48,4 +50,6 @@ def train(
     else:
         scorer = linear_learning.learn(batch, classes, accurate, balanced)
         options = {"accurate": bool(accurate), "balanced": bool(balanced)}
-    return Sorter(distinct, method, scorer, options, seen=np.unique(batch.shared(fingerprints)))
+    seen = np.unique(batch.shared(fingerprints))
+    wary = len(batch.shared(legibility.faults)) < _LEARNT_SHARE * len(batch)
+    return Sorter(distinct, method, scorer, options, seen=seen, wary=wary)

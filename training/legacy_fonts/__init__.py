@@ -1,0 +1,1 @@
+"""The model that knows text typed in legacy fonts."""
