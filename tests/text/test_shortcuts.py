@@ -1,5 +1,6 @@
 """The quick ways give what the plain ways give."""
 
+import gc
 import unicodedata
 
 import numpy as np
@@ -109,3 +110,15 @@ def test_texts_shared_among_threads_come_back_in_order(task, texts, monkeypatch)
     monkeypatch.setattr(spread, "_LARGEST", 3000)
     assert len(list(spread.over_batches(len, given))) > 5
     assert getattr(tp, task)(iter(given)) == whole
+
+
+def test_making_many_tokens_leaves_the_collector_as_it_was():
+    text = "a bb " * 4000
+    assert tp.tokenize(text)[-1] == ("bb", len(text) - 3, len(text) - 1)
+    assert gc.isenabled()
+    gc.freeze()
+    try:
+        tp.tokenize(text)
+        assert gc.get_freeze_count()
+    finally:
+        gc.unfreeze()

@@ -6,10 +6,10 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import sums
+from tatparya.models.ngrams import sums, weighted_sums
 from tatparya.models.sounds import skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
-from tatparya.text.characters import Classes
+from tatparya.text.characters import Classes, bounds_of
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 
@@ -35,24 +35,32 @@ class StaticVectors:
 
     def pieces(self, batch: Batch) -> Pieces:
         """The table's rows for each of the batch's keys."""
-        return batch.shared(self._split)
-
-    def _split(self, batch: Batch) -> Pieces:
-        return self.vocabulary.split(batch.joined)
+        return self.vocabulary.pieces(batch)
 
     def rows(self, which: np.ndarray) -> np.ndarray:
         return self.model.arrays["table"][which] * self.model.arrays["scales"][which, None]
 
     def words(self, batch: Batch) -> np.ndarray:
         """A vector for each of the batch's keys; its length is the word's weight."""
-        pieces = self.pieces(batch)
-        used, rows = np.unique(pieces.rows, return_inverse=True)
-        vectors = sums(rows, pieces.starts, self.rows(used))
+        arrays, pieces = self.model.arrays, self.pieces(batch)
         sounds, lengths = skeletons(batch.joined)
         loudness = self._loudness(batch, pieces) * ((lengths > 1) | ~batch.is_word)
-        heard = self.model.arrays["sounds"][sounds].sum(axis=1, dtype=np.int8)
-        vectors += loudness[:, None] * heard
-        return vectors
+        heard = loudness > 0
+        used, rows = np.unique(pieces.rows, return_inverse=True)
+        sounded, sound_rows = np.unique(sounds[heard].ravel(), return_inverse=True)
+        table = np.concatenate(
+            [arrays["table"].take(used, axis=0), arrays["sounds"].take(sounded, axis=0)],
+            dtype=np.float32,
+        )
+        # A key's sounds follow its pieces, so that one product adds up both.
+        each = sounds.shape[1]
+        after = pieces.starts[1:][heard].repeat(each)
+        return weighted_sums(
+            np.insert(rows, after, len(used) + sound_rows),
+            pieces.starts + bounds_of(heard * each),
+            table,
+            np.insert(arrays["scales"][pieces.rows], after, loudness[heard].repeat(each)),
+        )
 
     def encode(self, batch: Batch) -> np.ndarray:
         """A unit vector for each text, or zeros if it has no words."""

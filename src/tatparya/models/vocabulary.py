@@ -1,13 +1,17 @@
 """Words as rows of the static table: longest-first word pieces, for all words at once."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.models.folder import unpack_words
 from tatparya.models.sounds import loose
-from tatparya.text.characters import Joined, bounds_of
+from tatparya.text.characters import Joined, bounds_of, code_points
+from tatparya.text.tokens import Batch
+
+# A list, or the bytes of `pack_words`.
+Words = list[str] | bytes
 
 INSIDE = "##"
 _LONGEST_PIECE = 24
@@ -20,6 +24,7 @@ _NONE = np.array([-1])
 _ALIAS = np.uint64(0xD6E8FEB86659FD93)
 _INSIDE_HASH = (ord("#") * _POWERS[:2]).sum()
 _FILTER_BITS, _SLOT_BITS = 21, 19
+_WORDS_AT_ONCE = 2000
 
 
 class Pieces(NamedTuple):
@@ -32,13 +37,20 @@ class Pieces(NamedTuple):
 class _Hashed:
     """Words, ready to give a 64-bit polynomial hash of any stretch of any of them."""
 
-    def __init__(self, words: Joined) -> None:
-        self.starts = words.starts[:-1]
-        self.lengths = np.minimum(words.lengths, _LONGEST_WORD)
-        places = np.arange(words.starts[-1]) - (self.starts + 1).repeat(words.lengths + 1)
+    def __init__(self, codes: np.ndarray, starts: np.ndarray) -> None:
+        """Laid out as in `Joined`."""
+        sizes = starts[1:] - starts[:-1]
+        self.starts = starts[:-1]
+        self.lengths = np.minimum(sizes - 1, _LONGEST_WORD)
+        places = np.arange(starts[-1])
+        places -= (self.starts + 1).repeat(sizes)
         self._sums = _POWERS.take(places, mode="clip")
-        self._sums *= words.codes[:-1]
+        self._sums *= codes[: starts[-1]]
         np.add.accumulate(self._sums, out=self._sums)
+
+    @classmethod
+    def of(cls, words: Joined) -> "_Hashed":
+        return cls(words.codes, words.starts)
 
     def whole(self) -> np.ndarray:
         return self._sums[self.starts + self.lengths] - self._sums[self.starts]
@@ -68,27 +80,35 @@ class Vocabulary:
 
     ARRAYS = ("pieces", "aliases", "alias_rows")
 
-    @classmethod
-    def of(cls, arrays: dict[str, np.ndarray]) -> "Vocabulary":
-        pieces, aliases, alias_rows = (arrays[name] for name in cls.ARRAYS)
-        return cls(unpack_words(pieces), unpack_words(aliases), alias_rows.tolist())
+    @staticmethod
+    def of(arrays: dict[str, np.ndarray]) -> "Vocabulary":
+        """Models that hold the same vocabulary share one, and so split a batch once."""
+        pieces, aliases, alias_rows = (arrays[name] for name in Vocabulary.ARRAYS)
+        return _stored(pieces.tobytes(), aliases.tobytes(), alias_rows.astype(np.int64).tobytes())
 
-    def __init__(self, pieces: list[str], aliases: list[str], alias_rows: list[int]) -> None:
-        hashes = _Hashed(Joined(pieces + aliases)).whole()
-        hashes[len(pieces) :] += _ALIAS
+    def __init__(self, pieces: Words, aliases: Words, alias_rows: list[int] | np.ndarray) -> None:
+        own = _whole_hashes(pieces)
+        hashes = np.append(own, _whole_hashes(aliases) + _ALIAS)
         order = np.argsort(hashes)
         self._hashes = hashes[order]
-        self._rows = np.append(np.arange(len(pieces)), np.array(alias_rows, np.int64))[order]
+        self._rows = np.append(np.arange(len(own)), np.array(alias_rows, np.int64))[order]
         self._filter = np.zeros(2**_FILTER_BITS, bool)
         self._filter[_top(self._hashes, _FILTER_BITS)] = True
         slots = np.bincount(_top(self._hashes, _SLOT_BITS), minlength=2**_SLOT_BITS)
         self._slots = bounds_of(slots).astype(np.int32)
 
+    def pieces(self, batch: Batch) -> Pieces:
+        """The rows of each of the batch's keys."""
+        return batch.shared(self._split_keys)
+
+    def _split_keys(self, batch: Batch) -> Pieces:
+        return self.split(batch.joined)
+
     def split(self, words: list[str] | Joined) -> Pieces:
         joined = words if isinstance(words, Joined) else Joined(words)
         if not len(joined):
             return Pieces(np.zeros(0, np.int64), np.zeros(1, np.int64))
-        known, rows = self._find(_Hashed(joined).whole())
+        known, rows = self._find(_Hashed.of(joined).whole())
         counts = np.zeros(len(joined), np.int64)
         counts[known] = 1
         rounds = [(known, np.zeros_like(known), rows)]
@@ -112,7 +132,7 @@ class Vocabulary:
         marked = latin[~unmarked]
         for at in marked.tolist():
             words[at] = words[at].partition("'")[0].lstrip("#")
-        text = _Hashed(Joined(words + loose(romanised)))
+        text = _Hashed.of(Joined(words + loose(romanised)))
         at, left = text.starts, text.lengths
         salts = np.zeros(len(at), np.uint64)
         salts[len(words) :] = _ALIAS
@@ -162,6 +182,21 @@ class Vocabulary:
         at[later] = self._hashes.searchsorted(wanted[later])
         known = (self._hashes.take(at, mode="clip") == wanted).nonzero()[0]
         return likely[known], self._rows[at[known]]
+
+
+@lru_cache(4)
+def _stored(pieces: bytes, aliases: bytes, alias_rows: bytes) -> Vocabulary:
+    return Vocabulary(pieces, aliases, np.frombuffer(alias_rows, np.int64))
+
+
+def _whole_hashes(words: Words) -> np.ndarray:
+    if isinstance(words, list):
+        return _Hashed.of(Joined(words)).whole()
+    codes = code_points(f"\n{words.decode()}\n" if words else "\n")
+    starts = (codes == ord("\n")).nonzero()[0]
+    # In parts, since fresh memory for the whole would cost more than the hashing.
+    parts = (starts[at : at + _WORDS_AT_ONCE + 1] for at in range(0, len(starts), _WORDS_AT_ONCE))
+    return np.concatenate([_Hashed(codes[part[0] :], part - part[0]).whole() for part in parts])
 
 
 def _passing(test: Callable[[str], bool], words: list[str]) -> np.ndarray:

@@ -19,7 +19,7 @@ from tatparya.text import normalize as _normalize
 from tatparya.text import sentences as _sentences
 from tatparya.text import tokens as _tokens
 from tatparya.text.spread import over_batches
-from tatparya.text.tokens import Batch, Span, as_text, batches, chunks
+from tatparya.text.tokens import Batch, Span, as_text, chunks
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -65,8 +65,7 @@ def with_tables(function: F) -> F:
 def _each(run: Callable[[Batch], Sequence[Any]], text: Any, threads: bool = True) -> Any:
     if not is_many(text):
         return run(Batch([as_text(text)]))[0]
-    parts = over_batches(run, text) if threads else map(run, batches(text))
-    return list(chain.from_iterable(parts))
+    return list(chain.from_iterable(over_batches(run, text, threads)))
 
 
 def run_task(name: str, text: Any, **options: Any) -> Any:

@@ -1,15 +1,19 @@
 """The table of tasks, which drives the Python API, the command line and `analyze`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.text.patterns import column
 from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Task:
         if hasattr(self.module, "columns"):
             return self.module.columns(batch, accurate)
         described = map(self.module.describe, self.run(batch, accurate=accurate))
-        return {self.name: pl.Series(list(described), dtype=pl.String)}
+        return {self.name: column(list(described))}
 
 
 TASKS = {

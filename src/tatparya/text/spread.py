@@ -8,7 +8,7 @@ import numpy as np
 
 from tatparya import parallel
 from tatparya.text.characters import lengths_of
-from tatparya.text.tokens import Batch, chunks
+from tatparya.text.tokens import Batch, batches, chunks
 
 T = TypeVar("T")
 
@@ -16,8 +16,12 @@ T = TypeVar("T")
 _SMALLEST, _LARGEST = 150_000, 3_000_000
 
 
-def over_batches(function: Callable[[Batch], T], texts: Iterable[object]) -> Iterator[T]:
+def over_batches(
+    function: Callable[[Batch], T], texts: Iterable[object], threads: bool = True
+) -> Iterator[T]:
     """`function` of each batch of `texts`, in order, on threads if there is enough to share."""
+    if not threads:
+        return map(function, batches(texts))
     return parallel.ordered(lambda share: function(Batch(share)), _shares(texts))
 
 

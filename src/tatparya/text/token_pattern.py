@@ -26,13 +26,18 @@ _ALPHANUMERIC = "[A-Za-z0-9]+"
 _HOST = r"[a-z0-9]+(?:[.-][a-z0-9]+){0,2}\."
 _BARE_DOMAIN = r"(?:com|org|edu|(?:co|gov|nic|ac)\.in)"
 _LINK_TAIL = rf"""[^{_SPACE}<>"“”।॥]*[^{_SPACE}<>"“”।॥.,;:!?)\]}}'’|…]"""
-# The first alternative that matches wins. One that can fail after reading on spans a bounded
-# number of tokens, which keeps the whole scan linear.
-TOKEN = "|".join(
+ADDRESS = "|".join(
     [
         rf"(?:[hH][tT][tT][pP][sS]?://|[wW]{{3}}\.){_LINK_TAIL}",
         rf"{_ALPHANUMERIC}(?:[._%+-]{_ALPHANUMERIC}){{0,4}}@{_ALPHANUMERIC}(?:[.-]{_ALPHANUMERIC})+",
         rf"{_HOST}(?:[a-z]{{2,3}}/{_LINK_TAIL}|{_BARE_DOMAIN}(?-u:\b))",
+    ]
+)
+# The first alternative that matches wins. One that can fail after reading on spans a bounded
+# number of tokens, which keeps the whole scan linear.
+TOKEN = "|".join(
+    [
+        ADDRESS,
         rf"[#@][{_LETTER}_](?:{_INNER}|_)*|[#*]\ufe0f?\u20e3",
         rf"{VISARGA_INSIDE}{_INNER}*|{VISARGA_WORD}:",
         rf"{_DIGIT}{{1,4}}-{_DIGIT}{{1,2}}-{_DIGIT}+|{_DIGIT}+(?:[.,:/]{_DIGIT}+)+{_INNER}*",
@@ -48,7 +53,7 @@ BETWEEN = (rf"(?![{LINE_BREAKS}])[{_SPACE}]", rf"(?![{_SPACE}])[{_CONTROL}{_INVI
 
 @cache
 def finder() -> Callable[[str], list[str]]:
-    """The tokens of a text, by `re`, which is far quicker to start than polars and slower to run."""
+    """The tokens of a text, by `re`, which starts far sooner than polars and runs slower."""
     # Every alternative that precedes the one for words needs a character that is not a letter.
     plain = rf"[{_LETTER}]++(?![^ ])"
     return re.compile(f"({plain}|{TOKEN.replace('(?-u:', '(?a:')}) *").findall

@@ -26,6 +26,7 @@ __all__ = ["LINE_BREAKS", "Batch", "Span", "Tokens", "as_text", "batches", "chun
 T = TypeVar("T")
 
 _BATCH_CHARACTERS = 8_000_000
+_SHORT_TEXT = 1000
 _WORD_PARTS = Classes(r"\pL", r"\pN", r"[^\pL\pM\pN']")
 _LETTER, _NUMBER, _NO_PART = 1, 2, 4
 
@@ -154,4 +155,7 @@ def tokenize(batch: Batch) -> list[list[Span]]:
         kept[breaks] = False
         tokens, starts, ends = list(compress(tokens, kept.tolist())), starts[kept], ends[kept]
         bounds = bounds - breaks.searchsorted(bounds)
+    if _SHORT_TEXT < (last := ends.max(initial=0)) < len(tokens):
+        numbers = np.arange(last + 1).astype(object)  # Equal offsets are then one object.
+        starts, ends = numbers.take(starts), numbers.take(ends)
     return grouped(Span, zip(tokens, starts.tolist(), ends.tolist(), strict=True), bounds.tolist())

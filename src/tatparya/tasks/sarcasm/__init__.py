@@ -11,8 +11,8 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.notebook import Shown
 from tatparya.tasks import status
+from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sarcasm import clash
-from tatparya.tasks.sentiment.result import Evidence
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:

@@ -1,11 +1,12 @@
 """A text's sentiment. Scores and evidence are worked out only when they are read."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tatparya.notebook import Shown
+from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sentiment.model import LABELS
 from tatparya.tasks.sentiment.scope import negator_offset
 from tatparya.text.lazy import lazy
@@ -13,15 +14,6 @@ from tatparya.text.tokens import Tokens
 
 _MOST_EVIDENCE = 5
 _SHARE_OF_STRONGEST = 0.35
-
-
-class Evidence(NamedTuple):
-    """Words that speak for the label, as a span of the text, and how strongly."""
-
-    text: str
-    start: int
-    end: int
-    weight: float
 
 
 @dataclass

@@ -4,6 +4,7 @@ English negates the words that follow, Kannada those that precede (often by a su
 both. The lists are in `text/data`; how much each state counts is learnt.
 """
 
+import re
 from functools import cache
 from itertools import repeat
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 
 from tatparya.tasks import language
 from tatparya.text.characters import Classes, Joined, bounds_of
-from tatparya.text.lists import FORMS, word_list
+from tatparya.text.lists import FORMS, any_of, word_list
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 REACH = 6
@@ -64,13 +65,28 @@ def _listed(*forms: str) -> dict[str, int]:
 
 
 @cache
-def _endings() -> dict[str, list[tuple[str, int]]]:
-    """Endings with their roles, longest first, filed under their last two characters."""
-    filed: dict[str, list[tuple[str, int]]] = {}
-    for name, role in _ENDINGS.items():
-        for ending in sorted(word_list(name), key=len, reverse=True):
-            filed.setdefault(ending[-2:], []).append((ending, role))
-    return filed
+def _endings() -> dict[str, tuple[int, int]]:
+    """For each ending, spelt backwards, what it and the endings that it ends in do to a word.
+
+    That is their roles, and how many letters to cut from a negative word for its stem.
+    """
+    listed = [(ending, role) for name, role in _ENDINGS.items() for ending in word_list(name)]
+    effects = {}
+    for longest, _ in listed:
+        roles = cut = 0
+        for ending, role in listed:
+            if longest.endswith(ending):
+                roles |= role
+                cut = max(cut, len(ending) if role & _SUFFIX else 0)
+        # ಡಲ್ಲ is listed with the stem's last consonant, which stays.
+        keeps = cut == 4 and longest.endswith("ಲ್ಲ") and longest[-4].isalpha()
+        effects[longest[::-1]] = roles, cut - keeps
+    return effects
+
+
+@cache
+def _backward_ending() -> re.Pattern[str]:
+    return re.compile(any_of(frozenset(_endings())))
 
 
 def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
@@ -82,21 +98,18 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
     english, in_english = np.zeros_like(roles), _listed("en").get
     english[listed] = [in_english(keys[at], 0) for at in listed.tolist()]
 
+    for at in ((_STOPS(batch.joined.initials()) > 0) & (roles == 0)).nonzero()[0].tolist():
+        if keys[at].endswith(("!", "?", "..")):
+            roles[at] = english[at] = _BREAK | _STOP | (_QUESTION if "?" in keys[at] else 0)
+
     stems: dict[int, str] = {}
-    endings = _endings()
-    notable = _ending_tails().take(_tails(batch.joined)) | (_STOPS(batch.joined.initials()) > 0)
-    for at in (notable & (roles == 0)).nonzero()[0].tolist():
-        key, found = keys[at], 0
-        if key[0] in "!?." and key.endswith(("!", "?", "..")):
-            found = english[at] = _BREAK | _STOP | (_QUESTION if "?" in key else 0)
-        for ending, role in endings.get(key[-2:], ()):
-            if key.endswith(ending, 2) and key not in false:
-                found |= role
-                if role & _SUFFIX:
-                    # ಡಲ್ಲ and "dalla" are listed with the stem's last consonant, which stays.
-                    cut = 3 if ending[1:] == "ಲ್ಲ" and ending[0].isalpha() else len(ending)
-                    stems.setdefault(at, key[:-4] if key.endswith("alla") else key[:-cut])
-        roles[at] = found
+    effects, ending_of = _endings(), _backward_ending().match
+    for at in (_ending_tails().take(_tails(batch.joined)) & (roles == 0)).nonzero()[0].tolist():
+        key = keys[at]
+        if (ending := ending_of(key[:1:-1])) and key not in false:  # Two letters are the stem's.
+            roles[at], cut = effects[ending[0]]
+            if cut:
+                stems[at] = key[: -4 if key.endswith("alla") else -cut]
     is_english = batch.shared(language.form_numbers) == FORMS.index("en")
     by_token = np.where(is_english.repeat(batch.lengths), english[batch.ids], roles[batch.ids])
     return by_token, np.array(list(stems), np.int64), list(stems.values())

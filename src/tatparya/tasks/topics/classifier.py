@@ -15,6 +15,7 @@ from tatparya.tasks.topics import names
 from tatparya.tasks.topics.labels import Label, label_key
 from tatparya.tasks.topics.sorter import Explanation, Sorter
 from tatparya.tasks.topics.training import train
+from tatparya.text.spread import over_batches
 from tatparya.text.tokens import as_text, batches
 
 
@@ -57,7 +58,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Iterable[str | None]) -> np.ndarray:
         """Calibrated probabilities: a row for each text, a column for each of `classes_`."""
         check_is_fitted(self)
-        parts = [self.sorter_.probabilities(batch) for batch in batches(_column(X))]
+        parts = over_batches(self.sorter_.probabilities, _column(X), threads=not self.accurate)
         return np.concatenate([np.zeros((0, len(self.classes_))), *parts])
 
     def predict(self, X: Iterable[str | None] | str) -> Any:

@@ -6,7 +6,6 @@ A saved classifier holds this in place of the static vectors, so new vectors do 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,6 +14,7 @@ from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.ngrams import sums
 from tatparya.models.vocabulary import Vocabulary
+from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.topics.spelling import word_counts
 from tatparya.text.tokens import Batch
 
@@ -26,28 +26,17 @@ _ROWS_AT_ONCE = 4096
 _MOST_WORDS = 5
 
 
-class Word(NamedTuple):
-    """A word of the text, at its first place, and how much it favoured the label."""
-
-    text: str
-    start: int
-    end: int
-    weight: float
-
-
 @dataclass
 class Lexicon:
     """`table` has a row for each piece: its vector on some axes, then its squared length."""
 
     packed: dict[str, np.ndarray]
     table: np.ndarray
-    source: static.StaticVectors | None = None
 
     @classmethod
     def project(cls, axes: np.ndarray) -> "Lexicon":
         """The static vectors on `axes`, which is their width by any number."""
-        source = static.vectors()
-        arrays = source.model.arrays
+        arrays = static.vectors().model.arrays
         table = np.empty((len(arrays["table"]), axes.shape[1] + 1), np.float32)
         for at in range(0, len(table), _ROWS_AT_ONCE):
             rows = arrays["table"][at : at + _ROWS_AT_ONCE].astype(np.float32)
@@ -55,7 +44,7 @@ class Lexicon:
             table[at : at + _ROWS_AT_ONCE, -1] = np.einsum("ij,ij->i", rows, rows)
         table *= arrays["scales"][:, None]
         table[:, -1] *= arrays["scales"]
-        return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, table, source)
+        return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, table)
 
     @classmethod
     def restore(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
@@ -65,8 +54,7 @@ class Lexicon:
         return self.packed | {"piece_table": self.table}
 
     def read(self, batch: Batch) -> Reading:
-        source = self.source
-        pieces = source.pieces(batch) if source else self._vocabulary.split(batch.key_list)
+        pieces = self._vocabulary.pieces(batch)
         return _read(batch, pieces.rows, pieces.starts, self.table)
 
     @cached_property
@@ -74,8 +62,8 @@ class Lexicon:
         return Vocabulary.of(self.packed)
 
     def __getstate__(self) -> dict[str, object]:
-        """Copies for other processes leave the whole static table behind."""
-        return {"packed": self.packed, "table": self.table, "source": None}
+        """Copies for other processes build the vocabulary anew."""
+        return {"packed": self.packed, "table": self.table}
 
 
 def _read(batch: Batch, rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> Reading:
@@ -106,13 +94,18 @@ def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
     return unit(np.stack([static.vectors().rows(rows).sum(axis=0) for rows in nearest]))
 
 
-def strongest_words(batch: Batch, shares: csr_array) -> list[list[Word]]:
-    """Each text's words with the highest `shares` above zero. `shares` is texts by keys."""
+def strongest_words(batch: Batch, shares: csr_array) -> list[list[Evidence]]:
+    """Each text's words with the highest `shares` above zero, each at its first place.
+
+    `shares` is texts by keys.
+    """
     found = []
     for row, (start, end) in enumerate(pairwise(shares.indptr)):
         keys, weights = shares.indices[start:end], shares.data[start:end].round(5)
         spans, ids = batch.spans(row), batch.ids[batch.starts[row] : batch.starts[row + 1]]
         best = [at for at in np.argsort(-weights)[: _MOST_WORDS + 1] if weights[at] > 0]
-        words = [Word(*spans[int((ids == keys[at]).argmax())], float(weights[at])) for at in best]
+        words = [
+            Evidence(*spans[int((ids == keys[at]).argmax())], float(weights[at])) for at in best
+        ]
         found.append([word for word in words if not word.text.isspace()][:_MOST_WORDS])
     return found

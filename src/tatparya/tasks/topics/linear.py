@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tatparya.tasks.topics.lexicon import Lexicon, Word, strongest_words
+from tatparya.tasks.evidence import Evidence
+from tatparya.tasks.topics.lexicon import Lexicon, strongest_words
 from tatparya.tasks.topics.meaning import Meaning
 from tatparya.tasks.topics.spelling import Spelling, leads
 from tatparya.text.tokens import Batch
@@ -35,7 +36,7 @@ class Linear:
             scores += mix[:, [CONTEXTUAL]] * self.meaning.scores(batch.texts)
         return scores + mix @ self.offsets + self.bias
 
-    def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Word]]:
+    def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
         """The words that most raise the chosen class's score above the mean of all classes'."""
         mix = self._mix(self.spelling.scores(batch)[1])
         shares = self.spelling.shares(batch, chosen) * mix[:, [SPELLING]]

@@ -13,11 +13,11 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import unit
+from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.topics import meaning, subjects
 from tatparya.tasks.topics.labels import MOST_CLASSES, OTHER, label_key
 from tatparya.tasks.topics.lexicon import (
     Lexicon,
-    Word,
     nearest_pieces,
     strongest_words,
     text_vectors,
@@ -47,7 +47,7 @@ class Names:
         best = np.maximum.reduceat(self._fit(batch), self.firsts, axis=1)
         return _SHARPNESS * np.column_stack([best, np.full(len(batch), self.threshold)])
 
-    def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Word]]:
+    def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
         """The words that fit the best phrase. "Other" has none."""
         shares, of_keys = self.lexicon.read(batch)
         sizes, best = np.diff(shares.indptr), self._fit(batch).argmax(axis=1)
