@@ -13,6 +13,7 @@ from cyclopts import Parameter
 
 from tatparya import cluster
 from tatparya.cli import terminal
+from tatparya.cli.options import Column, Encoding, Sheet
 from tatparya.cli.texts import Accurate
 from tatparya.errors import TatparyaError
 from tatparya.files import write
@@ -31,7 +32,7 @@ def analyze(
     *,
     output: Annotated[str | None, Parameter(name=["--output", "-o"])] = None,
     report: Path | None = None,
-    column: str | None = None,
+    column: Column = None,
     tasks: str | None = None,
     topics: str | None = None,
     model: Annotated[list[Path] | None, Parameter(negative="")] = None,
@@ -39,8 +40,8 @@ def analyze(
     date: str | None = None,
     date_order: str | None = None,
     by: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     scheduler: str | None = None,
 ) -> None:
     """Annotate every row of a table, or every file of a folder, and write a report.
@@ -55,8 +56,6 @@ def analyze(
         Without it, rows are printed.
     report
         The HTML report to write.
-    column
-        The column of texts, where that is not plain.
     tasks
         Between commas, some of language, sentiment, sarcasm, aspects, topic, keywords, duplicates.
         All of these run by default; tag and senses run when named.
@@ -70,10 +69,6 @@ def analyze(
         day-first, month-first or year-first, where dates such as 01/02/2026 leave it open.
     by
         A column, such as the branch or product, whose values the report compares.
-    sheet
-        The sheet of a workbook.
-    encoding
-        The encoding of a text file, where it is not detected.
     scheduler
         The address of a Dask scheduler, whose workers then do the work.
     """
@@ -89,7 +84,7 @@ def analyze(
     if not report:
         _refuse(grouping, "shapes the report: give --report too")
     path, target = Path(source), Path(output) if output else None
-    _check_targets(path, target, report)
+    _check_targets([path, *(model or ())], target, report)
     job = Job(tasks, TABLE_TASKS, accurate, topics, model or ())
     with cluster.connected(scheduler) as client:
         if client is not None:
@@ -116,11 +111,11 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
             raise TatparyaError(f"--{name.replace('_', '-')} {why}")
 
 
-def _check_targets(source: Path, output: Path | None, report: Path | None) -> None:
+def _check_targets(sources: list[Path], output: Path | None, report: Path | None) -> None:
     if output:
-        write.check_output(output, source)
+        write.check_output(output, *sources)
     if report:
-        write.check_target(report, source)
+        write.check_target(report, *sources)
         if report.suffix.lower() not in (".html", ".htm"):
             raise TatparyaError(f"the report is a web page: end the name {report.name} with .html")
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
 from tatparya.cli.texts import Accurate
 from tatparya.errors import TatparyaError
 
@@ -19,10 +20,6 @@ if TYPE_CHECKING:
     from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.topics.sorter import Sorter
 
-Label = Annotated[str | None, Parameter(help="The column of labels.")]
-Column = Annotated[str | None, Parameter(help="The column of texts, if that is not plain.")]
-Sheet = Annotated[str | None, Parameter(help="The sheet of a workbook.")]
-Encoding = Annotated[str | None, Parameter(help="The text encoding, if it is not detected.")]
 Method = Annotated[str | None, Parameter(help="default or srs.")]
 Compare = Annotated[bool, Parameter(negative="", help="Cross-validate every method as well.")]
 Report = Annotated[
@@ -35,7 +32,7 @@ def train(
     source: Annotated[Path, Parameter(help="A table, or a folder with a folder for each class.")],
     /,
     *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")],
+    output: ModelOutput,
     label: Label = None,
     column: Column = None,
     adapt: Annotated[
@@ -60,13 +57,11 @@ def train(
     from tatparya.cli import adapting
     from tatparya.files.corrected import read_corrected
     from tatparya.files.read import read
-    from tatparya.files.write import check_target
-    from tatparya.models.folder import check_replaceable
+    from tatparya.files.targets import check_model_target
     from tatparya.pipeline.evaluation import TooFewExamples
     from tatparya.tasks.topics import training
 
-    check_replaceable(output)
-    check_target(output / "model.json", source)
+    check_model_target(output, source)
     corrected = None if label else read_corrected(source, column)
     if adapt or model or (corrected and adapting.is_meant(corrected)):
         if method or accurate or balanced or compare or report or folds not in (0, _FOLDS):
@@ -149,7 +144,7 @@ def say(*messages: str) -> None:
 
 
 def _check_report(report: Path | None, source: Path, model: Path | None = None) -> None:
-    from tatparya.files.write import check_target
+    from tatparya.files.targets import check_target
 
     if report:
         check_target(report, source)

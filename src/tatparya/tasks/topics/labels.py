@@ -1,5 +1,6 @@
 """What a label is, and which sets of labels can be learnt."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -13,8 +14,9 @@ MOST_CLASSES = 500
 
 
 def label_key(label: Label) -> str:
-    """The same for labels that differ only by case, spaces or Unicode form."""
-    return "".join(normalize(str(label)).casefold().split())
+    """The same for labels that differ only by case, spaces, Unicode form or a last full stop."""
+    key = "".join(normalize(unicodedata.normalize("NFKC", str(label))).casefold().split())
+    return key.rstrip(".।") or key
 
 
 def check_labels(labels: Sequence[L]) -> list[L]:
