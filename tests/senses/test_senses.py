@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
+from tatparya.models.memo import Memo
 from tatparya.tasks.senses import default, windows
-from tatparya.tasks.senses.memo import Memo
 
 CUTTING = "माली ने गुलाब की कलम तैयार की।"
 PEN = "मैंने आज एक लाल कलम खरीदी।"

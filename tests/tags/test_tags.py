@@ -131,3 +131,22 @@ def test_accuracy(data, language, name, field, tnt, default):
         tagged = tp.tag([row["tokens"] for row in rows], language, method=method)
         found = [getattr(token, field) for tokens in tagged for token in tokens]
         assert 100 * sum(map(str.__eq__, gold, found)) / len(gold) >= least
+
+
+@pytest.mark.parametrize(
+    "link", ["mit.edu", "bit.ly/kya3", "www.nic.in", "ravi@iisc.ac.in", "@ravi"]
+)
+def test_an_address_is_a_name_of_no_language_and_keeps_its_script(link):
+    text = f"yeh wala dekho {link} bahut accha hai"
+    [token] = [token for token in tp.tag(text) if token.text == link]
+    assert (token.pos, token.language, token.lemma) == ("PROPN", "und", link)
+    assert link in tp.transliterate(text, "hi", source="roman")
+
+
+def test_a_text_is_tagged_alike_alone_and_among_others():
+    other = "Nous avons une très belle maison dans les montagnes."
+    texts = ["", "\n", f"\nI like it.\n\n{other} It is mine\n", "😀", other, "ऊपर देखो। ಹೌದು ಸರಿ"]
+    found = tp.tag(texts)
+    assert found == [tp.tag(text) for text in texts]
+    words = [token for token in found[2] if token.text != "."]
+    assert {(t.sentence, t.language) for t in words} == {(0, "en"), (1, "und"), (2, "en")}

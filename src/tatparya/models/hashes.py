@@ -5,31 +5,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tatparya.models.lookup import places
+
 _BASE = 0x9E3779B97F4A7C15
-_MIXER = np.uint64(0xD6E8FEB86659FD93)
+_INVERSE = pow(_BASE, -1, 2**64)
+_MIXER, _HALF = np.array(0xD6E8FEB86659FD93, np.uint64), np.array(32, np.uint64)
 
 
 def _powers(base: int, count: int) -> np.ndarray:
-    return np.cumprod(np.full(count, base, np.uint64))
+    return np.multiply.accumulate(np.full(count, base, np.uint64))
 
 
 def mix(values: np.ndarray, salt: int = 0) -> np.ndarray:
     """Whole numbers scrambled into 32 bits. Each salt gives unrelated results."""
-    mixed = (values.astype(np.uint64) + np.uint64((salt + 1) * _BASE % 2**64)) * _MIXER
-    return (((mixed ^ (mixed >> np.uint64(32))) * _MIXER) >> np.uint64(32)).astype(np.uint32)
+    mixed = values.astype(np.uint64)
+    mixed += (salt + 1) * _BASE % 2**64
+    mixed *= _MIXER
+    mixed ^= mixed >> _HALF
+    mixed *= _MIXER
+    mixed >>= _HALF
+    return mixed.astype(np.uint32)
 
 
 class Strings:
     """Strings laid end to end as code points: the `i`th is `codes[starts[i]:ends[i]]`."""
 
     def __init__(self, strings: Sequence[str]) -> None:
-        self.lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-        self.ends = np.cumsum(self.lengths)
-        self.starts = self.ends - self.lengths
-        self.codes = np.frombuffer("".join(strings).encode("utf-32-le"), np.uint32)
-        self._sums = np.zeros(len(self.codes) + 1, np.uint64)
-        np.cumsum(self.codes * _powers(_BASE, len(self.codes)), out=self._sums[1:])
-        self._inverses = _powers(pow(_BASE, -1, 2**64), len(self.codes) + 1)
+        codes = np.frombuffer("".join(strings).encode("utf-32-le"), np.uint32)
+        self._lay(codes, np.fromiter(map(len, strings), np.int64, len(strings)))
+
+    @classmethod
+    def of_codes(cls, codes: np.ndarray, lengths: np.ndarray) -> "Strings":
+        strings = cls.__new__(cls)
+        strings._lay(codes, lengths)
+        return strings
+
+    def _lay(self, codes: np.ndarray, lengths: np.ndarray) -> None:
+        self.codes, self.lengths, self.ends = codes, lengths, lengths.cumsum()
+        self.starts = self.ends - lengths
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.add.accumulate(codes * _powers(_BASE, len(codes)), out=self._sums[1:])
+        self._inverses = _powers(_INVERSE, len(codes) + 1)
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray, salt: int = 0) -> np.ndarray:
         """The hash of each `codes[start:end]`, which depends on those characters alone."""
@@ -57,16 +73,3 @@ class Table:
         found = np.zeros((*hashes.shape, *self.values.shape[1:]), self.values.dtype)
         found[rows > 0] = self.values[rows[rows > 0] - 1]
         return found
-
-
-def places(known: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """Each hash's place among the sorted `known`, counted from one; zero if it is not there."""
-    if not len(known):
-        return np.zeros(hashes.shape, np.int64)
-    flat = hashes.ravel()
-    # Searching in order is several times quicker. Each hash carries its position through the sort.
-    ordered = np.sort(flat.astype(np.uint64) << 32 | np.arange(len(flat), dtype=np.uint64))
-    nearest = known.searchsorted((ordered >> 32).astype(np.uint32))
-    found = np.empty(len(flat), np.int64)
-    found[ordered.astype(np.uint32)] = np.minimum(nearest, len(known) - 1)
-    return np.where(known[found] == flat, found + 1, 0).reshape(hashes.shape)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.models.folder import quantise
-from tatparya.models.hashes import places
-from tatparya.models.window import bag
+from tatparya.models.lookup import places
+from tatparya.models.window import summed
 
 _SEQUENCES_AT_ONCE = 80
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
@@ -133,7 +133,7 @@ class Recurrent:
     priors: np.ndarray
 
     def scores(self, inputs: Inputs) -> np.ndarray:
-        spelt = bag(places(self.features, inputs.features), len(self.vectors)) @ self.vectors
+        spelt = summed(self.vectors, places(self.features, inputs.features))
         cuts = [spelt.shape[1], spelt.shape[1] + inputs.words.shape[1]]
         of_spelling, of_words, of_tokens = np.split(self.entry, cuts)
         kinds = inputs.words @ of_words

@@ -8,7 +8,7 @@ import numpy as np
 
 from tatparya.models.adam import Adam, dropout
 from tatparya.models.algebra import softmax
-from tatparya.models.hashes import places
+from tatparya.models.lookup import places
 from tatparya.models.recurrent import Inputs, Recurrent, Steps, Trace
 from tatparya.models.window import bag
 

@@ -5,14 +5,20 @@ its two neighbours, so `n` layers see `n` items to each side.
 """
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from tatparya.models.hashes import places
+from tatparya.models.blas import one_thread
+from tatparya.models.lookup import places
 
-_BLOCK = 512
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_BLOCK = 640
+_FEW_ROWS = 200
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
 
 
@@ -33,24 +39,43 @@ class Window:
         `features` has a row of hashes for each kind of item. `ids` gives the kind of each item of
         all the sequences, which have these `lengths`.
         """
-        kinds = bag(places(self.features, features), len(self.vectors)) @ self.vectors
-        slots, is_item = layout(lengths)
-        padded = np.zeros(len(is_item), np.int64)
-        padded[slots] = ids
-        reach = len(self.kernels)
         if not len(ids):
             yield np.zeros((0, len(self.priors)), np.float32)
-        for start in range(0, len(ids), _BLOCK):
-            wanted = slots[start : start + _BLOCK]
-            block = slice(max(wanted[0] - reach, 0), wanted[-1] + reach + 1)
-            blanks = np.flatnonzero(is_item[block] == 0)
-            state = kinds[padded[block]]
-            for kernel, bias in zip(self.kernels, self.biases, strict=True):
-                state[blanks] = 0
-                added = convolve(state, kernel)
-                added += bias
-                state += np.maximum(added, 0, out=added)
-            yield state[wanted - block.start] @ self.output + self.priors
+            return
+        kinds = summed(self.vectors, places(self.features, features))
+        slots = np.arange(len(ids)) + np.arange(len(lengths)).repeat(lengths)
+        padded = np.full(slots[-1] + 1, -1)
+        padded[slots] = ids
+        reach = len(self.kernels)
+        with one_thread() if len(ids) > _FEW_ROWS else nullcontext():
+            for start in range(0, len(ids), _BLOCK):
+                wanted = slots[start : start + _BLOCK]
+                first = max(wanted[0] - reach, 0)
+                states = self._states(kinds, padded[first : wanted[-1] + reach + 1])
+                scores = states.take(wanted - first, axis=0) @ self.output
+                scores += self.priors
+                yield scores
+
+    def _states(self, kinds: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        """The last layer over a run of items, in which -1 is the blank between sequences.
+
+        An item and its neighbours are side by side in memory, so every third item's three rows
+        make a matrix as they lie.
+        """
+        count, width = len(ids), kinds.shape[1]
+        third, row = -(-count // 3), 4 * width
+        buffer = np.zeros((3 * third + 2, width), np.float32)
+        sums = np.empty((3 * third, width), np.float32)
+        threes = np.ndarray((3, third, 3 * width), np.float32, buffer, 0, (row, 3 * row, 4))
+        out = sums.reshape(third, 3, width).swapaxes(0, 1)
+        state, added, blanks = buffer[1 : count + 1], sums[:count], (ids < 0).nonzero()[0]
+        kinds.take(ids, axis=0, out=state, mode="clip")
+        for kernel, bias in zip(self.kernels, self.biases, strict=True):
+            state[blanks] = 0
+            np.matmul(threes, kernel.reshape(-1, width), out=out)
+            added += bias
+            state += np.maximum(added, 0, out=added)
+        return state
 
     def best(self, features: np.ndarray, ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Each item's likeliest label."""
@@ -74,23 +99,17 @@ class Window:
         return cls(arrays["features"], arrays["vectors"] * step, *dense)
 
 
-def bag(rows: np.ndarray, columns: int) -> csr_array:
+def summed(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each line of `rows`, the sum of the vectors that it names."""
+    if len(rows) > _FEW_ROWS:
+        return bag(rows, len(vectors)) @ vectors
+    return vectors.take(rows.T, axis=0).sum(axis=0)
+
+
+def bag(rows: np.ndarray, columns: int) -> "csr_array":
     """A sparse matrix that adds up, for each line of `rows`, the rows that it names."""
+    from scipy.sparse import csr_array
+
     ends = np.arange(0, rows.size + 1, rows.shape[1])
     ones = np.ones(rows.size, np.float32)
     return csr_array((ones, rows.ravel(), ends), shape=(len(rows), columns))
-
-
-def layout(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each item's slot when a blank follows every sequence, and a column that is 0 at blanks."""
-    slots = np.arange(lengths.sum()) + np.repeat(np.arange(len(lengths)), lengths)
-    is_item = np.zeros((len(slots) + len(lengths), 1), np.float32)
-    is_item[slots] = 1
-    return slots, is_item
-
-
-def convolve(state: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-    result = state @ kernel[1]
-    result[1:] += state[:-1] @ kernel[0]
-    result[:-1] += state[1:] @ kernel[2]
-    return result

@@ -6,8 +6,8 @@ import numpy as np
 
 from tatparya.models.adam import Adam, dropout
 from tatparya.models.algebra import softmax
-from tatparya.models.hashes import places
-from tatparya.models.window import Window, bag, convolve, layout
+from tatparya.models.lookup import places
+from tatparya.models.window import Window, bag
 
 UNLABELLED = -1
 _FEWEST_STEPS = 300
@@ -110,14 +110,14 @@ class _Trainer:
     ) -> tuple[np.ndarray, list[np.ndarray]]:
         """Of the summed cross-entropy: by the items' vectors, and by each dense array."""
         window = self.window
-        slots, is_item = layout(lengths)
+        slots, is_item = _layout(lengths)
         state = np.zeros((len(is_item), items.shape[1]), np.float32)
         state[slots] = items
         trace = []
         for kernel, bias in zip(window.kernels, window.biases, strict=True):
             mask = dropout(self.random, state.shape, self.plan.dropout)
             seen = state * mask
-            added = np.maximum(convolve(seen, kernel) + bias, 0) * is_item
+            added = np.maximum(_convolve(seen, kernel) + bias, 0) * is_item
             trace.append((mask, seen, added > 0))
             state += added
         mask = dropout(self.random, items.shape, self.plan.dropout)
@@ -136,5 +136,20 @@ class _Trainer:
             inner = back * active
             of_kernels[layer] = seen[:-1].T @ inner[1:], seen.T @ inner, seen[1:].T @ inner[:-1]
             of_biases[layer] = inner.sum(axis=0)
-            back += convolve(inner, window.kernels[layer, ::-1].transpose(0, 2, 1)) * mask
+            back += _convolve(inner, window.kernels[layer, ::-1].transpose(0, 2, 1)) * mask
         return back[slots], [of_kernels, of_biases, final.T @ error, error.sum(axis=0)]
+
+
+def _layout(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each item's slot when a blank follows every sequence, and a column that is 0 at blanks."""
+    slots = np.arange(lengths.sum()) + np.repeat(np.arange(len(lengths)), lengths)
+    is_item = np.zeros((len(slots) + len(lengths), 1), np.float32)
+    is_item[slots] = 1
+    return slots, is_item
+
+
+def _convolve(state: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    result = state @ kernel[1]
+    result[1:] += state[:-1] @ kernel[0]
+    result[:-1] += state[1:] @ kernel[2]
+    return result

@@ -6,7 +6,13 @@ import regex
 
 from tatparya.text.letters import CONSONANTS, DIGITS, MARKS, RARE, VOWELS
 from tatparya.text.lists import any_of
-from tatparya.text.scripts import DEVANAGARI_WORD, KANNADA_WORD, to_devanagari, to_kannada
+from tatparya.text.scripts import (
+    DEVANAGARI_WORD,
+    KANNADA_WORD,
+    each_word,
+    to_devanagari,
+    to_kannada,
+)
 from tatparya.text.sounds import from_sounds, to_sounds
 
 _OTHER_NUKTA = "\u0324"
@@ -39,8 +45,8 @@ TELLING = "(?i)[āīūēōĕŏṭḍṇḷśṣṁṃṅṛḥṟḻṉẏ\u0304
 
 def to_iso(text: str) -> str:
     """Hindi and Kannada in ISO 15919. All else is kept."""
-    text = DEVANAGARI_WORD.sub(lambda word: _write(word[0].translate(RARE), "hi"), text)
-    text = KANNADA_WORD.sub(lambda word: _write(to_devanagari(word[0]), "kn"), text)
+    text = each_word(DEVANAGARI_WORD, lambda words: _write(words.translate(RARE), "hi"), text)
+    text = each_word(KANNADA_WORD, lambda words: _write(to_devanagari(words), "kn"), text)
     return unicodedata.normalize("NFC", text.translate(_PUNCTUATION))
 
 

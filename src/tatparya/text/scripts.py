@@ -79,8 +79,8 @@ _DOTTED = [("क़", "q"), ("ज़", "z"), ("फ़", "f")]
 
 
 def rewriter(rules: Sequence[tuple[str, Replacement]]) -> Callable[[str], str]:
-    """A function that applies each pattern and its replacement in turn."""
-    compiled = [(regex.compile(pattern).sub, replacement) for pattern, replacement in rules]
+    """A function that applies each pattern and its replacement in turn, to a word on each line."""
+    compiled = [(regex.compile(pattern, regex.M).sub, new) for pattern, new in rules]
 
     def rewrite(text: str) -> str:
         for substitute, replacement in compiled:
@@ -88,6 +88,14 @@ def rewriter(rules: Sequence[tuple[str, Replacement]]) -> Callable[[str], str]:
         return text
 
     return rewrite
+
+
+def each_word(word: regex.Pattern, convert: Callable[[str], str], text: str) -> str:
+    """The text with each match of `word` converted. `convert` gets them all, one on each line."""
+    if not (found := word.findall(text)):
+        return text
+    converted = iter(convert("\n".join(found)).split("\n"))
+    return word.sub(lambda _: next(converted), text)
 
 
 @cache
@@ -117,6 +125,6 @@ def to_roman(word: str) -> str:
     if word.isascii():
         return word
     hindi, kannada = _romanisers()
-    word = DEVANAGARI_WORD.sub(lambda found: hindi(_usual(found)), word)
-    word = KANNADA_WORD.sub(lambda found: kannada(to_devanagari(found[0])), word)
+    word = each_word(DEVANAGARI_WORD, lambda words: hindi(words.translate(RARE)), word)
+    word = each_word(KANNADA_WORD, lambda words: kannada(to_devanagari(words)), word)
     return word.translate(_EVERYDAY)

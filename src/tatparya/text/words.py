@@ -1,62 +1,68 @@
 """Sentences that are already cut into words, for the models that label each word."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
-import polars as pl
 
 from tatparya.errors import TatparyaError
-from tatparya.text.normalize import fold
+from tatparya.text.characters import Joined, lengths_of
+from tatparya.text.cutting import numbered
+from tatparya.text.lazy import lazy
+from tatparya.text.normalize import fold_words
+from tatparya.text.tokens import Batch
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
 class Words:
     """Sentences laid end to end, with each distinct spelling kept once."""
 
-    spellings: list[str]
-    ids: np.ndarray
-    lengths: np.ndarray
+    def __init__(
+        self,
+        spellings: list[str],
+        ids: np.ndarray,
+        lengths: np.ndarray,
+        keys: list[str] | None = None,
+    ) -> None:
+        self.spellings, self.ids, self.lengths, self._keys = spellings, ids, lengths, keys
+        self._shared: dict[Callable, Any] = {}
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> "Words":
-        flat = list(chain.from_iterable(sentences))
-        return cls.of_flat(flat, np.fromiter(map(len, sentences), np.int64, len(sentences)))
-
-    @classmethod
-    def of_flat(cls, words: list[str], lengths: np.ndarray) -> "Words":
         try:
-            numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
-            "".join(numbers).encode()
+            spellings, ids = numbered(list(chain.from_iterable(sentences)))
+            "".join(spellings).encode()
         except (TypeError, UnicodeError) as error:
             raise TatparyaError(f"every word must be a well-formed string: {error}") from None
-        ids = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
-        return cls(list(numbers), ids, lengths)
+        return cls(spellings, ids, lengths_of(sentences))
 
-    @cached_property
-    def column(self) -> pl.Series:
-        return pl.Series(self.spellings, dtype=pl.String)
-
-    @cached_property
-    def keys(self) -> pl.Series:
+    @property
+    def keys(self) -> list[str]:
         """Each spelling folded."""
-        return fold(self.column.str.replace_all("\t", " ", literal=True))
+        if self._keys is None:
+            self._keys = _folded(self.spellings)
+        return self._keys
 
-    @cached_property
-    def zeroed_keys(self) -> list[str]:
-        """The keys with 0 for every digit, since numbers of one form are used alike."""
-        return self.keys.str.replace_all(r"\d", "0").to_list()
+    @lazy
+    def joined(self) -> Joined:
+        return Joined(self.spellings)
 
-    @cached_property
+    @lazy
     def sentence_ids(self) -> np.ndarray:
         """The sentence that each word belongs to."""
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+        return np.arange(len(self.lengths)).repeat(self.lengths)
 
-    def matches(self, pattern: str) -> np.ndarray:
-        """For each spelling: does it contain `pattern`?"""
-        return self.column.str.contains(pattern).to_numpy()
+    def typed(self) -> np.ndarray:
+        """Each word as it is spelt."""
+        return np.array(self.spellings, object).take(self.ids)
+
+    def shared(self, compute: Callable[["Words"], T]) -> T:
+        """`compute(self)`, worked out once."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return self._shared[compute]
 
     def count(self, marked: np.ndarray) -> np.ndarray:
         """For each sentence, the sum of a value that each word has."""
@@ -66,5 +72,38 @@ class Words:
         """Only the marked sentences."""
         if sentences.all():
             return self
-        used, ids = np.unique(self.ids[sentences[self.sentence_ids]], return_inverse=True)
-        return Words(self.column.gather(used).to_list(), ids, self.lengths[sentences])
+        return self._among(self.ids[sentences[self.sentence_ids]], self.lengths[sentences])
+
+    def replace(self, marked: np.ndarray, others: list[str]) -> "Words":
+        """With `others` in place of the marked words."""
+        spellings, numbers = numbered(others)
+        ids = self.ids.copy()
+        ids[marked] = len(self.spellings) + numbers
+        keys = self.keys + _folded(spellings)
+        return Words(self.spellings + spellings, ids, self.lengths, keys)._among(ids, self.lengths)
+
+    def _among(self, ids: np.ndarray, lengths: np.ndarray) -> "Words":
+        present = np.zeros(len(self.spellings), bool)
+        present[ids] = True
+        used = present.nonzero()[0].tolist()
+        spellings, keys = (
+            list(map(each.__getitem__, used)) for each in (self.spellings, self.keys)
+        )
+        return Words(spellings, (present.cumsum() - 1).take(ids), lengths, keys)
+
+
+def _folded(spellings: list[str]) -> list[str]:
+    return fold_words([word.replace("\t", " ") for word in spellings])
+
+
+def of_batch(batch: Batch) -> tuple[Words, np.ndarray]:
+    """A batch's tokens other than line breaks, a text to a sentence, and their positions in it."""
+    spellings, ids = batch.tokens.distinct()
+    key_ids = np.zeros(len(spellings), np.int64)
+    key_ids[ids] = batch.ids
+    keys = list(map(batch.key_list.__getitem__, key_ids.tolist()))
+    words, places = Words(spellings, ids, batch.lengths, keys), np.arange(len(ids))
+    if len(breaks := batch.tokens.line_breaks()):
+        places = np.delete(places, breaks)
+        words = words._among(ids[places], np.diff(places.searchsorted(batch.starts)))
+    return words, places

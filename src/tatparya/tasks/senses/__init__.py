@@ -4,7 +4,6 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from itertools import islice
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.senses import centrality, default
@@ -36,9 +35,8 @@ def run(
     words = (target for passage in read for target in ambiguous_words(passage, inventories))
     targets = (word for word in words if not method or word.passage.parts(word.first) == NOUN)
     results: list[list[Sense]] = [[] for _ in read]
-    while some := list(islice(targets, _AT_ONCE)):
-        for target, sense in zip(some, _decide(some, method, accurate, window), strict=True):
-            results[target.passage.row].append(sense)
+    for target, sense in _decided(list(targets), method, accurate, window):
+        results[target.passage.row].append(sense)
     return results
 
 
@@ -62,10 +60,8 @@ def disambiguate(
             _warn_of_english([passage], inventories)
         elif target.senses:
             targets.append(target)
-    for start in range(0, len(targets), _AT_ONCE):
-        some = targets[start : start + _AT_ONCE]
-        for target, sense in zip(some, _decide(some, method, accurate, window), strict=True):
-            results[target.passage.row] = sense
+    for target, sense in _decided(targets, method, accurate, window):
+        results[target.passage.row] = sense
     return results
 
 
@@ -87,20 +83,23 @@ def _warn_of_english(read: Sequence[Passage], inventories: Inventories) -> None:
         warnings.warn("English words need `tatparya models fetch wordnet-en`", stacklevel=2)
 
 
-def _decide(
+def _decided(
     targets: Sequence[Target], method: str | None, accurate: bool, window: int | None
-) -> list[Sense]:
+) -> list[tuple[Target, Sense]]:
     if method:
-        return [centrality.decide(t, method, int(window or centrality.WINDOW)) for t in targets]
+        return [
+            (t, centrality.decide(t, method, int(window or centrality.WINDOW))) for t in targets
+        ]
     groups: dict[Wordnet, list[Target]] = defaultdict(list)
-    for target in targets:
+    # A word's uses go together, so its senses are worked out once. The encoder reads neighbours.
+    for target in targets if accurate else sorted(targets, key=lambda t: min(t.synsets)):
         groups[target.wordnet].append(target)
-    senses = {
-        target: sense
-        for group in groups.values()
-        for target, sense in zip(group, default.decide(group, accurate), strict=True)
-    }
-    return [senses[target] for target in targets]
+    senses: dict[Target, Sense] = {}
+    for group in groups.values():
+        for start in range(0, len(group), _AT_ONCE):
+            some = group[start : start + _AT_ONCE]
+            senses.update(zip(some, default.decide(some, accurate), strict=True))
+    return [(target, senses[target]) for target in targets]
 
 
 def describe(result: Sequence[Sense]) -> str:

@@ -1,6 +1,8 @@
 """The default method: a weighted sum of clues, turned into probabilities."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -45,7 +47,7 @@ def decide(targets: Sequence[Target], accurate: bool) -> list[Sense]:
 
 
 def weigh(found: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
-    return np.sum([weights[name] * clue for name, clue in found.items()], axis=0)
+    return reduce(add, [weights[name] * clue for name, clue in found.items()])
 
 
 def _explained(
@@ -64,8 +66,10 @@ def _explained(
         rivals = np.where(np.arange(senses) == best, 0, chances + 1e-12)
         leads = pulls[:, best] - pulls @ (rivals / rivals.sum())
         stop, seen = target.wordnet.vocabulary.stop, set()
-        for row in np.argsort(-np.abs(leads), kind="stable").tolist():
-            if len(edges) == _DRAWN or abs(leads[row]) < 0.1 * np.abs(leads).max() + 1e-6:
+        sizes = np.abs(leads)
+        telling = (sizes >= 0.1 * sizes.max(initial=0) + 1e-6).nonzero()[0]
+        for row in telling[np.argsort(-sizes[telling], kind="stable")].tolist():
+            if len(edges) == _DRAWN:
                 break
             place = int(found.places[row])
             word = target.passage.words[place]

@@ -4,10 +4,11 @@ A sense's own examples count fully. Sentences anywhere in the wordnet that use o
 count by how unambiguous that synonym is.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
+from tatparya.tasks.senses.passage import for_each_wordnet
 from tatparya.wordnet.forms import TOKEN_BUCKETS
 from tatparya.wordnet.net import Wordnet
 
@@ -50,6 +51,6 @@ class Frames:
         return np.concatenate(places), np.concatenate(weights)
 
 
-@cache
+@for_each_wordnet
 def frames(wordnet: Wordnet) -> Frames:
     return Frames(wordnet)

@@ -1,13 +1,13 @@
 """Clues from the contextual encoder that need no tagged text: it reads each sense's own entry."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.contextual import encoder
-from tatparya.tasks.senses.memo import Memo
-from tatparya.tasks.senses.passage import Target
+from tatparya.models.memo import Memo
+from tatparya.tasks.senses.passage import Target, for_each_wordnet
 from tatparya.wordnet.net import Wordnet
 
 _LONGEST = 48
@@ -24,8 +24,8 @@ def clues(target: Target, states: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-@cache
-def _entries(wordnet: Wordnet) -> Memo[np.ndarray]:
+@for_each_wordnet
+def _entries(wordnet: Wordnet) -> Memo[int, np.ndarray]:
     return Memo(partial(_encode, wordnet), _HELD)
 
 

@@ -1,12 +1,13 @@
 """A static vector for each sense, from its own words and those of the synsets next to it."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from tatparya.models import static
 from tatparya.models.algebra import unit
-from tatparya.tasks.senses.memo import Memo
+from tatparya.models.memo import Memo
+from tatparya.tasks.senses.passage import for_each_wordnet
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.net import Wordnet
 
@@ -21,8 +22,8 @@ def _own(wordnet: Wordnet, numbers: list[int]) -> np.ndarray:
     return static.vectors().encode(Batch(texts))
 
 
-@cache
-def meanings(wordnet: Wordnet) -> Memo[np.ndarray]:
+@for_each_wordnet
+def meanings(wordnet: Wordnet) -> Memo[int, np.ndarray]:
     own = Memo(partial(_own, wordnet), _HELD)
     related = wordnet.relations
 

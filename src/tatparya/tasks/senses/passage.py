@@ -1,18 +1,21 @@
 """Texts as the sense methods read them: tagged tokens, spelt as an inventory spells them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
 from tatparya.models import static
 from tatparya.tasks import language, tags
 from tatparya.tasks.translit.latin import to_native
+from tatparya.text.lazy import lazy
 from tatparya.text.tokens import LINE_BREAKS, Batch, Span, tokenize
 from tatparya.wordnet.forms import ADJECTIVE, ADVERB, NOUN, VERB, spellings, token_hashes
 from tatparya.wordnet.net import Wordnet, WordSense
 from tatparya.wordnet.vocabulary import NO_TERM
 
+# What is worked out about a wordnet is kept for the last few in use.
+for_each_wordnet = lru_cache(6)
 _PARTS = {
     "NOUN": NOUN,
     "PROPN": NOUN,
@@ -36,10 +39,10 @@ class Passage:
     languages: list[str]
     _terms: dict[Wordnet, np.ndarray] = field(default_factory=dict)
 
-    @cached_property
+    @lazy
     def tokens(self) -> list[tags.Token]:
         """The batch is tagged only when some tag is asked for."""
-        return self.batch.shared(tags.run)[self.row]
+        return tags.run(self.batch)[self.row]
 
     def parts(self, at: int) -> int:
         """The wordnet parts of speech that fit a token's tag."""
@@ -54,13 +57,15 @@ class Passage:
         return self._terms[wordnet]
 
     def vectors(self, places: np.ndarray) -> np.ndarray:
-        return self.batch.shared(_word_vectors)[self.keys[places]]
+        """The static vectors of the tokens there; zero for those that are not words."""
+        keys = self.keys[places]
+        return self.batch.shared(static.vectors().words)[keys] * self.batch.is_word[keys, None]
 
-    @cached_property
+    @lazy
     def lemmas(self) -> list[str]:
         return spellings([token.lemma.lower() for token in self.tokens])
 
-    @cached_property
+    @lazy
     def hashes(self) -> np.ndarray:
         """Each token's hash, then that of a sentence end, which index -1 also reaches."""
         return token_hashes([*self.words, "."])
@@ -77,7 +82,7 @@ class Target:
     wordnet: Wordnet
     senses: list[WordSense]
 
-    @cached_property
+    @lazy
     def synsets(self) -> list[int]:
         return [sense.synset for sense in self.senses]
 
@@ -122,7 +127,3 @@ def _read_romanised(read: list[Passage]) -> None:
             native = spellings(to_native(typed, np.zeros(len(typed), bool), name))
             for (passage, at), word in zip(romanised, native, strict=True):
                 passage.words[at], passage.languages[at] = word, name
-
-
-def _word_vectors(batch: Batch) -> np.ndarray:
-    return static.vectors().words(batch) * batch.is_word[:, None]

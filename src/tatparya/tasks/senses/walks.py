@@ -6,13 +6,14 @@ only a small part of the graph.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
 
-from tatparya.tasks.senses.memo import Memo
+from tatparya.models.memo import Memo
+from tatparya.tasks.senses.passage import for_each_wordnet
 from tatparya.wordnet.net import Wordnet
 
 _DAMPING = 0.85
@@ -47,23 +48,25 @@ class _Walks:
         self._step = (diags_array(1 / self._degrees) @ graph).tocsr().astype(np.float32)
         self._synsets = len(wordnet)
         self.faintest = _FAINTEST.get(wordnet.language, _FAINTEST_ELSEWHERE)
+        self._floors = self.faintest * self._degrees
+        self._to_terms = self._step[:, self._synsets :]
         self._lift = self._degrees.sum() / self._degrees[self._synsets :]
         self._shares = wordnet.mentions.sum(axis=0) / max(wordnet.mentions.nnz, 1)
 
     def ties(self, synsets: list[int]) -> Iterator[Ties]:
         for start in range(0, len(synsets), _AT_ONCE):
             visits = self._visits(synsets[start : start + _AT_ONCE])
-            for row in range(visits.shape[0]):
-                cells = slice(visits.indptr[row], visits.indptr[row + 1])
-                terms = visits.indices[cells]
-                strengths = np.log1p(visits.data[cells] * self._lift[terms])
-                kept = np.flatnonzero(strengths > _WEAKEST_TIE)
-                kept = kept[terms[kept].argsort()]
+            strengths = np.log1p(visits.data * self._lift.take(visits.indices))
+            kept = (strengths > _WEAKEST_TIE).nonzero()[0]
+            terms, strengths = visits.indices[kept], strengths[kept]
+            for first, past in pairwise(kept.searchsorted(visits.indptr).tolist()):
+                order = first + terms[first:past].argsort()
+                own, tied = terms.take(order), strengths.take(order)
                 # A last term past every real one keeps searches inside the array.
                 yield Ties(
-                    np.append(terms[kept], len(self._lift)).astype(np.int32),
-                    np.append(strengths[kept], 0).astype(np.float16),
-                    float(strengths[kept] @ self._shares[terms[kept]]),
+                    np.append(own, len(self._lift)).astype(np.int32),
+                    np.append(tied, 0).astype(np.float16),
+                    float(tied @ self._shares.take(own)),
                 )
 
     def _visits(self, synsets: list[int]) -> csr_array:
@@ -74,16 +77,18 @@ class _Walks:
             (*cells, np.arange(count + 1, dtype=np.int32)), (count, len(self._degrees))
         )
         weights = _DAMPING ** np.arange(_STEPS)
-        visits = csr_array((count, len(self._lift)), dtype=np.float32)
-        for weight in (weights / weights.sum()).tolist():
+        first, *later = (weights / weights.sum()).tolist()
+        departures = place * first
+        for weight in later:
             place = place @ self._step
-            visits = visits + place[:, self._synsets :] * weight
-            place.data[place.data < self.faintest * self._degrees[place.indices]] = 0
-            place.eliminate_zeros()
-        return visits
+            going = (place.data >= self._floors.take(place.indices)).nonzero()[0]
+            bounds = going.searchsorted(place.indptr).astype(np.int32)
+            place = csr_array((place.data[going], place.indices[going], bounds), place.shape)
+            departures = departures + place * weight
+        return departures @ self._to_terms
 
 
-@cache
-def ties(wordnet: Wordnet) -> Memo[Ties]:
+@for_each_wordnet
+def ties(wordnet: Wordnet) -> Memo[int, Ties]:
     walks = _Walks(wordnet)
     return Memo(walks.ties, round(_HELD * walks.faintest / _FAINTEST_ELSEWHERE))

@@ -1,8 +1,8 @@
 """Parts of speech, lemmas and each word's language."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise, repeat
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from tatparya.errors import TatparyaError
 from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.word_language import LABELS, UND, word_forms
+from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.lists import FORMS
 from tatparya.text.records import grouped
 from tatparya.text.sentences import sentences as split_sentences
-from tatparya.text.tokens import Batch, tokenize
-from tatparya.text.words import Words
+from tatparya.text.tokens import Batch
+from tatparya.text.words import Words, of_batch
 
 Source = Tagger | str | Path | None
 
@@ -42,19 +43,44 @@ def run(
     model: Source = None,
 ) -> list[list[Token]]:
     """Each text's tokens, as `tokenize` cuts them."""
-    rows = tokenize(batch)
-    lengths: list[int] = []
-    numbers: list[int] = []
-    for tokens, sentences in zip(rows, split_sentences(batch), strict=True):
-        starts = [token.start for token in tokens]
-        cuts = [0, *(bisect_left(starts, s.start) for s in sentences[1:]), len(tokens)]
-        lengths += [end - start for start, end in pairwise(cuts)]
-        numbers += range(len(cuts) - 1)
-    flat = list(chain.from_iterable(rows))
-    spans = [[token[field] for token in flat] for field in range(3)]
-    words = Words.of_flat(spans[0], np.array(lengths, np.int64))  # type: ignore[arg-type]
-    columns = _columns(words, method, language, model)
-    return _tokens([*spans, *columns, np.repeat(numbers, lengths).tolist()], map(len, rows))
+    if method is language is model is None:
+        return batch.shared(_tagged)
+    return _tagged(batch, method, language, model)
+
+
+def _tagged(
+    batch: Batch, method: str | None = None, language: str | None = None, model: Source = None
+) -> list[list[Token]]:
+    texts, places = batch.shared(of_batch)
+    starts, ends = (offsets.take(places) for offsets in batch.tokens.offsets())
+    words, numbers = _in_sentences(batch, texts, starts)
+    cuts = np.append(places, len(batch.ids))[bounds_of(words.lengths)]
+    columns = _columns(words, partial(_regrouped, batch, cuts), method, language, model)
+    spans = [words.typed().tolist(), starts.tolist(), ends.tolist()]
+    return _tokens([*spans, *columns, numbers.repeat(words.lengths).tolist()], texts.lengths)
+
+
+def _in_sentences(batch: Batch, texts: Words, starts: np.ndarray) -> tuple[Words, np.ndarray]:
+    """The same words by sentence, and each sentence's number in its text."""
+    found = split_sentences(batch)
+    counts = lengths_of(found)
+    rows = np.arange(len(batch)).repeat(counts)
+    stride = max(map(len, batch.texts), default=0) + 1
+    openings = np.array([sentence.start for row in found for sentence in row], np.int64)
+    firsts = (texts.sentence_ids * stride + starts).searchsorted(rows * stride + openings)
+    lengths = np.append(firsts[1:], len(starts))[: len(firsts)] - firsts
+    numbers = np.arange(len(rows)) - bounds_of(counts)[rows]
+    return Words(texts.spellings, texts.ids, lengths, texts.keys), numbers
+
+
+def _regrouped(batch: Batch, cuts: np.ndarray) -> Batch:
+    """The batch's keys in rows that begin at `cuts`, which is enough to name their languages."""
+    if np.array_equal(cuts, batch.starts):
+        return batch
+    rows = Batch([""] * (len(cuts) - 1))
+    rows.starts, rows.lengths = np.append(0, cuts[1:]), np.diff(cuts[1:], prepend=0)
+    rows.key_list, rows.ids, rows.joined = batch.key_list, batch.ids, batch.joined
+    return rows
 
 
 def run_words(
@@ -66,12 +92,12 @@ def run_words(
 ) -> list[list[Token]]:
     """Sentences already cut into words. Offsets are into the words joined by spaces."""
     words = Words.of(sentences)
-    sizes = words.column.str.len_chars().to_numpy().astype(np.int64)[words.ids]
-    passed = np.append(0, np.cumsum(sizes + 1))
-    starts = passed[:-1] - np.repeat(passed[words.lengths.cumsum() - words.lengths], words.lengths)
+    sizes = words.joined.lengths.take(words.ids)
+    passed = bounds_of(sizes + 1)
+    starts = passed[:-1] - passed[bounds_of(words.lengths)[:-1]].repeat(words.lengths)
     spans = [chain.from_iterable(sentences), starts.tolist(), (starts + sizes).tolist()]
-    columns = _columns(words, method, language, model)
-    return _tokens([*spans, *columns, repeat(0)], map(len, sentences))
+    columns = _columns(words, lambda: Batch([*map(" ".join, sentences)]), method, language, model)
+    return _tokens([*spans, *columns, repeat(0)], words.lengths)
 
 
 def check_language(language: str | None) -> None:
@@ -79,11 +105,17 @@ def check_language(language: str | None) -> None:
         raise TatparyaError(f"no tagger for {language!r}: choose from {', '.join(FORMS)}")
 
 
-def _columns(words: Words, method: str | None, language: str | None, model: Source) -> list[list]:
+def _columns(
+    words: Words,
+    sentences: Callable[[], Batch],
+    method: str | None,
+    language: str | None,
+    model: Source,
+) -> list[list]:
     check_language(language)
     forms = word_forms(words, language)
     if language is None and len(forms):
-        forms[mixed.in_other_language(words)] = UND
+        forms[mixed.in_other_language(words, sentences)] = UND
     own = Tagger.load(model) if isinstance(model, str | Path) else model
     found = own.annotate(words, method) if own else mixed.annotate(words, forms, language, method)
     if method == "kbert" and len(forms):  # The lemmas stay those that TnT's tags give.
@@ -93,8 +125,8 @@ def _columns(words: Words, method: str | None, language: str | None, model: Sour
     return [*found.tolist(), LABELS[forms].tolist()]
 
 
-def _tokens(columns: Sequence[Iterable], sizes: Iterator[int]) -> list[list[Token]]:
-    return grouped(Token, zip(*columns, strict=False), [0, *accumulate(sizes)])
+def _tokens(columns: Sequence[Iterable], sizes: np.ndarray) -> list[list[Token]]:
+    return grouped(Token, zip(*columns, strict=False), bounds_of(sizes).tolist())
 
 
 def describe(result: list[Token]) -> str:

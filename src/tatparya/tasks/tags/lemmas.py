@@ -37,8 +37,8 @@ class Lemmatiser:
         counted = Counter(word for word in examples if word.lemma)
         words = Words.of([[word.text for word in counted]])
         lemmas: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for key, (word, count) in zip(words.keys.gather(words.ids), counted.items(), strict=True):
-            lemmas[word.pos, key][normalize(word.lemma)] += count
+        for at, (word, count) in zip(words.ids.tolist(), counted.items(), strict=True):
+            lemmas[word.pos, words.keys[at]][normalize(word.lemma)] += count
         best = {entry: counts.most_common(1)[0][0] for entry, counts in sorted(lemmas.items())}
         return cls(
             {f"{pos} {key}": _edit(key, lemma) for (pos, key), lemma in best.items()},

@@ -1,11 +1,23 @@
 """Sentences in any mix of the five forms: each word goes to the tagger of its language."""
 
+from collections.abc import Callable
+
 import numpy as np
+import regex
 
 from tatparya.tasks.language import UNDETERMINED, identify
 from tatparya.tasks.tags.tagger import shipped
 from tatparya.tasks.translit.latin import to_native
-from tatparya.tasks.word_language import ADDRESS, HI_LATN, NUMERAL, UND, iso_sentences
+from tatparya.tasks.word_language import (
+    ADDRESS,
+    HI_LATN,
+    KN_LATN,
+    NUMERAL,
+    UND,
+    iso_sentences,
+    traits,
+)
+from tatparya.text.characters import Classes
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
@@ -16,12 +28,9 @@ _OF_FORM = np.array([0, 1, 2, 0, 1, -1])
 _VOTES = np.array([2, 2, 0.99])
 # What each corpus calls a word of another language.
 _FOREIGN = np.array(["UNK", "RD_RDF", "FW"], object)
-# Tokens of none of the languages that the corpora hardly have. The first kind that fits decides.
-_BY_KIND = {
-    ADDRESS: "PROPN",
-    r"^[\p{Extended_Pictographic}\p{Regional_Indicator}]|^[:;]-?[()]$": "SYM",
-    r"^\pL": "X",
-}
+# Tokens of none of the languages that the corpora hardly have.
+_SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}]|[:;]-?[()]\Z")
+_LETTER = Classes(r"\pL")
 
 
 def annotate(
@@ -32,51 +41,65 @@ def annotate(
     hosts = _hosts(words, own, language)[words.sentence_ids]
     readers = np.where(forms == UND, hosts, own)
     found = np.empty((3, len(forms)), object)
-    for number in np.unique(readers).tolist():
+    romanised = (forms == HI_LATN) | (forms == KN_LATN)
+    for number in np.bincount(readers).nonzero()[0].tolist():
         mine = readers == number
         sentences = words.count(mine) > 0
         inside = sentences[words.sentence_ids]
-        romanised = (mine & (forms >= HI_LATN) & (forms != UND))[inside]
-        native = _in_native_script(words.select(sentences), romanised, LANGUAGES[number])
-        annotated = shipped(LANGUAGES[number]).annotate(native, method)
-        found[:, mine] = annotated[:, mine[inside]]
-    found[1, readers != hosts] = _FOREIGN[hosts[readers != hosts]]
+        name = LANGUAGES[number]
+        native = _in_native_script(words.select(sentences), (mine & romanised)[inside], name)
+        annotated = shipped(name).annotate(native, method)
+        if mine.all():
+            found = annotated
+        else:
+            found[:, mine] = annotated[:, mine[inside]]
+    foreign = (readers != hosts).nonzero()[0]
+    found[1, foreign] = _FOREIGN[hosts[foreign]]
     _settle_by_kind(words, forms, found)
     return found
 
 
-def in_other_language(words: Words) -> np.ndarray:
-    """For each word: is it in a sentence of some length that is in none of the three languages?"""
-    is_word = words.matches(r"^\pL")[words.ids]
-    pieces = np.split(np.array(words.spellings, object)[words.ids], words.lengths.cumsum()[:-1])
-    named = identify(Batch([" ".join(piece.tolist()) for piece in pieces]))
-    other = (named == UNDETERMINED) & (words.count(is_word) >= _FEWEST_TO_JUDGE)
+def in_other_language(words: Words, sentences: Callable[[], Batch]) -> np.ndarray:
+    """For each word: is it in a sentence of some length that is in none of the three languages?
+
+    `sentences` gives a batch with a row for each.
+    """
+    is_word = (_LETTER(words.joined.initials()) > 0).take(words.ids)
+    if (other := words.count(is_word) >= _FEWEST_TO_JUDGE).any():
+        other &= sentences().shared(identify) == UNDETERMINED
     return other[words.sentence_ids] & is_word
 
 
 def _in_native_script(words: Words, romanised: np.ndarray, language: str) -> Words:
     if not romanised.any():
         return words
-    flat = np.array(words.spellings, object)[words.ids]
-    flat[romanised] = to_native(
-        flat[romanised], iso_sentences(words)[words.sentence_ids][romanised], language
-    )
-    return Words.of_flat(flat.tolist(), words.lengths)
+    is_iso = iso_sentences(words)[words.sentence_ids][romanised]
+    return words.replace(romanised, to_native(words.typed()[romanised], is_iso, language))
 
 
 def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
     """Each sentence's main language, whose corpus tags it gets."""
-    votes = np.stack([words.count(own == number) for number in range(3)], axis=1) * _VOTES
+    count = len(words.lengths)
     if language:
-        return np.full(len(votes), LANGUAGES.index(language[:2]))
+        return np.full(count, LANGUAGES.index(language[:2]))
+    votes = np.bincount(4 * words.sentence_ids + own % 4, minlength=4 * count).reshape(count, 4)
+    votes = votes[:, :3] * _VOTES
     return np.where(votes.any(axis=1), votes.argmax(axis=1), LANGUAGES.index("en"))
 
 
 def _settle_by_kind(words: Words, forms: np.ndarray, found: np.ndarray) -> None:
-    kinds = np.select([words.matches(pattern) for pattern in _BY_KIND], range(len(_BY_KIND)), -1)
-    kinds = np.where((forms == UND) & ~words.matches(NUMERAL)[words.ids], kinds[words.ids], -1)
-    for kind, pos in enumerate(_BY_KIND.values()):
-        places = np.flatnonzero(kinds == kind)
-        found[1, places[found[0, places] != pos]] = ""
-        found[0, places] = pos
-        found[2, places] = [words.spellings[number] for number in words.ids[places]]
+    places = (forms == UND).nonzero()[0]
+    ids, known = words.ids[places].tolist(), traits(words)
+    kinds = {at: _kind(words.spellings[at], known[at]) for at in set(ids)}
+    for place, at in zip(places.tolist(), ids, strict=True):
+        if pos := kinds[at]:
+            xpos = found[1, place] if found[0, place] == pos else ""
+            found[:, place] = pos, xpos, words.spellings[at]
+
+
+def _kind(word: str, known: int) -> str | None:
+    if known & ADDRESS:
+        return "PROPN"
+    if _SYMBOL.match(word):
+        return "SYM"
+    return "X" if word[:1].isalpha() and not known & NUMERAL else None

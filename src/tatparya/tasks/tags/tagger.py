@@ -103,12 +103,13 @@ class Tagger:
         labels = self.label(words, method)
         pairs, inverse = np.unique(words.ids * len(self.labels) + labels, return_inverse=True)
         ids, pair_labels = np.divmod(pairs, len(self.labels))
-        lemmas = self._lemmatiser.lemmas(
-            list(map(words.spellings.__getitem__, ids.tolist())),
-            words.keys.gather(ids).to_list(),
-            self.labels[pair_labels, 0].tolist(),
+        found = np.empty((3, len(pairs)), object)
+        found[:2] = self.labels.take(pair_labels, axis=0).T
+        texts, keys = (
+            [*map(each.__getitem__, ids.tolist())] for each in (words.spellings, words.keys)
         )
-        return np.vstack([self.labels[labels].T, np.fromiter(lemmas, object, len(ids))[inverse]])
+        found[2] = self._lemmatiser.lemmas(texts, keys, found[0].tolist())
+        return found.take(inverse, axis=1)
 
     def score(self, sentences: Sequence[Sentence], method: str | None = None) -> dict[str, float]:
         """The percentage right of `pos`, `xpos` and `lemma`, where the sentences give them."""

@@ -12,8 +12,11 @@ from math import log
 import numpy as np
 
 from tatparya.models.folder import pack_words, unpack_words
+from tatparya.models.word_features import zeroed_keys
+from tatparya.text.characters import Classes
 from tatparya.text.words import Words
 
+_CAPITAL = Classes(r"\p{Lu}")
 BEAM = 1000  # a path this many times less likely than the best is dropped
 RARE = 10  # words seen at most this often teach the suffix model
 LONGEST_SUFFIX = 10
@@ -34,7 +37,7 @@ class Counts:
 
     @classmethod
     def of(cls, words: Words, labels: np.ndarray) -> "Counts":
-        keys, key_ids = np.unique(np.array(words.zeroed_keys, object), return_inverse=True)
+        keys, key_ids = np.unique(np.array(zeroed_keys(words), object), return_inverse=True)
         states = 1 + 2 * labels + _capitalised(words)[words.ids]
         ends = np.cumsum(words.lengths)
         padded = np.insert(states, np.repeat(np.append(0, ends), 2), _EDGE)
@@ -59,7 +62,7 @@ def _count(rows: np.ndarray) -> np.ndarray:
 
 
 def _capitalised(words: Words) -> np.ndarray:
-    return words.matches(r"^\p{Lu}")
+    return _CAPITAL(words.joined.initials()) > 0
 
 
 class Transitions(dict[tuple[int, int], list[float]]):
@@ -126,7 +129,7 @@ class TnT:
         self.theta = float(np.std(self.totals / self.totals.sum(), ddof=1))
 
     def label(self, words: Words) -> np.ndarray:
-        emissions = list(map(self.emissions, words.zeroed_keys, _capitalised(words).tolist()))
+        emissions = list(map(self.emissions, zeroed_keys(words), _capitalised(words).tolist()))
         flat = [emissions[number] for number in words.ids.tolist()]
         bounds = pairwise([0, *np.cumsum(words.lengths).tolist()])
         states = [state for start, end in bounds for state in self.viterbi(flat[start:end])]

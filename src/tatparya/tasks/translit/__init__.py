@@ -1,25 +1,39 @@
 """Text in another script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import regex
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.translit.latin import to_native
-from tatparya.tasks.word_language import ADDRESS, EN, by_script, iso_sentences, word_forms
+from tatparya.tasks.word_language import (
+    ADDRESS,
+    EN,
+    ISO,
+    LETTER,
+    by_script,
+    having,
+    iso_sentences,
+    traits,
+    word_forms,
+)
 from tatparya.text import iso, scripts
-from tatparya.text.normalize import normalize
-from tatparya.text.tokens import Batch, Span, tokenize
-from tatparya.text.words import Words
+from tatparya.text.characters import Classes, bounds_of, lengths_of
+from tatparya.text.cutting import numbered
+from tatparya.text.normalize import normalize_all
+from tatparya.text.tokens import Batch
+from tatparya.text.words import Words, of_batch
 
-_DEVANAGARI, _KANNADA = "\u0900-\u097f", "\u0c80-\u0cff"
-# For each target: the characters that a rule converts, and the rule.
-_RULES: dict[str, tuple[str, Callable[[str], str]]] = {
-    "kn": (f"[{_DEVANAGARI}]", scripts.to_kannada),
-    "hi": (f"[{_KANNADA}]", scripts.to_devanagari),
-    "roman": (f"[{_DEVANAGARI}{_KANNADA}]", scripts.to_roman),
-    "iso": (f"[{_DEVANAGARI}{_KANNADA}]", iso.to_iso),
+_SCRIPTS = Classes("[\u0900-\u097f]", "[\u0c80-\u0cff]")
+_DEVANAGARI, _KANNADA = 1, 2
+# For each target: the scripts that a rule converts, and the rule.
+_RULES: dict[str, tuple[int, Callable[[str], str]]] = {
+    "kn": (_DEVANAGARI, scripts.to_kannada),
+    "hi": (_KANNADA, scripts.to_devanagari),
+    "roman": (_DEVANAGARI | _KANNADA, scripts.to_roman),
+    "iso": (_DEVANAGARI | _KANNADA, iso.to_iso),
 }
 _SOURCES = ("roman", "iso")
 _ISO_COLON = regex.compile(iso.COLON)
@@ -42,69 +56,70 @@ def run(
     source: str | None = None,
 ) -> list[str]:
     check(to, source)
-    rows = tokenize(batch)
-    words = _words(rows)
-    is_iso = np.full(len(rows), source == "iso")
+    words, places = batch.shared(of_batch)
+    starts, ends = (offsets.take(places) for offsets in batch.tokens.offsets())
+    is_iso = np.full(len(batch), source == "iso")
     if to not in _SOURCES and source != "roman":
         is_iso |= iso_sentences(words)
     if is_iso.any():
-        rows = [
-            _join_colons(row) if marked else row for row, marked in zip(rows, is_iso, strict=True)
-        ]
-        words = _words(rows)
+        words, starts, ends = _join_colons(words, starts, ends, is_iso)
 
-    characters, rule = _RULES[to]
+    script, rule = _RULES[to]
+    changed = (words.joined.having(_SCRIPTS) & script > 0) & (traits(words) & ADDRESS == 0)
     spellings = np.array(words.spellings, object)
-    ruled = spellings.copy()
-    native = words.matches(characters) & ~words.matches(ADDRESS)
-    ruled[native] = [rule(normalize(word)) for word in spellings[native]]
-    converted = ruled[words.ids]
+    if changed.any():
+        spellings[changed] = rule("\n".join(normalize_all(spellings[changed].tolist()))).split("\n")
+    converted, changed = spellings.take(words.ids), changed.take(words.ids)
     if to not in _SOURCES:
         in_iso = is_iso[words.sentence_ids]
-        wanted = _romanised(words, in_iso | (source == "roman"))
-        converted[wanted] = to_native(converted[wanted], in_iso[wanted], to)
-    pieces = np.split(converted, words.lengths.cumsum()[:-1])
-    return list(map(_rewrite, batch.texts, rows, pieces))
-
-
-def _words(rows: list[list[Span]]) -> Words:
-    return Words.of([[token.text for token in row] for row in rows])
+        if (wanted := _romanised(words, in_iso | (source == "roman"))).any():
+            converted[wanted] = to_native(converted[wanted], in_iso[wanted], to)
+            changed |= wanted
+    at = changed.nonzero()[0]
+    return _rewrite(batch.texts, words.sentence_ids[at], starts[at], ends[at], converted[at])
 
 
 def _romanised(words: Words, certain: np.ndarray) -> np.ndarray:
     """For each word: is it Hindi or Kannada in Latin letters? A word on its own is taken to be."""
-    latin = ((by_script(words) == EN) & ~words.matches("^#"))[words.ids]
-    alone = words.count(words.matches(r"\pL")[words.ids]) == 1
-    wanted = latin & (certain | alone[words.sentence_ids] | words.matches(iso.TELLING)[words.ids])
-    doubtful = words.count(latin & ~wanted) > 0
-    wanted[doubtful[words.sentence_ids]] |= word_forms(words.select(doubtful)) != EN
+    latin = ((by_script(words) == EN) & (words.joined.initials() != ord("#")))[words.ids]
+    alone = words.count(having(words, LETTER)) == 1
+    wanted = latin & (certain | alone[words.sentence_ids] | having(words, ISO))
+    if (doubtful := words.count(latin & ~wanted) > 0).any():
+        wanted[doubtful[words.sentence_ids]] |= word_forms(words.select(doubtful)) != EN
     return latin & wanted
 
 
-def _join_colons(tokens: list[Span]) -> list[Span]:
+def _join_colons(
+    words: Words, starts: np.ndarray, ends: np.ndarray, is_iso: np.ndarray
+) -> tuple[Words, np.ndarray, np.ndarray]:
     """The tokeniser cuts a word at the colon that ISO puts between two letters."""
-    groups: list[list[Span]] = []
-    for before, colon, token in zip([None, None, *tokens], [None, *tokens], tokens, strict=False):
-        if (
-            before
-            and colon
-            and (colon.text, colon.start, colon.end) == (":", before.end, token.start)
-            and len(groups[-1]) == 1
-            and _ISO_COLON.search(f"{before.text[-1]}:{token.text[0]}")
-        ):
-            groups.pop()
-            groups[-1] += [colon, token]
-        else:
-            groups.append([token])
-    return [Span("".join(t.text for t in g), g[0].start, g[-1].end) for g in groups]
+    typed, rows = words.typed(), words.sentence_ids
+    glued = (ends[:-1] == starts[1:]) & (rows[:-1] == rows[1:]) & is_iso[rows[1:]]
+    opens = np.ones(len(typed), bool)
+    for at in (np.flatnonzero(glued[:-1] & glued[1:] & (typed[1:-1] == ":")) + 1).tolist():
+        if opens[at] and _ISO_COLON.search(f"{typed[at - 1][-1]}:{typed[at + 1][0]}"):
+            opens[at : at + 2] = False
+    if opens.all():
+        return words, starts, ends
+    bounds = np.append(opens.nonzero()[0], len(typed))
+    spellings, ids = numbered(["".join(typed[a:b]) for a, b in pairwise(bounds.tolist())])
+    joined = Words(spellings, ids, np.bincount(rows[opens], minlength=len(is_iso)))
+    return joined, starts[opens], ends[bounds[1:] - 1]
 
 
-def _rewrite(text: str, tokens: list[Span], replacements: np.ndarray) -> str:
-    pieces, end = [], 0
-    for token, replacement in zip(tokens, replacements.tolist(), strict=True):
-        pieces += [text[end : token.start], replacement]
-        end = token.end
-    return "".join([*pieces, text[end:]])
+def _rewrite(
+    texts: Sequence[str], rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, new: np.ndarray
+) -> list[str]:
+    """The texts with `new` words at these places."""
+    whole, bounds = "".join(texts), bounds_of(lengths_of(texts))
+    kept = zip(
+        [0, *(ends + bounds[rows]).tolist()], [*(starts + bounds[rows]).tolist(), None], strict=True
+    )
+    pieces = [""] * (2 * len(new) + 1)
+    pieces[0::2], pieces[1::2] = [whole[start:end] for start, end in kept], new.tolist()
+    grown = bounds_of(lengths_of(pieces[1::2]) - (ends - starts))
+    whole, bounds = "".join(pieces), bounds + grown[rows.searchsorted(np.arange(len(bounds)))]
+    return [whole[start:end] for start, end in pairwise(bounds.tolist())]
 
 
 def describe(result: str) -> str:

@@ -24,7 +24,7 @@ def to_native(words: np.ndarray, is_iso: np.ndarray, language: str) -> list[str]
 
 
 def _read(words: list[str], language: str) -> dict[str, str]:
-    keys = Words.of([words]).keys.to_list()
+    keys = Words.of([words]).keys
     everyday = list(filter(_EVERYDAY.fullmatch, keys))
     read = reader.shipped(language).read(everyday) if everyday else {}
     return {

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
+from functools import cache, cached_property
 
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model, named, pack_words, part, unpack_words
 from tatparya.models.hashes import Table
+from tatparya.models.memo import Memo
 from tatparya.models.window import Window
 from tatparya.tasks.translit.guesses import Guesses, guess
 from tatparya.tasks.translit.vocabulary import Vocabulary
@@ -18,6 +18,7 @@ from tatparya.text.sounds import from_sounds
 
 KIND = "transliteration"
 _WORDS_AT_ONCE = 256
+_HELD = 2**16
 # A nukta belongs on a consonant, and a nasal or visarga after a vowel.
 _tidy = rewriter([("(?<![क-ह])़", ""), ("(?<=^|[क-हँंः़])[ँंः]+", "")])
 
@@ -35,28 +36,35 @@ class Reader:
         """Each word, which has only the letters a to z, in the native script."""
         distinct = set(words)
         found = {word: self.common[word] for word in distinct if word in self.common}
-        for group, guesses in self.guesses(distinct - found.keys()):
+        return found | self._guessed(list(distinct - found.keys()))
+
+    @cached_property
+    def _guessed(self) -> Memo[str, str]:
+        return Memo(self._best, _HELD)
+
+    def _best(self, words: list[str]) -> list[str]:
+        found: dict[str, str] = {}
+        for group, guesses in self.guesses(words):
             order = np.lexsort((-(self.evidence(guesses) @ self.weights), guesses.words))
             best = order[np.searchsorted(guesses.words, np.arange(len(group)))]
-            for word, number in zip(group, best.tolist(), strict=True):
-                found[word] = self._spell(guesses.sounds[number]) or word
-        return found
+            spelt = self._spell([guesses.sounds[number] for number in best.tolist()])
+            found.update(zip(group, spelt, strict=True))
+        return [found[word] or word for word in words]
 
     def guesses(self, words: Iterable[str]) -> Iterator[tuple[list[str], Guesses]]:
-        for _, same_length in groupby(sorted(sorted(words), key=len), len):
-            waiting = list(same_length)
-            for start in range(0, len(waiting), _WORDS_AT_ONCE):
-                group = waiting[start : start + _WORDS_AT_ONCE]
-                yield group, guess(self.network, self.chunks, group)
+        waiting = sorted(sorted(words), key=len, reverse=True)
+        for start in range(0, len(waiting), _WORDS_AT_ONCE):
+            group = waiting[start : start + _WORDS_AT_ONCE]
+            yield group, guess(self.network, self.chunks, group)
 
     def evidence(self, guesses: Guesses) -> np.ndarray:
         evidence = np.c_[guesses.scores, self.vocabulary.evidence(guesses.sounds)]
         evidence[[not sounds for sounds in guesses.sounds], 0] = -1000
         return evidence
 
-    def _spell(self, sounds: str) -> str:
-        native = from_sounds(_tidy(sounds))
-        return normalize(to_kannada(native) if self.language == "kn" else native)
+    def _spell(self, sounds: list[str]) -> list[str]:
+        native = from_sounds(_tidy("\n".join(sounds)))
+        return normalize(to_kannada(native) if self.language == "kn" else native).split("\n")
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {

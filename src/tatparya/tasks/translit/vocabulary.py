@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tatparya.models.hashes import Strings, Table
+from tatparya.models.lookup import Index
 
 _ORDERS = 7
 _SHORT_ORDER = 4
@@ -29,11 +31,16 @@ class Vocabulary:
             Table(hashes[kept], _grade(counts[kept])),
         )
 
+    @cached_property
+    def _counts(self) -> tuple[Index, np.ndarray]:
+        counts = np.exp2((self.ngrams.values - np.float32(1)) / _GRADES)
+        return Index(self.ngrams.hashes), np.append(np.float32(0), counts)
+
     def evidence(self, sounds: list[str]) -> np.ndarray:
         """For each: two n-gram log probabilities, its length, whether it is known, and how well."""
         words = _padded(sounds)
-        grades = self.ngrams.get(_ngrams(words))
-        counts = np.where(grades > 0, np.exp2((grades - np.float32(1)) / _GRADES), 0)
+        index, known = self._counts
+        counts = known.take(index.places(_ngrams(words)))
         chances = (counts[0] + 1) / len(self.words.hashes) / 10
         columns = []
         for order in range(1, _ORDERS):
