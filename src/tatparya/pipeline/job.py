@@ -14,6 +14,7 @@ import polars as pl
 
 from tatparya import __version__
 from tatparya.errors import TatparyaError
+from tatparya.models.shared_states import encoding_once
 from tatparya.parallel import Map, ordered
 from tatparya.pipeline import comparing
 from tatparya.pipeline.findings import Findings
@@ -102,6 +103,7 @@ class Job:
         traits = comparing.traits(batch, self.compared, self.accurate)
         return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
 
+    @encoding_once()
     def rows(self, texts: Sequence[str]) -> pl.DataFrame:
         """The traits of one batch, with the columns of the row tasks."""
         batch = Batch(texts)

@@ -18,7 +18,7 @@ from tatparya.wordnet.net import Wordnet
 
 _DAMPING = 0.85
 _STEPS = 6
-_AT_ONCE = 64
+_AT_ONCE = 256
 # A path goes on only while it puts this much probability on each edge ahead of it.
 _FAINTEST = {"en": 2e-5}
 _FAINTEST_ELSEWHERE = 5e-6
