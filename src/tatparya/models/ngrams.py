@@ -75,9 +75,10 @@ def counts(
     )
 
 
-def ngram_sums(batch: Batch, table: np.ndarray) -> np.ndarray:
-    """For each key, the sum of its n-grams' rows of `table`."""
-    return sums(*batch.shared(_hashes), table)
+def ngram_sums(batch: Batch, table: np.ndarray, places: np.ndarray | None = None) -> np.ndarray:
+    """For each key, the sum of its n-grams' rows of `table`. `places` gives each bucket's row."""
+    buckets, starts = batch.shared(_hashes)
+    return sums(buckets if places is None else places.take(buckets), starts, table)
 
 
 def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import sums, weighted_sums
-from tatparya.models.sounds import skeletons
+from tatparya.models.sounds import SKELETON_ROWS, skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.text.characters import Classes, bounds_of
 from tatparya.text.lazy import once
@@ -46,8 +46,8 @@ class StaticVectors:
         sounds, lengths = skeletons(batch.joined)
         loudness = self._loudness(batch, pieces) * ((lengths > 1) | ~batch.is_word)
         heard = loudness > 0
-        used, rows = np.unique(pieces.rows, return_inverse=True)
-        sounded, sound_rows = np.unique(sounds[heard].ravel(), return_inverse=True)
+        used, rows = _used(pieces.rows, len(self))
+        sounded, sound_rows = _used(sounds[heard].ravel(), SKELETON_ROWS)
         table = np.concatenate(
             [arrays["table"].take(used, axis=0), arrays["sounds"].take(sounded, axis=0)],
             dtype=np.float32,
@@ -78,6 +78,15 @@ class StaticVectors:
         loudness = np.maximum(rare, broken) * batch.is_word
         loudness[_DIGITS(batch.joined.initials()) > 0] = settings["number_loudness"]
         return loudness.astype(np.float32)
+
+
+def _used(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct `rows` of a table of `count`, and each one's place among them."""
+    met, places = np.zeros(count, bool), np.empty(count, np.int32)
+    met[rows] = True
+    used = met.nonzero()[0]
+    places[used] = np.arange(len(used))
+    return used, places.take(rows)
 
 
 @once

@@ -74,19 +74,24 @@ class Tokens(ABC):
 
     def line_breaks(self) -> np.ndarray:
         """The positions of the tokens that are line breaks."""
+        return (_CLASSES(self.initials()) == _LINE_BREAK).nonzero()[0]
+
+    def initials(self) -> np.ndarray:
+        """Each token's first character, as a code point."""
         return self._places[2]
 
     @lazy
     def _places(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The tokens end to end are the texts without what lies between tokens."""
-        classes, sizes = _CLASSES(code_points("".join(self.texts))), self.sizes()
+        codes = code_points("".join(self.texts))
+        classes, sizes = _CLASSES(codes), self.sizes()
         inside, bounds = (classes != _SPACE).nonzero()[0], bounds_of(sizes)
         if len(unseen := (classes == _UNSEEN).nonzero()[0]):
             inside = np.delete(inside, _skipped(inside.searchsorted(unseen), bounds))
         starts = inside.take(bounds[:-1])
-        breaks = (classes.take(starts) == _LINE_BREAK).nonzero()[0]
+        initials = codes.take(starts)
         starts -= bounds_of(lengths_of(self.texts))[:-1].repeat(self.counts)
-        return starts, starts + sizes, breaks
+        return starts, starts + sizes, initials
 
 
 def _skipped(unseen: np.ndarray, bounds: np.ndarray) -> list[int]:
@@ -129,7 +134,8 @@ class ManyTokens(Tokens):
         self.flat = found.explode(empty_as_null=False)
 
     def listed(self) -> list[str]:
-        return self.flat.to_list()
+        spellings, ids = self.distinct()  # Equal tokens are then one string.
+        return np.array(spellings, object).take(ids).tolist()
 
     def sizes(self) -> np.ndarray:
         return self.flat.str.len_chars().to_numpy().astype(np.int64)

@@ -58,7 +58,7 @@ def verdicts(
         corrected,
         statuses,
         probabilities,
-        batch.tokens,
+        batch.texts,
         pulls,
         batch.shared(scopes).negation,
     )

@@ -1,5 +1,6 @@
 """A text's sentiment. Scores and evidence are worked out only when they are read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +9,17 @@ import numpy as np
 from tatparya.notebook import Shown
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sentiment.model import LABELS
-from tatparya.tasks.sentiment.scope import negator_offset
+from tatparya.tasks.sentiment.scope import BY_SUFFIX, negator_offset
+from tatparya.text.characters import Classes
+from tatparya.text.cutting import cut
 from tatparya.text.lazy import lazy
-from tatparya.text.tokens import Tokens
 
 _MOST_EVIDENCE = 5
 _SHARE_OF_STRONGEST = 0.35
+_MARKS = Classes(r"""[-.,;।|"'()\r\n]""")
+# How polarity and neutrality speak for each label, and for none.
+_SUPPORT = np.array([[1, 0], [-1, 0], [0, 1], [0, 0]], np.float32)
+_NEGATOR_OFFSETS = np.array([negator_offset(state) for state in range(BY_SUFFIX + 1)])
 
 
 @dataclass
@@ -25,7 +31,7 @@ class Verdicts:
     corrected: np.ndarray
     statuses: np.ndarray
     probabilities: np.ndarray
-    tokens: Tokens
+    texts: Sequence[str]
     pulls: np.ndarray  # each token's polarity and neutrality
     negation: np.ndarray
 
@@ -33,30 +39,35 @@ class Verdicts:
     def labels(self) -> list[str | None]:
         return np.array([*LABELS, None])[self.chosen].tolist()
 
+    @lazy
+    def _strongest(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The span and weight of each strong word, strongest first, and where each text's begin."""
+        tokens = cut(self.texts)  # Again, since tokens take more memory than all the rest.
+        rows = np.arange(len(self.texts)).repeat(tokens.counts)
+        # Where sarcasm turned the label, the praise is what speaks for it.
+        signs = _SUPPORT[self.chosen] * np.where(self.corrected, -1, 1).astype(np.float32)[:, None]
+        support = np.add(*(self.pulls * signs.take(rows, axis=0)).T)
+        support[_MARKS(tokens.initials()) > 0] = 0
+        at = (support > 0).nonzero()[0]
+        strongest = np.zeros(len(self.texts), support.dtype)
+        np.maximum.at(strongest, rows[at], support[at])
+        at = at[support[at] > _SHARE_OF_STRONGEST * strongest[rows[at]]]
+        at = at[np.lexsort((-support[at], rows[at]))]
+        # A negated word is shown with its negator.
+        negators, (starts, ends) = at + _NEGATOR_OFFSETS[self.negation[at]], tokens.offsets()
+        spans = np.column_stack([starts[np.minimum(at, negators)], ends[np.maximum(at, negators)]])
+        return spans, support[at], rows[at].searchsorted(np.arange(len(self.texts) + 1))
+
     def evidence(self, row: int) -> list[Evidence]:
-        if (label := self.labels[row]) is None:
-            return []
-        first, last = self.tokens.starts[row : row + 2]
-        polarity, neutrality = self.pulls[first:last].T
-        if self.corrected[row]:  # The praise is then what speaks for the negative label.
-            polarity, neutrality = -polarity, -neutrality
-        support = (polarity, -polarity, neutrality)[LABELS.index(label)]
-        spans, text = self.tokens.spans(row), self.tokens.texts[row]
-        support = support * [span.text[0] not in ".,;।|\"'()-\r\n" for span in spans]
+        spans, weights, bounds = self._strongest
+        first, last = bounds[row : row + 2].tolist()
+        own, text = slice(first, min(last, first + 2 * _MOST_EVIDENCE)), self.texts[row]
         found: list[Evidence] = []
-        for at in np.argsort(-support, kind="stable")[: 2 * _MOST_EVIDENCE].tolist():
-            if support[at] <= max(_SHARE_OF_STRONGEST * support.max(), 0):
-                break
-            # A negated word is shown with its negator.
-            ends = sorted([at, at + negator_offset(int(self.negation[first + at]))])
-            start, end, weight = spans[ends[0]].start, spans[ends[1]].end, float(support[at])
+        for (start, end), weight in zip(spans[own].tolist(), weights[own].tolist(), strict=True):
             for other in [e for e in found if e.start < end and start < e.end]:
                 found.remove(other)
-                start, end, weight = (
-                    min(start, other.start),
-                    max(end, other.end),
-                    weight + other.weight,
-                )
+                start, end = min(start, other.start), max(end, other.end)
+                weight += other.weight
             found.append(Evidence(text[start:end], start, end, round(weight, 3)))
         return sorted(found, key=lambda evidence: -evidence.weight)[:_MOST_EVIDENCE]
 

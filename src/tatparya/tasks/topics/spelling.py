@@ -58,14 +58,15 @@ class Spelling:
     familiar: np.ndarray
 
     @cached_property
-    def _table(self) -> np.ndarray:
-        """For each bucket: its weights, the square of its idf, whether it was seen, and one."""
-        table = np.zeros((BUCKETS, self.weights.shape[1] + 3), np.float32)
-        table[:, -3:] = self.idf[-1] ** 2, 0, 1
-        table[self.buckets, :-3] = self.weights
-        table[self.buckets, -3] = self.idf[:-1] ** 2
-        table[self.buckets, -2] = 1
-        return table
+    def _table(self) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of weights, the square of an idf, whether seen, and one; and each bucket's row."""
+        table = np.ones((len(self.idf), self.weights.shape[1] + 3), np.float32)
+        table[-1, :-1] = 0
+        table[:-1, :-3] = self.weights
+        table[:, -3] = self.idf**2
+        places = np.full(BUCKETS, len(self.buckets), np.int32)
+        places[self.buckets] = np.arange(len(self.buckets))
+        return table, places
 
     @cached_property
     def _pair_table(self) -> np.ndarray:
@@ -75,7 +76,7 @@ class Spelling:
 
     def scores(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """Texts by classes, and how far each text's scores can be trusted, from 0 to 1."""
-        words, grams = batch.shared(word_counts), ngram_sums(batch, self._table)
+        words, grams = batch.shared(word_counts), ngram_sums(batch, *self._table)
         seen, total = (words @ grams[:, -2:]).T
         scores = scaled_counts(words, grams[:, -3]) @ grams[:, :-3]
         scores += pair_counts(batch) @ self._pair_table
@@ -83,7 +84,7 @@ class Spelling:
 
     def shares(self, batch: Batch, chosen: np.ndarray) -> csr_array:
         """Texts by keys: what each adds to the chosen class's lead over the mean class."""
-        grams, pairs = ngram_sums(batch, self._table), pair_counts(batch)
+        grams, pairs = ngram_sums(batch, *self._table), pair_counts(batch)
         shares = leads(
             scaled_counts(batch.shared(word_counts), grams[:, -3]), grams[:, :-3], chosen
         )
