@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.text import patterns, spread
+from tatparya.tasks import spread
+from tatparya.text import patterns
 from tatparya.text.characters import Classes, Joined
 from tatparya.text.cutting import FewTokens, ManyTokens
 from tatparya.text.normalize import fold_words, normalize, normalize_all

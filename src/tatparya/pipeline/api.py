@@ -15,10 +15,10 @@ from tatparya.notebook.frames import PARTS
 from tatparya.notebook.lists import Parts, Results
 from tatparya.notebook.source import index_of, is_column, peek
 from tatparya.pipeline.tasks import TASKS
+from tatparya.tasks.spread import over_batches
 from tatparya.text import normalize as _normalize
 from tatparya.text import sentences as _sentences
 from tatparya.text import tokens as _tokens
-from tatparya.text.spread import over_batches
 from tatparya.text.tokens import Batch, Span, as_text, chunks
 
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks.spread import over_batches
 from tatparya.tasks.topics import names
 from tatparya.tasks.topics.labels import Label, label_key
 from tatparya.tasks.topics.sorter import Explanation, Sorter
 from tatparya.tasks.topics.training import train
-from tatparya.text.spread import over_batches
 from tatparya.text.tokens import as_text, batches
 
 

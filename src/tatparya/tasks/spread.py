@@ -1,6 +1,7 @@
 """Sharing texts out among the cores."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 # In characters. A batch works on each distinct word once, so a smaller one costs more a row.
 _SMALLEST, _LARGEST = 150_000, 3_000_000
+_FEW_TOKENS = 10_000
 
 
 def over_batches(
@@ -22,7 +24,17 @@ def over_batches(
     """`function` of each batch of `texts`, in order, on threads if there is enough to share."""
     if not threads:
         return map(function, batches(texts))
-    return parallel.ordered(lambda share: function(Batch(share)), _shares(texts))
+    return parallel.ordered(partial(_on_one_core, function), _shares(texts))
+
+
+def _on_one_core(function: Callable[[Batch], T], texts: list[str]) -> T:
+    batch = Batch(texts)
+    if batch.starts[-1] < _FEW_TOKENS:
+        return function(batch)
+    from tatparya.models.blas import one_thread
+
+    with one_thread():
+        return function(batch)
 
 
 def _shares(texts: Iterable[object]) -> Iterator[list[str]]:
