@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         transliterate,
     )
     from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
+    from tatparya.pipeline.dedupe.index import DuplicateIndex
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
     from tatparya.scale.run import analyze_shards
     from tatparya.tasks.topics.classifier import Classifier
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Classifier",
+    "DuplicateIndex",
     "TatparyaError",
     "analyze",
     "analyze_shards",
@@ -50,6 +52,7 @@ __all__ = [
     "transliterate",
 ]
 _HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
+_HOMES["DuplicateIndex"] = "pipeline.dedupe.index"
 _HOMES["analyze_shards"] = "scale.run"
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 _HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")

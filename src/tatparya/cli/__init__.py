@@ -27,6 +27,7 @@ COMMANDS = {
     "train-sarcasm": "attention:train_sarcasm",
     "keywords": "texts:keywords",
     "senses": "senses:senses",
+    "dedupe": "dedupe:dedupe",
     "train": "classifiers:train",
     "evaluate": "classifiers:evaluate",
     "serve": "serve:serve",
@@ -65,6 +66,9 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.flush()
     except BrokenPipeError:
         pass
+    except SystemExit as end:  # how the help's printer takes a closed pipe
+        if not isinstance(end.__context__, BrokenPipeError):
+            raise
     except KeyboardInterrupt as stop:
         return _failed("interrupted", 128 + getattr(stop, "number", signal.SIGINT))
     except MemoryError:

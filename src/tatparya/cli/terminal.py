@@ -28,6 +28,13 @@ def progress(name: str, total: int | None = None) -> Iterator[Callable[..., None
         yield lambda done, total=None: bar.update(task, completed=done, total=total)
 
 
+def one_line(text: str, most: int = _CHARACTERS_SHOWN) -> str:
+    """The start of a text, with nothing in it that a terminal would act on."""
+    text = " ".join(normalize(text).split())
+    text = "".join(c for c in text[: most + 1] if not "\x7f" <= c <= "\x9f")
+    return text if len(text) <= most else f"{text[:-1]}…"
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], total: int) -> None:
     """The first of `total` rows."""
     from rich.console import Console
@@ -35,9 +42,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], total: int
     from rich.text import Text
 
     def cell(value: object) -> Text:
-        text = " ".join(normalize("" if value is None else str(value)).split())
-        text = "".join(c for c in text[: _CHARACTERS_SHOWN + 1] if not "\x7f" <= c <= "\x9f")
-        return Text(text if len(text) <= _CHARACTERS_SHOWN else f"{text[:-1]}…")
+        return Text(one_line("" if value is None else str(value)))
 
     grid = Table(box=None)
     for name in header:

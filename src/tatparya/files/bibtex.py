@@ -22,6 +22,7 @@ _KEY = re.compile(r"\s*+([^\s,=]*+)\s*+(?:,|$)")
 _FIELD = re.compile(rf'{_SKIPPED}([^\s=,{{}}"#%]++)\s*+=')
 _REST = re.compile(rf"{_SKIPPED}$")
 _PART = re.compile(r'\s*+([{"]|[^\s,#{}"%]++)')
+_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))++")
 _JOIN = re.compile(r"\s*+#")
 
 _ACCENTS = dict(
@@ -69,6 +70,12 @@ def entries(text: str) -> Iterator[Entry]:
             macros |= {k: v for k, v in (fields or {}).items() if len(v) <= _LONGEST_STRING}
         elif kind not in ("comment", "preamble"):
             yield Entry(key[1] if key else "", fields, found.start(), at)
+
+
+def after(text: str, entry: Entry) -> int:
+    """Where the text goes on after an entry and the blank lines that follow it."""
+    blank = _BLANK_LINES.match(text, entry.end)
+    return blank.end() if blank else entry.end
 
 
 def table_of(name: str, found: list[Entry]) -> Table:

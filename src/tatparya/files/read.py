@@ -15,11 +15,11 @@ from tatparya.files.source import PARQUET_START, WORKBOOK_START, name_of, on_dis
 from tatparya.files.table import Table, joined
 from tatparya.files.targets import STANDARD_INPUT
 
-__all__ = ["STANDARD_INPUT", "Table", "read", "read_parts"]
+__all__ = ["STANDARD_INPUT", "WORKBOOKS", "Table", "read", "read_parts"]
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
-_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *_JSON, ".parquet", *TEXT_SUFFIXES)
+_SUFFIXES = (".csv", ".tsv", *WORKBOOKS, *_JSON, ".parquet", *TEXT_SUFFIXES)
 _JSON_START = re.compile(rb'\s*(?:\{\s*"|\[\s*[{"])')
 _PART_ROWS = 20_000
 
@@ -85,6 +85,6 @@ def _read_text(
     if suffix in _JSON or (not suffix and _JSON_START.match(opening)):
         return read_json(name, size, text)
     # Some programs give the name of a workbook to a web page, or to text with tabs.
-    if suffix in _WORKBOOKS and opening.lstrip().startswith(b"<"):
+    if suffix in WORKBOOKS and opening.lstrip().startswith(b"<"):
         raise TatparyaError(f"{name} is a web page, not a workbook: open it and save it as XLSX")
-    return read_delimited(name, size, text, ".csv" if suffix in _WORKBOOKS else suffix, column)
+    return read_delimited(name, size, text, ".csv" if suffix in WORKBOOKS else suffix, column)

@@ -1,0 +1,1 @@
+"""Copies in a collection and in older material: finding them, storing, choosing what to keep."""

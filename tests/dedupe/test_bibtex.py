@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tatparya.files import bibtex
+
+HEAD = """% Saved by hand, @article{not, title = {an entry}}
+@string{ jn = "Journal of " # {Lakes} }
+@comment{jabref-meta: groups {a}; me@example.org}
+@preamble{"\\newcommand{\\x}{y}"}
+
+"""
+FULL = """@Article{muller20,
+  author = {M{\\"u}ller, Jörg and Rao, K.},
+  title  = "Silt in the {Village} Tanks of Southern {K}arnataka",
+  journal = jn, year = 2020, pages = {1--9}, doi = {10.1000/A1},
+}
+
+"""
+BARE = """@article(again, Title={Silt in the village tanks of southern Karnataka},
+  Author={J\\"{o}rg M\\"uller and K. Rao}, Journal={Journal of Lakes}, Year={2020})
+
+"""
+OTHER = "@book{other, title = {A Grammar (of Sorts) of \\emph{Old} Hindi \\& Braj}, year = 1999}\n"
+
+
+def citations(text):
+    table = bibtex.table_of("a.bib", list(bibtex.entries(text)))
+    return table.strings("citation"), table.problems
+
+
+def test_entries_are_read_as_plain_citations():
+    assert citations(HEAD + FULL + OTHER)[0] == [
+        "Silt in the Village Tanks of Southern Karnataka. Jörg Müller, K. Rao. "
+        "Journal of Lakes. 2020",
+        "A Grammar (of Sorts) of Old Hindi & Braj. 1999",
+    ]
+
+
+def test_a_damaged_entry_swallows_no_other():
+    found, problems = citations("@book{a, title = {Open {brace}\n" + OTHER + "@misc{b, x y}")
+    assert ([bool(text) for text in found], list(problems)) == ([False, True, False], [0, 2])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_copy_keeps_the_fullest_entry_and_every_other_byte(
+    dedupe, tmp_path, encoding, line_end
+):
+    def saved(text):
+        return text.replace("\n", line_end).encode(encoding)
+
+    (source := tmp_path / "a.bib").write_bytes(saved(HEAD + BARE + FULL + OTHER))
+    found = dedupe(source, "--keep", tmp_path / "b.bib")
+    assert found["by_name"]["again"]["copy_of"] == "muller20"
+    assert (tmp_path / "b.bib").read_bytes() == saved(HEAD + FULL + OTHER)
+
+
+@pytest.mark.parametrize(
+    ("added", "note"),
+    [
+        (BARE.replace("Year=", "DOI={https://doi.org/10.1000/b2}, Year="), "its doi differs"),
+        (BARE + "@misc{part, crossref = {Again}}", "another entry refers to it"),
+    ],
+)
+def test_an_entry_that_is_needed_or_distinct_stays(dedupe, tmp_path, added, note):
+    referred = "@misc{more, crossref = {muller20}}"
+    (source := tmp_path / "a.bib").write_text(HEAD + FULL + added + referred, "utf-8")
+    found = dedupe(source)
+    assert (found["dropped"], found["by_name"]["again"]["note"]) == ([], note)
+
+
+def test_strings_cannot_grow_without_bound():
+    doubling = "".join(f"@string{{s{n + 1} = s{n} # s{n}}}" for n in range(60))
+    assert len(citations(doubling + "@misc{a, title = s60}")[0][0]) < 2000
+
+
+PARTS = [*'{}()",=#%\\\n @', "@misc{", "@string{", "@comment{", "a", "title=", "\\'", "\\c", "ಕ"]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=40))
+def test_any_text_gives_entries_that_do_not_overlap(parts):
+    text = "".join(parts)
+    found = list(bibtex.entries(text))
+    edges = [edge for entry in found for edge in (entry.start, entry.end)]
+    assert edges == sorted(edges)
+    assert all(text[entry.start] == "@" and entry.end <= len(text) for entry in found)
+    assert not found or len(citations(text)[0]) == len(found)
+    assert "{" not in bibtex.plain(text)
