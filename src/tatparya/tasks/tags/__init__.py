@@ -13,6 +13,7 @@ from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.characters import bounds_of, lengths_of
+from tatparya.text.limits import check_length
 from tatparya.text.lists import FORMS
 from tatparya.text.records import grouped
 from tatparya.text.sentences import sentences as split_sentences
@@ -91,6 +92,7 @@ def run_words(
     model: Source = None,
 ) -> list[list[Token]]:
     """Sentences already cut into words. Offsets are into the words joined by spaces."""
+    check_length(max((sum(map(len, sentence)) for sentence in sentences), default=0))
     words = Words.of(sentences)
     sizes = words.joined.lengths.take(words.ids)
     passed = bounds_of(sizes + 1)
