@@ -26,7 +26,9 @@ class _Origin:
 class Copies:
     """The base of `Duplicates`."""
 
-    def remember(self: Any, texts: Any, against: Any) -> None:
+    groups: list[list[int]]
+
+    def remember(self, texts: Any, against: Any) -> None:
         """Note what a table and a drawing need of the columns that were searched."""
 
         def quote(at: int) -> tuple[Any, Any]:

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import tatparya as tp
-from tatparya.pipeline.analysis import Job
 from tatparya.pipeline.api import run_task
+from tatparya.pipeline.job import Job
 from tatparya.pipeline.plain import plain
 from tatparya.pipeline.tasks import TASKS
 from tatparya.report.sense_graph import figure

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 import tatparya as tp
-from tatparya.pipeline.analysis import TABLE_TASKS
+from tatparya.pipeline.job import TABLE_TASKS
 from tatparya.pipeline.tasks import TASKS
 from tatparya.server import shapes
 from tatparya.server.settings import MOST_TEXTS

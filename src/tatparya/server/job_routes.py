@@ -1,10 +1,11 @@
 """The routes for files: preview one, start a job, review its rows and download its results."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from tatparya.report.dates import ORDERS
@@ -17,6 +18,7 @@ from tatparya.server.review import Correction, Filter, Row, Rows
 from tatparya.server.settings import Resources
 from tatparya.server.shapes import Shape
 
+F = TypeVar("F", bound=Callable[..., Any])
 _BYTES = "application/octet-stream"
 _FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _TAKES_FILE = {"requestBody": _FILE | {"required": True, "description": "The file itself"}}
@@ -43,7 +45,7 @@ class Reading(BaseModel):
 
 
 class Choices(Reading):
-    tasks: list[TaskName] | None = None  # type: ignore[valid-type]
+    tasks: list[TaskName] | None = None
     topics: str | None = Field(None, max_length=5000, description="Between commas")
     accurate: bool = False
     date: str | None = Field(None, description="The column of dates, for the report's trend")
@@ -67,7 +69,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
 
     Job = Annotated[FileJob, Depends(found)]
 
-    def route(method: str, path: str, **options: Any) -> Any:
+    def route(method: str, path: str, **options: Any) -> Callable[[F], F]:
         return router.api_route(f"/api/{path}", methods=[method], tags=["files"], **options)
 
     @route("POST", "preview", openapi_extra=_TAKES_FILE)
@@ -128,12 +130,30 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         """The report, as one HTML file."""
         return _download(await written(job, request, REPORT), f"report.{REPORT}")
 
+    @route("POST", "jobs/{job}/learn", status_code=202)
+    async def learn(job: Job) -> Progress:
+        """Adapt the sentiment model to the corrected and confirmed rows, and label all again."""
+        order, review = job.finished()
+        if not (labels := review.corrections.get("sentiment")):
+            raise HTTPException(409, "correct or confirm the sentiment of some rows first")
+        with jobs.place() as place:
+            return jobs.start(job, partial(order.learn, review.analysed, labels), place)
+
+    @route("GET", "jobs/{job}/model", **_GIVES_FILE)
+    async def download_model(job: Job) -> Response:
+        """The adapted model: a zip archive of a folder for `--model`."""
+        if not (model := job.finished()[1].analysed.model):
+            raise HTTPException(409, "the job has not learnt from any corrections")
+        return _download(model, "model.zip")
+
     async def written(job: FileJob, request: Request, suffix: str) -> bytes:
         order, review = job.finished()
         with lanes.long.place():
             await request.body()
             rows = await asyncio.to_thread(review.corrected_rows)
-            return await while_wanted(request, lanes.long, partial(order.written, rows, suffix))
+            return await while_wanted(
+                request, lanes.long, partial(order.written, rows, review.analysed.model, suffix)
+            )
 
 
 def _download(content: bytes, name: str) -> Response:

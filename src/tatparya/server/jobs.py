@@ -24,12 +24,15 @@ class Progress(Shape):
     name: str
     state: Literal["waiting", "running", "done", "failed", "cancelled"] = "waiting"
     stage: Literal["reading", "analysing", "comparing", "learning"] | None = None
-    done: int = Field(0, description="Rows so far")
+    done: int = Field(default=0, description="Rows so far")
     total: int | None = None
-    error: str | None = Field(None, description="Why the job, or its last learning, failed")
+    error: str | None = Field(default=None, description="Why the job, or its last learning, failed")
     column: str | None = None
-    notes: list[str] = Field([], description="What was assumed or left out")
-    learnt_from: int = Field(0, description="How many corrections the labels have learnt from")
+    notes: list[str] = Field(default=[], description="What was assumed or left out")
+    learnt_from: int = Field(
+        default=0, description="How many corrections the labels have learnt from"
+    )
+    relabelled: int = Field(default=0, description="How many other rows the last learning changed")
 
 
 class FileJob:
@@ -61,6 +64,7 @@ class FileJob:
             self.review = self.review or Review(analysed)
             self.review.analysed = analysed
             self._set(column=analysed.column, notes=analysed.notes)
+            self._set(learnt_from=analysed.taught, relabelled=analysed.relabelled)
             self._set(done=analysed.rows.height, total=analysed.rows.height)
             return
         if error := None if work.cancelled() else work.exception():

@@ -15,7 +15,8 @@ from tatparya.server.settings import Settings
 from tatparya.server.worker import Worker
 
 T = TypeVar("T")
-_SHORT = 5000  # characters
+# The characters of a short request: for the default, and for a slower method.
+_SHORT, _SHORT_IF_SLOW = 5000, 1000
 _MOST_WAITING_LONG = 16
 
 
@@ -37,13 +38,13 @@ class Lanes:
         check_encoder(options.get("accurate", False) or options.get("method") == "kbert")
         call = (name, self._resources, options)
         extra = sum(len(str(value)) for value in options.values() if isinstance(value, list))
-        if weight(texts) + extra > _SHORT:
+        slow = options.get("accurate") or options.get("method") not in (None, "default")
+        if weight(texts) + extra > (_SHORT_IF_SLOW if slow else _SHORT):
             with self.long.place():
                 return await while_wanted(
                     request, self.long, partial(calls.encoded_results, *call, texts)
                 )
-        slower = alone or options.get("accurate") or options.get("method") not in (None, "default")
-        lane = self._slower if slower else self._default
+        lane = self._slower if slow or alone else self._default
         kind = object() if alone else (name, *options.items())
         return calls.encoded(await lane.results(kind, partial(calls.results, *call), texts))
 

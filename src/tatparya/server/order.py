@@ -1,15 +1,17 @@
 """What is asked of a file, and the steps that a worker takes for it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from tatparya.files.table import Table
-from tatparya.pipeline.analysis import TABLE_TASKS, Job
 from tatparya.pipeline.findings import Findings
+from tatparya.pipeline.job import TABLE_TASKS, Job
 from tatparya.report.outputs import Outputs, check_columns
+from tatparya.server import learning
 from tatparya.server.child import tell
 from tatparya.server.settings import Resources
 from tatparya.server.uploads import Upload, without_command_line
@@ -19,12 +21,18 @@ REPORT = "html"
 
 @dataclass(frozen=True)
 class Analysed:
-    """`rows` are the findings; `groups` has each row's value in the column to compare by."""
+    """`rows` are the findings; `groups` has each row's value in the column to compare by.
+
+    `model` was adapted to `taught` labels, which changed those of `relabelled` other rows.
+    """
 
     rows: pl.DataFrame
     groups: pl.Series | None
     column: str
     notes: list[str]
+    model: bytes | None = None
+    taught: int = 0
+    relabelled: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,30 +49,45 @@ class Order:
     @without_command_line()
     def analyse(self) -> Analysed:
         tell("reading", 0, None)
-        job, table = self._job(), self.upload.table()
+        table = self.upload.table()
         check_columns(table, self.date, self.by, self.date_order)
         groups = None if self.by is None else pl.Series(table.strings(self.by), dtype=pl.String)
-        return Analysed(_findings(job, table).rows, groups, table.column, table.notes)
+        with self._job(None) as job:
+            rows = _rows(job, table.texts, table.problems)
+        return Analysed(rows, groups, table.column, table.notes)
 
     @without_command_line()
-    def written(self, rows: pl.DataFrame, suffix: str) -> bytes:
+    def written(self, rows: pl.DataFrame, model: bytes | None, suffix: str) -> bytes:
         """The report, or the annotated table in the format `suffix`."""
-        findings = Findings(self._job(), rows)
-        outputs = Outputs(self.upload.table(), findings, self.date, self.by, self.date_order)
-        with TemporaryDirectory() as folder:
-            path = Path(folder, f"result.{suffix}")
+        with self._job(model) as job, TemporaryDirectory() as folder:
+            table, path = self.upload.table(), Path(folder, f"result.{suffix}")
+            outputs = Outputs(table, Findings(job, rows), self.date, self.by, self.date_order)
             (outputs.write_report if suffix == REPORT else outputs.write_table)(path)
             return path.read_bytes()
 
-    def _job(self) -> Job:
-        return Job(self.tasks, TABLE_TASKS, self.accurate, self.topics, self.resources.models)
+    def learn(self, before: Analysed, labels: dict[int, str]) -> Analysed:
+        """Adapt to the sentiment `labels`, by position, and label every row again."""
+        tell("learning", 0, None)
+        texts = before.rows["text"].to_list()
+        model = learning.adapted(self.resources.models, texts, labels)
+        with learning.folders((), model) as models:
+            job = Job(["sentiment"], (), self.accurate, None, models)
+            found = _rows(job, texts).select("sentiment", "sentiment_score", "unsure")
+        changed = found["sentiment"].ne_missing(before.rows["sentiment"]).arg_true()
+        relabelled = sum(at not in labels for at in changed)
+        rows = before.rows.with_columns(found)
+        return replace(before, rows=rows, model=model, taught=len(labels), relabelled=relabelled)
+
+    @contextmanager
+    def _job(self, model: bytes | None) -> Iterator[Job]:
+        with learning.folders(self.resources.models, model) as models:
+            yield Job(self.tasks, TABLE_TASKS, self.accurate, self.topics, models)
 
 
-def _findings(job: Job, table: Table) -> Findings:
-    total = table.frame.height
-
+def _rows(job: Job, texts: list[str], problems: dict[int, str] | None = None) -> pl.DataFrame:
     def progress(done: int) -> None:
-        tell("comparing" if done == total and job.compared else "analysing", done, total)
+        stage = "comparing" if done == len(texts) and job.compared else "analysing"
+        tell(stage, done, len(texts))
 
-    tell("analysing", 0, total)
-    return job.findings(table.texts, progress, table.problems)
+    tell("analysing", 0, len(texts))
+    return job.findings(texts, progress, problems).rows

@@ -72,6 +72,7 @@ class Keyword(Shape):
     text: str
     score: float
     spans: list[tuple[int, int]]
+    base: str
 
 
 class Synset(Shape):

@@ -108,7 +108,7 @@ function drawFinding(sentiments, { skipped, copies }) {
   const read = sentiments.reduce((total, [, count]) => total + count, 0);
   const negative = sentiments.find(([label]) => label === "negative")?.[1] ?? 0;
   byId("finding").textContent = read
-    ? `${number(negative)} of ${counted(read, "text")} ${negative === 1 ? "is" : "are"} negative`
+    ? `${number(negative)} of ${counted(read, "text")} ${negative === 1 || read === 1 ? "is" : "are"} negative`
     : "No row could be read";
   const facts = `${job.name}, column “${job.column}”: ${counted(job.total, "row")}, ${number(skipped)} skipped, ${number(copies ?? 0)} repeated`;
   byId("job-facts").textContent = `${[facts, ...job.notes.map(capital)].join(". ")}.`;
@@ -120,7 +120,7 @@ function drawLearning(checked) {
   const learnt = job.learnt_from > 0 && `The model learnt from ${counted(job.learnt_from, "row")} and changed ${counted(job.relabelled, "other label")}.`;
   const advice = checked
     ? `You have checked ${counted(checked, "row")}. The downloads include your labels.`
-    : "Is a label wrong? Change it below. The model can then learn from your corrections; about a hundred help.";
+    : "Is a label wrong? Change it below. The sentiment model can then learn from your corrections.";
   byId("learning-state").textContent = [learnt, advice].filter(Boolean).join(" ");
   byId("learn").disabled = !checked;
   byId("get-model").hidden = !learnt;

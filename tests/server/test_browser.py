@@ -1,0 +1,193 @@
+"""The web app in Chromium, against a real server on loopback."""
+
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.serving import SERVE, serving
+
+pytestmark = pytest.mark.full
+HOSTILE = '<img src=x onerror="alert(1)"><script>alert(1)</script>'
+FORMULA = "=1+1 the food was terrible"
+THINGS = ["parcel", "order", "box", "bag", "lunch", "dinner", "cake", "book"]
+ROWS = [
+    [HOSTILE, "comment"],
+    [HOSTILE, f"😀😀 {HOSTILE} the food was great"],
+    ["b", FORMULA],
+    ["b", "ಊಟ ಚೆನ್ನಾಗಿಲ್ಲ"],
+    ["b", ""],
+    *(["c", f"the {thing} came by zorbex"] for thing in THINGS),
+    *(["d", f"I love this shop, visit {number}"] for number in range(48)),
+]
+
+
+@pytest.fixture
+def app(page, address):
+    """The test fails on any request to elsewhere, breach of the policy, or dialog."""
+    faults = []
+    expect.set_options(timeout=30_000)
+    page.on(
+        "request", lambda r: r.url.removeprefix("blob:").startswith(address) or faults.append(r)
+    )
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+    page.on("dialog", lambda box: (box.type == "confirm" or faults.append(box), box.accept()))
+    page.goto(address)
+    yield page
+    assert not faults and not page.locator("main script, main img[src=x]").count()
+
+
+def add_file(app, content, name="rows.csv"):
+    if isinstance(content, list):
+        csv.writer(text := io.StringIO()).writerows(content)
+        content = text.getvalue().encode()
+    app.get_by_role("link", name="Analyse a file").click()
+    app.set_input_files("#picker", {"name": name, "mimeType": "text/csv", "buffer": content})
+
+
+def downloaded(app, button):
+    with app.expect_download(timeout=60_000) as found:
+        app.get_by_role("button", name=button).click()
+    return found.value.path().read_bytes()
+
+
+def fits(app):
+    return app.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_typed_text_is_marked_in_place(app):
+    text = f"😀😀 𝐀 {HOSTILE} the food was great. ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ"
+    app.fill("#typed", text)
+    default, paper = (app.locator(f"#tag .panel >> nth={at}") for at in (0, 1))
+    for panel in (default, paper):
+        expect(panel.locator("li", has_text="food")).to_contain_text("noun")
+    expect(app.locator("#aspects mark", has_text="food")).to_have_text("food")
+    expect(app.locator("#aspects .passage")).to_have_text(text)
+    expect(app.locator("#aspects .panel >> nth=1")).to_contain_text("1.9 GB")
+    expect(app.locator("#sentiment .verdict")).to_contain_text("Positive")
+    expect(app.locator("#senses svg text.chosen")).to_contain_text("cotton")
+    expect(app.locator("#language dd >> nth=1")).to_contain_text("हत्ति")
+    expect(app.locator("#sarcasm .verdict")).to_have_count(2)
+    expect(app.locator("#keywords mark").first).to_be_visible()
+    assert app.evaluate("document.fonts.load('1em \"Tatparya Kannada\"', 'ಕ').then(f => f.length)")
+    app.set_viewport_size({"width": 360, "height": 700})
+    assert fits(app)
+    app.uncheck("#compare")
+    expect(paper).to_be_hidden()
+
+
+def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
+    add_file(app, ROWS, "<b>ಗ್ರಾಹಕ.csv")
+    expect(app.locator("#file-name")).to_have_text("<b>ಗ್ರಾಹಕ.csv")
+    app.select_option("[name=column]", "comment")
+    app.select_option("[name=by]", HOSTILE)
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("#matching")).to_have_text("1 to 50 of 60 rows")
+    expect(app.locator("[data-row='2'] .passage")).to_have_text(ROWS[1][1])
+    expect(app.locator("[data-row='2'] mark").last).to_have_text("food")
+    expect(app.locator("[data-row='5']")).to_contain_text("Skipped: empty")
+    app.get_by_role("button", name="Later rows").click()
+    expect(app.locator("#rows > li")).to_have_count(10)
+    app.select_option("[name=group]", label=f"{HOSTILE} (1)")
+    expect(app.locator("#rows > li")).to_have_count(1)
+    app.select_option("[name=group]", "")
+    app.fill("[name=search]", "ZORBEX")
+    expect(app.locator("#matching")).to_have_text("1 to 8 of 8 rows")
+
+    for row in range(6, 12):
+        app.get_by_label(f"The sentiment of row {row}", exact=True).select_option("negative")
+    app.get_by_label("The topic of row 6", exact=True).fill("=2+2")
+    app.keyboard.press("Enter")
+    expect(app.locator("[data-row='6']")).to_contain_text("You set the sentiment and topic")
+    app.reload()
+    expect(app.locator("li.corrected")).to_have_count(6)
+    unchecked = app.get_by_label("The sentiment of row 13", exact=True)
+    expect(unchecked).not_to_have_value("negative")
+    app.get_by_role("button", name="Learn from my corrections").click()
+    expect(app.locator("#learning-state")).to_contain_text("learnt from 6 rows")
+    expect(unchecked).to_have_value("negative")
+
+    sheet = openpyxl.load_workbook(io.BytesIO(downloaded(app, "Download the table"))).worksheets[0]
+    cells = {cell.value: cell.data_type for line in sheet.iter_rows() for cell in line}
+    assert cells[FORMULA] == cells["=2+2"] == "s" and sheet.max_row == len(ROWS)
+    assert b"<img" not in (report := downloaded(app, "Download the report")) and b"<h1" in report
+    model = zipfile.ZipFile(io.BytesIO(downloaded(app, "Download the model")))
+    assert "sentiment-model/model.json" in model.namelist()
+    app.set_viewport_size({"width": 360, "height": 700})
+    assert fits(app)
+    with app.expect_response(lambda answer: answer.request.method == "DELETE") as closed:
+        app.get_by_role("button", name="Close the file").click()
+    assert closed.value.status == 204
+
+
+def test_the_keyboard_alone_gets_from_a_drop_to_a_correction(app):
+    def tab_to(selector):
+        for _ in range(30):
+            if app.evaluate("own => document.activeElement.matches(own)", selector):
+                return
+            app.keyboard.press("Tab")
+        pytest.fail(f"no way to {selector}")
+
+    expect(app.locator("#typed")).to_be_visible()
+    app.evaluate("""() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["text\\nThe food was great"], "one.csv"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }""")
+    expect(app.locator("#choose-step")).to_be_visible()
+    tab_to("#choose-step .primary")
+    app.keyboard.press("Enter")
+    expect(app.locator("#finding")).to_be_focused()
+    tab_to("#rows [name=sentiment]")
+    app.keyboard.press("ArrowDown")
+    expect(app.locator("#finding")).to_have_text("1 of 1 text is negative")
+    expect(app.locator("#rows [name=sentiment]")).to_be_focused()
+    tab_to("#rows button")
+    app.keyboard.press("Enter")
+    expect(app.locator("#finding")).to_have_text("0 of 1 text is negative")
+
+
+def test_mistakes_are_shown_and_a_job_is_cancelled(app, long_file):
+    add_file(app, b"", "empty.csv")
+    expect(app.get_by_role("alert")).to_contain_text("is empty")
+    add_file(app, [["text", "day"], ["good food here", "01/02/2026"]])
+    app.select_option("[name=date]", "day")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.get_by_role("alert")).to_contain_text("date order")
+    expect(app.locator("[name=date_order]")).to_be_visible()
+    app.get_by_role("button", name="Choose another file").click()
+    add_file(app, long_file)
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("#so-far")).to_contain_text("of 300,000 rows")
+    app.get_by_role("button", name="Cancel").click()
+    expect(app.locator("#choose-step")).to_be_visible()
+
+
+def test_the_api_page_can_try_a_call(app):
+    app.get_by_role("link", name="API").click()
+    app.get_by_text("/api/language", exact=True).click()
+    app.locator("details[open] textarea").fill('{"text": "ಊಟ"}')
+    app.get_by_role("button", name="Send").click()
+    expect(app.locator("details[open] [role=status]")).to_contain_text('"result": "kn"')
+
+
+def test_the_token_is_asked_for_and_another_site_is_refused(page, address, capsys):
+    token = "a-token-of-some-length"
+    with serving((*SERVE, "--token", token)) as server:
+        page.goto(f"http://127.0.0.1:{server.port}", timeout=60_000)
+        for label, given in (("this server's token", "not-the-token"), ("is wrong", token)):
+            page.get_by_label(label).fill(given)
+            page.keyboard.press("Enter")
+        page.fill("#typed", "my secret is good")
+        expect(page.locator("#sentiment .verdict").first).to_be_visible(timeout=60_000)
+        # A page of another origin posts a form to the first server, which has no token.
+        form = f'<form method="post" action="{address}/api/jobs?name=a.csv"><button>Go</button>'
+        page.route("**/form", lambda route: route.fulfill(body=form, content_type="text/html"))
+        page.goto(f"http://127.0.0.1:{server.port}/form")
+        with page.expect_response("**/api/jobs*") as answer:
+            page.click("button")
+        assert answer.value.status == 403
+    assert capsys.readouterr().err == ""

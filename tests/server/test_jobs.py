@@ -1,0 +1,167 @@
+import io
+import tempfile
+import time
+import zipfile
+
+import openpyxl
+import polars as pl
+import pytest
+
+import tatparya as tp
+
+FORMULA = '=HYPERLINK("x") <img src=x onerror=alert(1)> very bad service'
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_on_disk(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    yield
+    assert list(folder.iterdir()) == []
+
+
+@pytest.fixture
+def job(client, comments):
+    content = comments.read_bytes() + b'9,2026-11-30,,"%s"\n' % FORMULA.replace('"', '""').encode()
+    address = client.start(content, name="ಗ್ರಾಹಕ <b>.csv", date="date", by="branch")
+    assert client.until(address)["state"] == "done"
+    yield address
+    client.delete(address)
+
+
+def table(client, job):
+    return pl.read_csv(client.get(f"{job}/table?format=csv").content, infer_schema=False)
+
+
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_job_gives_what_the_command_gives(client, comments, cli, tmp_path):
+    job = client.start(comments.read_bytes())
+    assert client.until(job).items() >= {"state": "done", "column": "comment", "total": 40}.items()
+    assert cli("analyze", comments, "-o", tmp_path / "out.csv")[0] == 0
+    assert client.get(f"{job}/table?format=csv").content == (tmp_path / "out.csv").read_bytes()
+    assert client.delete(job).status_code == 204 and client.get(job).status_code == 404
+
+
+def test_the_preview_asks_for_sheet_and_column(client):
+    rows = [["left", "right"], ["the tea was cold", "the soup was hot"]]
+    content = workbook(May=rows, June=[*rows, ["late", "again"]])
+
+    def preview(name="book.xlsx", content=content, **query):
+        return client.post("/api/preview", params={"name": name, **query}, content=content).json()
+
+    first, second = preview(), preview(sheet="June")
+    assert first["sheets"] == ["May", "June"] and "which sheet of book.xlsx" in first["question"]
+    assert (second["columns"], second["column"], second["rows"]) == (rows[0], None, 2)
+    assert second["sample"][0] == rows[1] and "--" not in first["question"] + second["question"]
+    assert preview(sheet="June", column="right")["question"] is None
+    assert preview("mine.csv", b"") == {"detail": "mine.csv is empty"}
+    job = client.start(content, name="book.xlsx", sheet="June", column="right", tasks="language")
+    client.until(job)
+    assert [row["text"] for row in client.get(f"{job}/rows").json()["rows"]][1:] == ["again"]
+    assert client.get(f"{job}/rows?only=copies&topic=a").json()["matching"] == 0
+    assert client.patch(f"{job}/rows/2", json={"sentiment": "neutral"}).status_code == 409
+
+
+def test_a_mistake_fails_the_job_with_its_cause(client, comments):
+    job = client.start(comments.read_bytes(), by="shop")
+    found = client.until(job)
+    assert found["state"] == "failed" and "rows.csv has no column 'shop'" in found["error"]
+    assert client.get(f"{job}/rows").status_code == client.get(f"{job}/report").status_code == 409
+
+
+def test_filters_agree_with_the_table(client, job):
+    whole = table(client, job).with_row_index("row", 2)
+    for query, test in [
+        (
+            {"sentiment": "negative", "group": "Mysuru"},
+            {"sentiment": "negative", "branch": "Mysuru"},
+        ),
+        ({"language": "kn"}, {"language": "kn"}),
+        ({"only": "copies"}, pl.col("duplicate_of").is_not_null()),
+        ({"only": "skipped"}, pl.col("status") != "ok"),
+        ({"search": "hyperlink("}, pl.col("row") == 42),
+        ({"group": ""}, pl.col("row") == 42),
+    ]:
+        expected = whole.filter(**test) if isinstance(test, dict) else whole.filter(test)
+        rows = client.get(f"{job}/rows", params=query).json()["rows"]
+        assert rows and [row["row"] for row in rows] == expected["row"].to_list()
+        firsts = [row["duplicate_of"] for row in rows]
+        assert firsts == expected["duplicate_of"].cast(int).to_list()
+    page = client.get(f"{job}/rows?offset=39&limit=5").json()
+    assert page["matching"] == 41 and [row["row"] for row in page["rows"]] == [41, 42]
+    assert page["counts"]["sentiment"]["negative"] == (whole["sentiment"] == "negative").sum()
+
+
+def test_corrections_reach_the_downloads_and_can_be_undone(client, job):
+    before, report = table(client, job), client.get(f"{job}/report").text
+    row = client.patch(f"{job}/rows/2", json={"sentiment": "negative", "topic": "=1+1"}).json()
+    assert (row["sentiment"], row["corrected"]) == ("negative", ["sentiment", "topic"])
+    after = table(client, job)
+    assert after.select("sentiment", "topic").row(0) == ("negative", "'=1+1")
+    assert after[1:].equals(before[1:]) and client.get(f"{job}/report").text != report
+    assert client.get(f"{job}/rows?only=corrected").json()["matching"] == 1
+
+    answer = client.get(f"{job}/table")
+    assert answer.headers["content-disposition"] == 'attachment; filename="analysed.xlsx"'
+    sheet = openpyxl.load_workbook(io.BytesIO(answer.content)).worksheets[0]
+    cells = {cell.value: cell.data_type for line in sheet.iter_rows() for cell in line}
+    assert cells[FORMULA] == cells["=1+1"] == "s" and "<img" not in report
+
+    client.patch(f"{job}/rows/2", json={"sentiment": None, "topic": None})
+    assert table(client, job).equals(before)
+    for row, labels, status in [(1, {}, 404), (43, {}, 404), (2, {"sentiment": "sad"}, 422)]:
+        assert client.patch(f"{job}/rows/{row}", json=labels).status_code == status
+
+
+def test_learning_relabels_other_rows_and_gives_the_model(client, tmp_path):
+    things = "parcel order box bag lunch dinner cake gift book shirt phone lamp".split()  # noqa: SIM905
+    texts = [f"the {thing} came by zorbex" for thing in things]
+    job = client.start("\n".join(["text", *texts, "I love this wonderful shop"]).encode())
+    client.until(job)
+    assert client.post(f"{job}/learn").status_code == client.get(f"{job}/model").status_code == 409
+    before = table(client, job)["sentiment"].to_list()
+    for row in range(2, 10):
+        client.patch(f"{job}/rows/{row}", json={"sentiment": "negative"})
+    assert client.post(f"{job}/learn").status_code == 202
+    found, after = client.until(job), table(client, job)["sentiment"].to_list()
+    assert (
+        after == ["negative"] * 12 + ["positive"] and "adapted" in client.get(f"{job}/report").text
+    )
+    assert found["learnt_from"] == 8
+    assert (
+        found["relabelled"] == sum(a != b for a, b in zip(before[8:], after[8:], strict=True)) > 0
+    )
+    zipfile.ZipFile(io.BytesIO(client.get(f"{job}/model").content)).extractall(tmp_path)
+    [result] = tp.analyze(texts[-1:], "sentiment", model=tmp_path / "sentiment-model")
+    assert result.sentiment.label == "negative"
+
+
+def test_a_long_job_blocks_nothing_limits_the_queue_and_can_be_cancelled(new_client, long_file):
+    with new_client(most_waiting_jobs=1) as client:
+        long, short = client.start(long_file), client.start(b"text\ngood", tasks="language")
+        client.until(long, "running")
+        refused = client.post("/api/jobs?name=a.csv", content=b"text\ngood")
+        assert refused.status_code == 429 and refused.headers["retry-after"]
+        assert client.post("/api/sentiment", json={"text": "good"}).status_code == 200
+        assert [client.get(job).json()["state"] for job in (long, short)] == ["running", "waiting"]
+        assert client.post(f"{short}/cancel").json()["state"] == "cancelled"
+        client.start(long_file)
+        assert client.post(f"{long}/cancel").json()["state"] == "cancelled"
+
+
+def test_an_unused_job_is_forgotten(new_client):
+    with new_client(most_kept_jobs=1, keep_seconds=0.2) as client:
+        job = client.start(b"text\ngood", tasks="language")
+        while client.post("/api/jobs?name=a.csv", content=b"").status_code == 429:
+            time.sleep(0.05)
+        assert client.get(job).status_code == 404
