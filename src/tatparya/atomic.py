@@ -29,7 +29,9 @@ def replacing(target: Path) -> Iterator[Path]:
             drafting = False
             _move(draft, place)
     except OSError as error:
-        if drafting and error.errno not in _NO_ROOM:  # the caller may have been reading
+        # Polars gives the error's number only in its message.
+        no_room = any(error.errno == code or f"os error {code})" in str(error) for code in _NO_ROOM)
+        if isinstance(error, CannotWrite) or (drafting and not no_room):  # as from a reader
             raise
         raise CannotWrite(f"cannot write {target}: {error.strerror or error}") from error
 

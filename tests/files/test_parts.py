@@ -153,3 +153,10 @@ def test_an_error_between_frames_leaves_nothing(tmp_path):
         put(pl.DataFrame({"text": ["a"]}))
         raise KeyboardInterrupt
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_need_not_be_utf8(tmp_path):
+    write(pl.DataFrame({"text": ["good"]}), tmp_path / "caf\udce9.parquet")
+    table = read(tmp_path / "caf\udce9.parquet")
+    assert (table.name, table.texts) == ("caf\ufffd.parquet", ["good"])

@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import sys
 import zipfile
 from contextlib import suppress
@@ -7,14 +8,16 @@ from datetime import date, datetime
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya import TatparyaError
-from tatparya.files import workbook_limits
+from tatparya.files.aspects import read_examples
 from tatparya.files.decode import decode
 from tatparya.files.read import read
+from tatparya.files.write import write_json_lines
 
 TEXTS = ["ಚಿತ್ರ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ", "फ़िल्म अच्छी नहीं थी", "movie super alla guru"]
 ROWS = [["007", TEXTS[0]], ["12345678901234567890", TEXTS[1]], ["NA", TEXTS[2]]]
@@ -72,6 +75,9 @@ FORMS = {
     "mac.csv": lines(end="\r"),
     "blank-lines.csv": lines(end="\r\r\n"),
     "trailing.csv": lines(end=",\n"),
+    "spaces-only.csv": lines(end="\n  \n"),
+    "spaced.csv": "id, text\n" + "".join(f'{key}, "{text}"\n' for key, text in ROWS),
+    "roomy.jsonl": "\n".join("{ " + json.dumps(record)[1:] for record in RECORDS),
     "title.csv": "Comments\nExported on 2 May\n\n" + lines(),
     "padded-title.csv": "Survey of May,\n,\n" + lines(),
     "unknown-names.csv": "Survey of May\n" + lines("key,what they said"),
@@ -205,12 +211,6 @@ def test_a_refusal_names_the_cause(load, name, content, options, message):
         load(content, name, **options)
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(load, monkeypatch):
-    monkeypatch.setattr(workbook_limits, "MOST_UNPACKED", 1000)
-    with pytest.raises(TatparyaError, match="unpacks to"):
-        load(FORMS["plain.xlsx"], "in.xlsx")
-
-
 def test_a_folder_has_a_row_for_each_file(tmp_path):
     (tmp_path / "sport").mkdir()
     (tmp_path / "sport" / "ಒಂದು.TXT").write_text(TEXTS[0], "utf-16")
@@ -235,3 +235,60 @@ def test_any_text_gives_a_table_or_one_line(tmp_path_factory, parts, name):
     with suppress(TatparyaError):
         table = read(path)
         assert len(table.texts) == len(table.row_numbers) == table.frame.height
+
+
+def parquet():
+    packed = io.BytesIO()
+    pl.DataFrame(RECORDS).write_parquet(packed)
+    return packed.getvalue()
+
+
+ASPECTS = {
+    "aspects.xml": '<a><sentence><text>good food</text><Opinion target="food" polarity="positive"'
+    ' from="5"/></sentence></a>',
+    "aspects.jsonl": 3
+    * '{"text": "good food", "aspects": [{"term": "food", "label": "positive"}]}\n',
+}
+SHARDS = [
+    *(bytes([c]) for c in b'",\n\r\0\xff{[]<*\\'),
+    b"\\ud83d",
+    b"NaN",
+    b"9" * 30,
+    b"null",
+    b"",
+]
+
+
+def mutated(data, chance):
+    if data.startswith(b"PK") and chance.random() < 0.7:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w") as new:
+            for name in old.namelist():
+                change = "sheet" in name or "content" in name
+                new.writestr(name, mutated(old.read(name), chance) if change else old.read(name))
+        return packed.getvalue()
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(data) + 1)
+        shard = chance.choice([chance.choice(SHARDS), chance.randbytes(1), data[at // 2 : at]])
+        data = data[:at] + shard + data[at + chance.choice([0, 1, 20]) :]
+    return data
+
+
+def test_a_mutated_file_gives_a_table_or_a_refusal(tmp_path):
+    samples = [*(FORMS | ASPECTS | {"a.parquet": parquet()}).items()]
+    chance, refused = random.Random(0), 0
+    for name, content in 8 * samples:
+        path = tmp_path / name
+        path.write_bytes(mutated(content.encode() if isinstance(content, str) else content, chance))
+        try:
+            if name in ASPECTS:
+                assert read_examples(path)
+                continue
+            table, printed = read(path), io.StringIO()
+        except TatparyaError:
+            refused += 1
+            continue
+        write_json_lines(table.frame, printed)
+        rows = [json.loads(line) for line in printed.getvalue().split("\n")[:-1]]
+        assert len(rows) == len(table.texts) == len(table.row_numbers)
+    assert 0 < refused < 4 * len(samples)

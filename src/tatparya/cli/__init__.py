@@ -26,6 +26,7 @@ COMMANDS = {
     "train-kbert": "kbert:train_kbert",
     "train-sarcasm": "attention:train_sarcasm",
     "keywords": "texts:keywords",
+    "top-keywords": "keywords:top_keywords",
     "senses": "senses:senses",
     "dedupe": "dedupe:dedupe",
     "train": "classifiers:train",

@@ -2,10 +2,10 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 from tatparya.errors import TatparyaError
@@ -22,6 +22,9 @@ _NAMES = {
 }
 # SemEval-2015 and 2016 write this for an opinion on something that the text does not name.
 _NO_TERM = ("", "NULL")
+# No Unicode form joins these, yet keyboards type them as one.
+_ONE_CHARACTER = {normalize("NFD", letter): letter for letter in map(chr, range(0x958, 0x960))}
+_NUKTA_PAIR = re.compile("|".join(_ONE_CHARACTER))
 
 
 def read_examples(
@@ -110,7 +113,8 @@ def _aspect(text: str, record: Any) -> Aspect | None:
     if term in _NO_TERM:
         return None
     # A nukta or an accent may be typed as one character here and as two there.
-    forms = dict.fromkeys([term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD"))])
+    joined = _NUKTA_PAIR.sub(lambda pair: _ONE_CHARACTER[pair[0]], term)
+    forms = dict.fromkeys([term, joined, *(normalize(form, term) for form in ("NFC", "NFD"))])
     pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
     found = list(re.finditer(pattern, text, re.IGNORECASE))
     if not found:
