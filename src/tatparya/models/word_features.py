@@ -1,9 +1,11 @@
 """What the network knows of a word: its spelling, its ends, its shape and a lexicon's hints."""
 
+from unicodedata import normalize
+
 import numpy as np
 
 from tatparya.models.hashes import Strings, Table, mix
-from tatparya.text.characters import Classes, code_points, lengths_of
+from tatparya.text.characters import Classes, Joined, code_points, lengths_of
 from tatparya.text.words import Words
 
 _PREFIXES = np.array([1, 2, 3, 4, 6])
@@ -47,7 +49,10 @@ def _shapes(words: Words) -> Strings:
 
     A capital alone is A, unless it is B.
     """
-    codes, spaces = words.joined.codes, words.joined.starts
+    joined = words.joined
+    if ((joined.codes >= 0x300) & (joined.codes < 0x370)).any():  # accents apart from their letters
+        joined = Joined([normalize("NFC", w) if len(w) < 100 else w for w in words.spellings])
+    codes, spaces = joined.codes, joined.starts
     classes = _CLASSES(codes)
     repeats = np.zeros(len(codes) + 1, bool)
     repeats[1:-1] = (classes[1:] == classes[:-1]) & (classes[1:] > 0)
