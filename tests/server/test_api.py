@@ -41,10 +41,13 @@ def test_one_and_many_agree_with_python_and_with_the_schema(client, endpoint):
         assert one.json()["result"] == as_json(getattr(tp, endpoint.name)(TEXTS[0], **first))
 
 
-def test_duplicates_compares_the_texts_of_one_request(client):
-    [endpoint] = [own for own in ENDPOINTS if own.is_collective]
-    answer = client.post("/api/duplicates", json={"texts": [*TEXTS, None, TEXTS[0]]})
-    assert endpoint.models(True)[1].model_validate_json(answer.text).result.groups == [[0, 3]]
+def test_the_texts_of_one_request_are_compared(client):
+    def result(name):
+        [endpoint] = [own for own in ENDPOINTS if own.name == name]
+        answer = client.post(f"/api/{name}", json={"texts": [*TEXTS, None, TEXTS[0]]})
+        return endpoint.models(True)[1].model_validate_json(answer.text).result
+
+    assert result("duplicates").groups == [[0, 3]] and result("top-keywords")[0].rows == [0, 3]
     answer = client.post("/api/duplicates", json={"texts": TEXTS, "against": TEXTS[1:]})
     assert [(pair["a"], pair["b"]) for pair in answer.json()["result"]["pairs"]] == [(1, 0)]
 

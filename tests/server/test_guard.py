@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tatparya.server import guard, running
+from tatparya.server import body, running
 from tatparya.server.app import create_app
 from tatparya.server.settings import Settings
 
@@ -101,23 +101,27 @@ def test_what_stops_the_start_is_named(cli, monkeypatch, tmp_path):
 
 
 def send_chunks(path, chunk, headers=(), **settings):
-    """Send a body that never ends. Gives the answer's status, and how many chunks were read."""
+    """Send 1,000 chunks. Gives the answer's status, and how many were read before it came."""
     read, sent = [], []
 
     async def receive():
         read.append(1)
-        if chunk is None:
+        if chunk is None and not sent:
             await asyncio.Event().wait()
-        return {"type": "http.request", "body": chunk, "more_body": True}
+        return {
+            "type": "http.request",
+            "body": chunk,
+            "more_body": bool(chunk) and len(read) < 1000,
+        }
 
     async def send(message):
-        sent.append(message)
+        sent.append((message.get("status"), len(read)))
 
     headers = [(b"host", b"localhost"), (b"content-type", b"application/json"), *headers]
     scope = {"type": "http", "method": "POST", "path": path, "headers": headers}
     scope["query_string"] = b"name=a.csv"
     asyncio.run(create_app(Settings(**settings))(scope, receive, send))
-    return sent[0]["status"], len(read)
+    return sent[0]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +133,7 @@ def test_a_body_is_read_no_further_than_the_limit(path, limit):
 
 
 def test_a_body_that_stops_is_given_up(monkeypatch):
-    monkeypatch.setattr(guard, "_SILENCE_SECONDS", 0)
+    monkeypatch.setattr(body, "_SILENCE_SECONDS", 0)
     assert send_chunks("/api/jobs", None)[0] == 408
 
 

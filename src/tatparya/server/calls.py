@@ -27,12 +27,16 @@ def results(name: str, resources: Resources, options: dict[str, Any], texts: lis
     if name == "sense-graphs":
         found = zip(texts, run_task("senses", texts, **options), strict=True)
         return [[_graph(text, sense) for sense in senses[:_MOST_GRAPHS]] for text, senses in found]
+    if name == "duplicates":
+        copies = tp.duplicates(texts, **options)
+        pairs = [plain(pair) | {"passages": plain(pair.passages)} for pair in copies.pairs]
+        return plain(copies) | {"pairs": pairs}
     job = own_job(resources, options.get("accurate", False))
     if name in job.own and options.get("method") in (None, "default"):
         return plain([result for batch in batches(texts) for result in job.own[name](batch)])
     if name == "tag":  # `tp.tag` would take a list of one-word texts for a sentence.
         return plain(run_task(name, texts, **options))
-    return plain(getattr(tp, name)(texts, **options))
+    return plain(getattr(tp, name.replace("-", "_"))(texts, **options))
 
 
 def encoded_results(*call: Any) -> bytes:

@@ -74,12 +74,13 @@ class Endpoint:
 
     @property
     def summary(self) -> str:
-        return self.about or (getdoc(getattr(tp, self.name)) or "").partition("\n")[0]
+        about = self.about or getdoc(getattr(tp, self.name.replace("-", "_"))) or ""
+        return about.partition("\n")[0]
 
     @property
     def is_collective(self) -> bool:
         """Does it give one result for all texts?"""
-        return self.name == "duplicates"
+        return self.name in ("duplicates", "top-keywords")
 
     @property
     def compares(self) -> bool:
@@ -136,6 +137,7 @@ ENDPOINTS = [
         {"tasks": (list[TaskName] | None, None), "topics": (Topics | None, None)} | _ACCURATE,  # type: ignore[valid-type]
         about="Several tasks at once, topics and themes among them.",
     ),
+    Endpoint("top-keywords", list[shapes.Phrase], _options("keywords")),
     Endpoint("normalize", str),
     Endpoint("tokenize", list[shapes.Span]),
     Endpoint("sentences", list[shapes.Span]),

@@ -1,21 +1,19 @@
 """What every request passes first: Host, Origin, token and size. Also the headers of answers."""
 
-import asyncio
 import hmac
 import re
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tatparya.server.body import Body, too_large
 from tatparya.server.faults import APOLOGY, log, trace
 from tatparya.server.refusals import refusal
 from tatparya.server.settings import Settings
 
 UPLOADS = ("/api/preview", "/api/jobs")
-_SILENCE_SECONDS = 60
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d+)?")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "
@@ -42,23 +40,27 @@ class Guard:
         headers, path, settings = Headers(scope=scope), scope["path"], self._settings
         limit = settings.most_upload if path in UPLOADS else settings.most_json
         caching = (b"cache-control", b"no-store" if path.startswith("/api/") else b"no-cache")
-        started = False
+        body, status = Body(receive, limit), 0
 
         async def send_guarded(message: Message) -> None:
-            nonlocal started
+            nonlocal status
             if message["type"] == "http.response.start":
-                started = True
+                status = message["status"]
                 message["headers"] = [*message["headers"], *_HEADERS, caching]
+            elif status >= 400 and body.is_coming and not message.get("more_body"):
+                await send({**message, "more_body": True})
+                await body.discard()
+                message = {"type": "http.response.body"}
             await send(message)
 
         try:
             answer = self._refusal(headers, path, limit) or self._app
-            await answer(scope, _bounded(receive, limit), send_guarded)
+            await answer(scope, body.receive, send_guarded)
         except ClientDisconnect:
             pass
         except Exception as error:
             log.error("A request failed:\n%s", trace(error))
-            if not started:
+            if not status:
                 await refusal(500, APOLOGY)(scope, receive, send_guarded)
         return None
 
@@ -78,7 +80,7 @@ class Guard:
             return refusal(401, detail, {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > limit:
-            return refusal(413, _too_large(limit))
+            return refusal(413, too_large(limit))
         return None
 
     def _has_token(self, headers: Headers) -> bool:
@@ -87,27 +89,3 @@ class Guard:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         same = hmac.compare_digest(given.strip().encode(), self._settings.token.encode())
         return same and scheme.lower() == "bearer"
-
-
-def _too_large(limit: int) -> str:
-    return f"the request is larger than the limit of {limit / 1e6:g} MB"
-
-
-def _bounded(receive: Receive, limit: int) -> Receive:
-    """Count a body as it comes, since a chunked one states no length."""
-    size, coming = 0, True
-
-    async def bounded() -> Message:
-        nonlocal size, coming
-        try:
-            async with asyncio.timeout(_SILENCE_SECONDS if coming else None):
-                message = await receive()
-        except TimeoutError:
-            raise HTTPException(408, "the body stopped arriving") from None
-        size += len(message.get("body", b""))
-        coming = message.get("more_body", False)
-        if size > limit:
-            raise HTTPException(413, _too_large(limit))
-        return message
-
-    return bounded

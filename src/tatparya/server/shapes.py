@@ -136,11 +136,24 @@ class Analysis(Shape):
     duplicate_of: int | None = Field(None, description="The position of the first copy")
 
 
+class Phrase(Shape):
+    text: str
+    rows: list[int] = Field(description="The positions of the texts that have it")
+
+
+class Passage(Shape):
+    a_start: int
+    a_end: int
+    b_start: int
+    b_end: int
+
+
 class Pair(Shape):
     a: int
     b: int
     score: float
     kind: str
+    passages: list[Passage] = Field(description="The parts of the two texts that match")
 
 
 class Duplicates(Shape):
