@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import polars as pl
+import numpy as np
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
@@ -75,7 +75,7 @@ class Rows:
     @cached_property
     def _sizes(self) -> list[int]:
         cells = map(as_strings, self.table.frame.get_columns())
-        return pl.Series(sum(c.str.len_bytes().fill_null(0) + 1 for c in cells)).to_list()
+        return np.sum([c.str.len_bytes().fill_null(0) + 1 for c in cells], axis=0).tolist()
 
     def write_without(self, rows: Set[int], target: Path) -> None:
         kept = self.table.frame.filter([row not in rows for row in range(len(self.texts))])

@@ -11,7 +11,7 @@ from functools import partial
 from tatparya.errors import TatparyaError
 from tatparya.files.markup import word_text
 
-MOST_UNPACKED = 300_000_000
+MOST_UNPACKED = 100_000_000
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")

@@ -55,7 +55,8 @@ class _Gatherer:
         return "\n".join(filter(None, lines))
 
     def _mark(self) -> None:
-        if not self.hidden and (mark := self.marks.get(self.open[-1])):
+        mark = self.marks.get(self.open[-1])
+        if mark and not self.hidden and self.pieces[-1:] != [mark]:
             self.pieces.append(mark)
 
 

@@ -25,9 +25,8 @@ def pairs_of(data: bytes) -> np.ndarray:
 
 @cache
 def _telltales() -> np.ndarray:
-    table = np.zeros((256, 256), bool)
-    table[:, list(_FIRSTS)] = True
-    table = table.ravel()
+    table = np.zeros(2**16, bool)
+    table.reshape(256, 256)[:, list(_FIRSTS)] = True
     table[np.frombuffer(_PAIRS.replace(b" ", b""), "<u2")] = True
     table[fonts.shipped()["telltales"]] = True
     return table
