@@ -147,7 +147,7 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
 def main() -> None:
     data = Data.from_arguments(__doc__)
     arrays = fit(examples(data))
-    weights = (arrays["ngrams"] * arrays["scale"], arrays["bias"])
+    weights = (arrays["ngrams"], arrays["scale"], arrays["bias"])
     for name, (form, texts) in held_out(data, "dev").items():
         right = np.mean(language.identify(Batch(texts), weights) == form)
         CARD.quality[f"dev accuracy: {name}"] = round(100 * float(right), 1)

@@ -4,6 +4,7 @@ import gc
 import unicodedata
 
 import numpy as np
+import polars as pl
 import pytest
 import regex
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from tatparya.text import patterns
 from tatparya.text.characters import Classes, Joined
 from tatparya.text.cutting import FewTokens, ManyTokens
 from tatparya.text.normalize import fold_words, normalize, normalize_all
+from tatparya.text.numbering import numbered_column
 from tatparya.text.tokens import Batch
 
 PARTS = [
@@ -123,3 +125,12 @@ def test_making_many_tokens_leaves_the_collector_as_it_was():
         assert gc.get_freeze_count()
     finally:
         gc.unfreeze()
+
+
+@pytest.mark.parametrize("colliding", [False, True])
+def test_numbering_by_hash_equals_numbering_by_dictionary(texts, colliding, monkeypatch):
+    if colliding:
+        monkeypatch.setattr(pl.Series, "hash", lambda self: self.str.len_bytes().cast(pl.UInt64))
+    distinct, ids = numbered_column(pl.Series(texts * 2))
+    assert distinct == list(dict.fromkeys(texts))
+    assert [distinct[at] for at in ids] == texts * 2

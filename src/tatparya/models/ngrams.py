@@ -49,7 +49,7 @@ def _hashes(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     buckets = grams[inside]
     buckets *= _MIX
     buckets >>= np.uint32(32 - BITS)
-    per_key = 1 + sum(np.maximum(sizes + (2 - order), 0) for order in ORDERS)
+    per_key = 1 + np.maximum(sizes + 2 - np.array(ORDERS)[:, None], 0).sum(axis=0)
     return buckets.view(np.int32), bounds_of(per_key)
 
 
@@ -85,20 +85,25 @@ def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
     """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`."""
     width = table.shape[1]
     if len(rows) * width <= (_BLOCK if width < _WIDE else _FEW_WIDE):
-        return _reduced(np.add, table.take(rows, axis=0), starts)
+        return _reduced(np.add, _gathered(table, rows), starts)
     if width >= _WIDE or (width > _NARROW and table.size <= _CACHED):
         return counts(rows, starts, len(table)) @ table
     # Gathering a block before adding it lets the processor wait for many rows at once.
     totals = np.empty((len(starts) - 1, width), np.result_type(table, np.float32))
     cuts = starts.searchsorted(np.arange(0, len(rows), _BLOCK // width)).tolist()
     for first, last in pairwise(dict.fromkeys([*cuts, len(totals)])):
-        block = table.take(rows[starts[first] : starts[last]], axis=0)
+        block = _gathered(table, rows[starts[first] : starts[last]])
         runs = starts[first : last + 1] - starts[first]
         if width <= _NARROW:
             totals[first:last] = _reduced(np.add, block, runs)
         else:
             totals[first:last] = counts(np.arange(len(block)), runs, len(block)) @ block
     return totals
+
+
+def _gathered(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """As floats. A table of bytes is quicker left so, since it stays in the cache."""
+    return table.take(rows, axis=0).astype(np.result_type(table, np.float32), copy=False)
 
 
 def weighted_sums(

@@ -21,7 +21,7 @@ from tatparya.text.tokens import Batch
 if TYPE_CHECKING:
     import polars as pl
 
-Weights = tuple[np.ndarray, np.ndarray]
+Weights = tuple[np.ndarray, np.ndarray, np.ndarray]  # n-grams, their scale, bias
 
 UNDETERMINED = "und"
 NAMES = {
@@ -53,7 +53,7 @@ _BARRED = np.where(_CHOICES < 0, -np.inf, 0)
 
 
 def weights_of(model: Model) -> Weights:
-    return model.arrays["ngrams"] * model.arrays["scale"], model.arrays["bias"]
+    return model.arrays["ngrams"], model.arrays["scale"], model.arrays["bias"]
 
 
 @once
@@ -78,11 +78,11 @@ def main_scripts(batch: Batch) -> np.ndarray:
 
 def form_numbers(batch: Batch, weights: Weights | None = None) -> np.ndarray:
     """Each text's form, as its position in `NAMES`."""
-    table, bias = weights or _weights()
+    table, scale, bias = weights or _weights()
     scripts, counts = batch.shared(word_scripts), batch.shared(script_counts)
     script = main_scripts(batch)
     # The tanh keeps one long name or foreign word from outvoting a sentence.
-    votes = np.tanh(ngram_sums(batch, table))
+    votes = np.tanh(ngram_sums(batch, table) * scale)
     by_script = (votes[:, None] * scripts[:, : DEVANAGARI + 1, None]).reshape(-1, 8)
     totals = sums(batch.ids, batch.starts, by_script).reshape(len(batch), 2, 4)
     rows, part = np.arange(len(batch)), np.minimum(script, DEVANAGARI)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from tatparya.text import patterns
 from tatparya.text.characters import Classes, bounds_of, code_points, lengths_of
 from tatparya.text.lazy import lazy
 from tatparya.text.limits import check_length
+from tatparya.text.numbering import Numbered, numbered, numbered_column
 from tatparya.text.token_pattern import BETWEEN, LINE_BREAKS, TOKEN, finder
 
 if TYPE_CHECKING:
@@ -50,8 +51,12 @@ class Tokens(ABC):
         """Each token's length."""
 
     @abstractmethod
-    def distinct(self) -> tuple[list[str], np.ndarray]:
+    def distinct(self) -> Numbered:
         """The distinct tokens, and each token's position among them."""
+
+    @abstractmethod
+    def number(self, values: list[str]) -> Numbered:
+        """The same for other strings, about as many."""
 
     @lazy
     def column(self) -> pl.Series:
@@ -120,8 +125,11 @@ class FewTokens(Tokens):
     def sizes(self) -> np.ndarray:
         return lengths_of(self._listed)
 
-    def distinct(self) -> tuple[list[str], np.ndarray]:
+    def distinct(self) -> Numbered:
         return numbered(self._listed)
+
+    def number(self, values: list[str]) -> Numbered:
+        return numbered(values)
 
 
 class ManyTokens(Tokens):
@@ -140,14 +148,11 @@ class ManyTokens(Tokens):
     def sizes(self) -> np.ndarray:
         return self.flat.str.len_chars().to_numpy().astype(np.int64)
 
-    def distinct(self) -> tuple[list[str], np.ndarray]:
-        import polars as pl
+    def distinct(self) -> Numbered:
+        return numbered_column(self.flat)
 
-        coded = self.flat.cast(pl.Categorical(pl.Categories.random()))
-        ids = coded.to_physical().to_numpy().astype(np.int64)
-        places = np.zeros(ids.max(initial=-1) + 1, np.int64)
-        places[ids] = np.arange(len(ids))
-        return self.flat.gather(places).to_list(), ids
+    def number(self, values: list[str]) -> Numbered:
+        return numbered_column(patterns.column(values))
 
 
 def cut(texts: Sequence[str]) -> Tokens:
@@ -158,11 +163,3 @@ def cut(texts: Sequence[str]) -> Tokens:
         return kind(texts)
     except UnicodeEncodeError:
         return kind([re.sub("[\ud800-\udfff]", "\ufffd", text) for text in texts])
-
-
-def numbered(values: list[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct values in the order met, and each value's position among them."""
-    firsts: dict[str, int] = {}
-    first = np.fromiter(map(firsts.setdefault, values, count()), np.int64, len(values))
-    numbers = np.add.accumulate(first == np.arange(len(first)), dtype=np.int64) - 1
-    return list(firsts), numbers.take(first)

@@ -12,7 +12,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.text import patterns
 from tatparya.text.characters import Classes, Joined
-from tatparya.text.cutting import Span, Tokens, cut, numbered
+from tatparya.text.cutting import Span, Tokens, cut
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import fold_words
 from tatparya.text.records import grouped
@@ -56,7 +56,7 @@ class Batch:
     @lazy
     def _index(self) -> tuple[list[str], np.ndarray]:
         spellings, spelling_ids = self.tokens.distinct()
-        keys, key_ids = numbered(fold_words(spellings))
+        keys, key_ids = self.tokens.number(fold_words(spellings))
         return keys, key_ids.take(spelling_ids)
 
     @lazy

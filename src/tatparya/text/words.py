@@ -8,9 +8,9 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.text.characters import Joined, lengths_of
-from tatparya.text.cutting import numbered
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import fold_words
+from tatparya.text.numbering import numbered
 from tatparya.text.tokens import Batch
 
 T = TypeVar("T")

@@ -70,14 +70,14 @@ class SentimentModel:
     def __init__(self, model: Model) -> None:
         self.unsure_below: float = model.settings["unsure_below"]
         self.arrays = dict(model.arrays)
-        for name in ("ngrams", "pieces", "pairs"):
+        for name in ("pieces", "pairs"):
             self.arrays[name] = self.arrays[name] * self.arrays[f"{name}_scale"]
 
     def read(self, batch: Batch) -> Reading:
         weights, grammar = self.arrays, batch.shared(scopes)
         pieces, chosen = stem_pieces(batch, grammar)
         meant = sums(*pieces, weights["pieces"]).take(chosen, axis=0)
-        words = ngram_sums(batch, weights["ngrams"]) + meant[:, :4]
+        words = ngram_sums(batch, weights["ngrams"]) * weights["ngrams_scale"] + meant[:, :4]
         tokens = np.ascontiguousarray(words[:, :2]).take(batch.ids, axis=0)
 
         at = (grammar.negation > 0).nonzero()[0]

@@ -21,8 +21,8 @@ from tatparya.tasks.word_language import (
 )
 from tatparya.text import iso, scripts
 from tatparya.text.characters import Classes, bounds_of, lengths_of
-from tatparya.text.cutting import numbered
 from tatparya.text.normalize import normalize_all
+from tatparya.text.numbering import numbered
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 
