@@ -1,17 +1,31 @@
 """Keywords against those that people chose, beside YAKE and TF-IDF."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import log
 
 import tatparya as tp
 from benchmarks.tools import table
+from tatparya.models.folder import SHIPPED, Model
+from tatparya.tasks.keywords import Keyword
+from tatparya.tasks.keywords.meaning import ContextualRanker
+from tatparya.tasks.keywords.ranking import ACCURATE
+from tatparya.tasks.keywords.selection import select
 from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 from training.data import Data
-from training.keywords import f1_at_ten, stemmed
+from training.keywords.scoring import f1_at, gold_of, texts_of
+from training.word_states import cached_states
 
-TARGETS = {"inspec": 39, "duc2001": 28}
+SETS = ("inspec", "duc2001")
+TARGETS = {"Target, default": (39, 28), "Target, accurate": (42, 32)}
+PROMPT_RANK = (37.9, 31.6)
+
+
+def accurately(texts: Sequence[str]) -> list[list[Keyword]]:
+    """What `accurate=True` gives, with the encoder's output cached."""
+    ranker = ContextualRanker(Model.load(SHIPPED / ACCURATE, ACCURATE), cached_states)
+    return select(Batch(texts), ranker, 10).results()
 
 
 def by_yake(texts: Iterable[str]) -> list[list[str]]:
@@ -38,16 +52,27 @@ def by_tf_idf(texts: Sequence[str]) -> list[list[str]]:
 
 
 def measure(data: Data) -> str:
-    rows = []
-    for name, target in TARGETS.items():
-        documents = data.rows(f"keywords/{name}", "test")
-        texts = [document["text"] for document in documents]
-        gold = stemmed([document["keywords"] for document in documents])
-        ours = [[keyword.text for keyword in found] for found in tp.keywords(texts)]
-        scores = [f1_at_ten(gold, found) for found in (ours, by_yake(texts), by_tf_idf(texts))]
-        rows.append([f"{name} test", target, *scores])
+    finders: dict[str, Callable[[list[str]], list[list[str]]]] = {
+        "tatparya": lambda texts: texts_of(tp.keywords(texts)),
+        "tatparya, `accurate=True`": lambda texts: texts_of(accurately(texts)),
+        "YAKE": by_yake,
+        "TF-IDF on phrases": by_tf_idf,
+    }
+    sets = [
+        (data.texts(f"keywords/{name}", "test"), gold_of(data.rows(f"keywords/{name}", "test")))
+        for name in SETS
+    ]
+    rows: list[list[object]] = [
+        [name, *(f1_at(gold, find(texts)) for texts, gold in sets)]
+        for name, find in finders.items()
+    ]
+    rows += [
+        ["PromptRank (published, micro)", *PROMPT_RANK],
+        *([n, *t] for n, t in TARGETS.items()),
+    ]
     return (
         "Macro F1 of the top ten phrases, matched by stems against all gold phrases, also those "
-        "that are not in the text. The ranker learns from Inspec's training split only.\n\n"
-        + table(["Set", "Target", "tatparya", "YAKE", "TF-IDF on phrases"], rows)
+        "that are not in the text. Both rankers learn from Inspec's training split and from 119 "
+        "model-labelled newspaper articles of 1961. Nothing is trained or chosen on DUC.\n\n"
+        + table(["", "Inspec test", "DUC 2001"], rows)
     )

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
     from tatparya.pipeline.dedupe.index import DuplicateIndex
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
+    from tatparya.pipeline.top_keywords import top_keywords
     from tatparya.scale.run import analyze_shards
     from tatparya.tasks.topics.classifier import Classifier
 
@@ -47,12 +48,14 @@ __all__ = [
     "tag",
     "to_conllu",
     "tokenize",
+    "top_keywords",
     "train_aspects",
     "train_tagger",
     "transliterate",
 ]
 _HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
 _HOMES["DuplicateIndex"] = "pipeline.dedupe.index"
+_HOMES["top_keywords"] = "pipeline.top_keywords"
 _HOMES["analyze_shards"] = "scale.run"
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 _HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")

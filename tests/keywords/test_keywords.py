@@ -1,13 +1,18 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.keywords import top_phrases
+from tatparya.tasks.keywords import columns
+from tatparya.tasks.keywords.candidates import candidates
+from tatparya.tasks.keywords.distinct import best, ranked
+from tatparya.tasks.keywords.lexicon import lexicon
 from tatparya.text.lists import word_list
-from training.keywords import f1_at_ten, stemmed
+from tatparya.text.tokens import Batch
+from training.keywords.scoring import f1_at, gold_of, texts_of
 
 PIECES = [
     "battery", "batteries", "life", "poor", "the", "of", "बिजली", "विभाग", "की", "ಮೆಟ್ರೋ", "ನಿಲ್ದಾಣ",
@@ -16,6 +21,7 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).flatmap(
     lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])
 )
+NOUNS = st.lists(st.sampled_from(["oil", "tanker", "crew", "court", "ship", ",", "of"]), min_size=1)
 
 
 def phrases(text, **options):
@@ -27,10 +33,13 @@ def phrases(text, **options):
     [
         ("I was told that the battery life would be better.", "battery life"),
         ("They bought a state-of-the-art camera.", "state-of-the-art camera"),
+        ("We met Robert F. Wagner there.", "Robert F. Wagner"),
+        ("They count for the U.S. census now.", "U.S. census"),
         ("बिजली विभाग ने कल से कोई जवाब नहीं दिया है।", "बिजली विभाग"),
         ("ನಮ್ಮ ಮೆಟ್ರೋ ನಿಲ್ದಾಣ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ.", "ಮೆಟ್ರೋ ನಿಲ್ದಾಣ"),
         ("bhai iska customer care bahut bekar hai", "customer care"),
         ("guru ee background music thumba chennagide", "background music"),
+        ("pure cotton", "pure cotton"),
     ],
 )
 def test_the_subject_comes_first_in_every_form(text, phrase):
@@ -52,11 +61,38 @@ def test_a_phrase_crosses_no_mark(mark):
     ],
 )
 def test_inflections_are_one_keyword_in_the_plainest_form(text, forms):
-    best = tp.keywords(text)[0]
-    assert (best.text, [text[start:end] for start, end in best.spans]) == (forms[1], forms)
+    first = tp.keywords(text)[0]
+    assert (first.text, [text[start:end] for start, end in first.spans]) == (forms[1], forms)
 
 
-@pytest.mark.parametrize("text", ["", None, " \n", "😀 !!", "it is so", "@asha www.a.com 42"])
+def test_a_kannada_case_ending_closes_a_phrase_and_is_not_in_its_base():
+    found = tp.keywords("ಕೇಂದ್ರ ಸರ್ಕಾರದಿಂದ ಪಿಂಚಣಿ ಯೋಜನೆಗಳನ್ನು ತಂದರು.")
+    assert sorted((k.text, k.base) for k in found) == [
+        ("ಕೇಂದ್ರ ಸರ್ಕಾರದಿಂದ", "ಕೇಂದ್ರ ಸರ್ಕಾರ"),
+        ("ಪಿಂಚಣಿ ಯೋಜನೆಗಳನ್ನು", "ಪಿಂಚಣಿ ಯೋಜನೆ"),
+    ]
+
+
+@pytest.mark.parametrize("word", ["ಮಲ್ಲಿಗೆ", "ಗೋವಿಂದ", "ವಿವಾದ", "ಬೆಂಗಳೂರು", "ಕೊಡುಗೆ", "ಮಂಗಳ"])
+def test_a_noun_that_only_seems_to_have_an_ending_is_kept_whole(word):
+    assert lexicon().base(word) == word
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        None,
+        " \n",
+        "😀 !!",
+        "it is so",
+        "@asha www.a.com 42",
+        "on Monday, for 3 days",
+        "ಯಾರಾದರೂ ಸೋಮವಾರ ಸಾವಿರಕ್ಕಿಂತ",
+        "aap kab karenge",
+        "neevu yavaga madtira",
+    ],
+)
 def test_a_text_without_a_subject_has_none(text):
     assert tp.keywords(text) == []
 
@@ -70,34 +106,59 @@ def test_a_long_text_is_read_to_its_end():
 def test_keywords_are_whole_distinct_words_of_the_text(text):
     found, tokens = tp.keywords(text), tp.tokenize(text)
     assert [k.score for k in found] == sorted((k.score for k in found), reverse=True)
-    for keyword in found:
+    words = [set(tp.normalize(k.base).replace("batteries", "battery").split()) for k in found]
+    for keyword, own in zip(found, words, strict=True):
         assert keyword.text in [text[start:end] for start, end in keyword.spans]
         assert {start for start, _ in keyword.spans} <= {token.start for token in tokens}
         assert {end for _, end in keyword.spans} <= {token.end for token in tokens}
         assert not set(keyword.text) & set("\n.,।(@/😀")
-        assert not set(keyword.text.split()) & word_list("stop", "en", "hi", "kn")
-        assert sum(set(keyword.stems) <= set(other.stems) for other in found) == 1
+        assert not own & word_list("stop", "en", "hi", "kn")
+        assert sum(own <= other for other in words) == 1
+
+
+@given(NOUNS, st.integers(1, 6), st.integers(0, 99))
+def test_rounds_choose_what_a_plain_walk_down_the_ranking_does(nouns, top, seed):
+    batch = Batch([" ".join([*nouns, "court"])])
+    found = candidates(batch)
+    scores, taken = np.random.default_rng(seed).random(len(found)), []
+
+    def words(phrase):
+        return sorted(found.units.stems[found.words[0, phrase] : found.words[-1, phrase] + 1])
+
+    def places(phrase):
+        own = range(*found.bounds[phrase : phrase + 2])
+        return {at for place in own for at in range(found.first[place], found.last[place] + 1)}
+
+    def holds(a, b):
+        return all(words(a).count(word) >= words(b).count(word) for word in words(b))
+
+    for phrase in ranked(found, scores):
+        once = found.times[phrase] == 1
+        if not any(
+            holds(phrase, other)
+            or holds(other, phrase)
+            or (once and places(phrase) & places(other))
+            for other in taken
+        ):
+            taken.append(phrase)
+    assert best(batch, found, scores, top).tolist() == taken[:top]
 
 
 @given(st.lists(TEXTS, max_size=4))
-def test_other_rows_change_nothing(texts):
-    together = [[(k.text, k.spans) for k in row] for row in tp.keywords(texts)]
-    assert together == [[(k.text, k.spans) for k in tp.keywords(text)] for text in texts]
+def test_other_rows_change_nothing_and_the_column_agrees(texts):
+    together = tp.keywords(texts)
+    alone = [[(k.text, k.spans) for k in tp.keywords(text)] for text in texts]
+    assert [[(k.text, k.spans) for k in row] for row in together] == alone
+    column = columns(Batch(texts), False)["keywords"]
+    assert column.to_list() == [[k.base for k in row] for row in together]
 
 
-def test_a_collection_ranks_phrases_by_their_rows():
-    results = tp.keywords(
-        [
-            "The battery life is short",
-            "",
-            "a poor battery life",
-            "The screen",
-            "my screens",
-            "a box",
-        ]
-    )
-    assert top_phrases(results, 2) == [("battery life", [0, 2]), ("screen", [3, 4])]
-    assert top_phrases(results, rows=[1, 5]) == [("box", [5])]
+def test_remembered_words_are_bounded(monkeypatch):
+    monkeypatch.setattr("tatparya.tasks.keywords.lexicon._ROOM", 3)
+    expected = phrases("The battery life and the screen")
+    assert phrases("a box") == ["box"]
+    assert len(lexicon()._remembered) == 2
+    assert phrases("The battery life and the screen") == expected
 
 
 def test_the_command_and_its_options(cli):
@@ -112,5 +173,14 @@ def test_the_command_and_its_options(cli):
 @pytest.mark.full
 def test_quality_on_inspec(data):
     documents = data.rows("keywords/inspec", "dev")
-    found = [phrases(document["text"]) for document in documents]
-    assert f1_at_ten(stemmed([document["keywords"] for document in documents]), found) > 39
+    texts, gold = [document["text"] for document in documents], gold_of(documents)
+    assert f1_at(gold, texts_of(tp.keywords(texts))) > 40
+    assert f1_at(gold[:40], texts_of(tp.keywords(texts[:40], accurate=True))) > 38
+
+
+@pytest.mark.full
+def test_accurate_keywords_read_every_form_and_ignore_other_rows():
+    texts = ["", "बिजली विभाग ने जवाब नहीं दिया।", "ನಮ್ಮ ಮೆಟ್ರೋ ನಿಲ್ದಾಣ ಚೆನ್ನಾಗಿದೆ.", "?", "The battery life"]
+    found = texts_of(tp.keywords(texts, accurate=True))
+    assert [row[:1] for row in found] == [[], ["बिजली विभाग"], ["ಮೆಟ್ರೋ ನಿಲ್ದಾಣ"], [], ["battery life"]]
+    assert found == [phrases(text, accurate=True) for text in texts]

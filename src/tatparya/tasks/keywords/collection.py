@@ -1,17 +1,21 @@
-"""The phrases that run through a whole collection."""
+"""The phrases that run through a whole collection, from the keywords of its rows."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
-from math import fsum
 from typing import NamedTuple
 
-from tatparya.tasks.keywords.selection import Keyword
+import numpy as np
+import polars as pl
 
-Stems = tuple[str, ...]
+from tatparya.tasks.keywords.lexicon import DOT, HYPHEN
+from tatparya.tasks.keywords.selection import Keyword
+from tatparya.tasks.keywords.units import Tokens
+from tatparya.text.tokens import Batch
 
 # A phrase gives way to a longer one that stands in this share of its rows.
-_MOSTLY = 0.6
+_MOSTLY = 0.5
+_LONGEST_PART = 8  # words
+# An everyday word says less than a rare word or a phrase that is in as many rows.
+_EVERYDAY, _LEAST_WEIGHT = 60, 0.4
 
 
 class Phrase(NamedTuple):
@@ -21,37 +25,102 @@ class Phrase(NamedTuple):
     rows: list[int]
 
 
-def _parts(stems: Stems) -> list[Stems]:
-    return [stems[start:end] for start, end in combinations(range(len(stems) + 1), 2)]
+def _parts(spellings: list[str]) -> pl.DataFrame:
+    """A line for each run of words of each spelling, with the sum of the run's stem hashes."""
+    batch = Batch(spellings)
+    tokens = Tokens(batch)
+    words = np.flatnonzero(tokens.flags & (HYPHEN | DOT) == 0)
+    owners, totals = batch.rows[words], np.append(0, tokens.stems[words].cumsum())
+    sizes = np.bincount(owners, minlength=len(batch))
+    runs = []
+    for size in range(1, min(_LONGEST_PART, len(words)) + 1):
+        at = np.flatnonzero(owners[size - 1 :] == owners[: len(owners) - size + 1])
+        at = at[sizes[owners[at]] > size]
+        runs.append(pl.DataFrame({"spelling": owners[at], "code": totals[at + size] - totals[at]}))
+    everyday = np.bincount(owners, tokens.commonness[words], len(batch)) * (sizes == 1) / _EVERYDAY
+    wholes = pl.DataFrame(
+        {
+            "spelling": np.arange(len(batch)),
+            "code": np.diff(totals[np.append(0, sizes.cumsum())]),
+            "weight": np.maximum(1 - everyday, _LEAST_WEIGHT),
+        }
+    )
+    return pl.concat([wholes, *runs], how="diagonal")
+
+
+def _uses(
+    keywords: Sequence[list[Keyword]] | pl.Series, rows: Iterable[int] | None
+) -> pl.DataFrame:
+    """A line for each keyword of each wanted row, with its rank there."""
+    if rows is None:
+        rows = np.arange(len(keywords))
+    wanted = pl.Series(
+        rows if isinstance(rows, pl.Series | np.ndarray) else [*rows], dtype=pl.Int64
+    )
+    if isinstance(keywords, pl.Series):
+        lists = pl.DataFrame({"row": wanted, "text": keywords.gather(wanted)})
+        lists = lists.with_columns(rank=pl.int_ranges(pl.col("text").list.len()))
+        return lists.explode("text", "rank", empty_as_null=False).drop_nulls()
+    lines = [(row, k.base, rank) for row in wanted for rank, k in enumerate(keywords[row])]
+    return pl.DataFrame(lines, {"row": pl.Int64, "text": pl.String, "rank": pl.Int64}, orient="row")
 
 
 def top_phrases(
-    results: Sequence[list[Keyword]], top: int = 10, rows: Iterable[int] | None = None
+    results: Sequence[list[Keyword]] | pl.Series, top: int = 10, rows: Iterable[int] | None = None
 ) -> list[Phrase]:
-    """The leading phrases of all rows, or of those given; the one in most rows comes first."""
-    uses: dict[Stems, list[Keyword]] = defaultdict(list)
-    own_rows: dict[Stems, list[int]] = defaultdict(list)
-    for row in range(len(results)) if rows is None else rows:
-        for keyword in results[row]:
-            uses[keyword.stems].append(keyword)
-            own_rows[keyword.stems].append(row)
-    holders: dict[Stems, set[int]] = defaultdict(set)
-    for stems, held in own_rows.items():
-        for part in filter(uses.__contains__, _parts(stems)):
-            holders[part].update(held)
-    outdone = {
-        part
-        for stems in uses
-        for part in filter(uses.__contains__, _parts(stems))
-        if part != stems and len(holders[stems]) >= _MOSTLY * len(holders[part])
-    }
+    """The leading phrases of all rows, or of those given; the one in most rows comes first.
 
-    def weight(stems: Stems) -> tuple[bool, float, Stems]:
-        count, scores = len(holders[stems]), [keyword.score for keyword in uses[stems]]
-        return count == 1, -count * fsum(scores) / len(scores), stems
+    `results` are each row's keywords, as objects or as the `keywords` column of an analysis.
+    """
+    uses = _uses(results, rows)
+    if uses.is_empty():
+        return []
+    spellings = uses.group_by("text").agg("row", uses=pl.len(), rank=pl.col("rank").min())
+    parts = _parts(spellings["text"].to_list())
+    spellings = spellings.hstack(parts.head(len(spellings)))
+    parts = parts.select("spelling", "code").join(spellings, "code", "semi")
+    holders = parts.join(spellings.select("spelling", "row"), "spelling").explode(
+        "row", empty_as_null=False
+    )
+    counts = holders.group_by("code").agg(pl.col("row").unique(), count=pl.col("row").n_unique())
+    links = parts.join(spellings.select("spelling", whole="code"), "spelling")
+    links = links.filter(pl.col("code") != pl.col("whole")).select("code", "whole").unique()
+    sized = links.join(counts.select("code", "count"), "code").join(
+        counts.select(whole="code", longer="count"), "whole"
+    )
+    outdone = sized.filter(
+        pl.col("longer") >= _MOSTLY * pl.col("count"),
+        (pl.col("longer") > 1) | (pl.col("count") == 1),
+    )
+    commonest = spellings.sort("uses", "text", descending=[True, False]).unique(
+        "code", keep="first"
+    )
+    ranked = (
+        counts.join(outdone, "code", "anti")
+        .join(commonest.select("code", "text", "weight", "rank"), "code")
+        .sort(
+            pl.col("count") == 1,
+            -pl.col("weight") * pl.col("count"),
+            "rank",
+            pl.col("row").list.min(),
+            "text",
+        )
+    )
+    chosen = ranked[_apart(ranked["code"], links, top)].sort(
+        "count", descending=True, maintain_order=True
+    )
+    return [Phrase(*line) for line in chosen.select("text", pl.col("row").list.sort()).iter_rows()]
 
-    phrases = [
-        Phrase(Counter(k.text for k in uses[stems]).most_common(1)[0][0], sorted(holders[stems]))
-        for stems in sorted(holders.keys() - outdone, key=weight)[:top]
-    ]
-    return sorted(phrases, key=lambda phrase: -len(phrase.rows))
+
+def _apart(codes: pl.Series, links: pl.DataFrame, top: int) -> list[int]:
+    """The positions of the first `top` phrases that neither hold nor are held by an earlier one."""
+    parts, wholes = links["code"].to_numpy(), links["whole"].to_numpy()
+    chosen: list[int] = []
+    barred: set[int] = set()
+    for at, code in enumerate(codes):
+        if len(chosen) == top:
+            break
+        if code not in barred:
+            chosen.append(at)
+            barred.update(parts[wholes == code].tolist(), wholes[parts == code].tolist())
+    return chosen

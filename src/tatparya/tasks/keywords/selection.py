@@ -1,66 +1,120 @@
-"""The best phrases of each text, with none that nearly repeats another."""
+"""Each text's keywords, as objects or as a column."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tatparya.tasks.keywords.candidates import candidates
+from tatparya.tasks.keywords.candidates import Candidates, candidates
+from tatparya.tasks.keywords.distinct import best
+from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
 from tatparya.tasks.keywords.ranking import Ranker
-from tatparya.tasks.keywords.words import Words
+from tatparya.tasks.keywords.units import Tokens, after
+from tatparya.text import surface
 from tatparya.text.tokens import Batch
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(slots=True)
 class Keyword:
-    """A phrase in its shortest spelling, and each (start, end) at which any form of it stands."""
+    """A phrase in its shortest spelling, and each (start, end) at which any form of it stands.
+
+    `base` is `text` without the case or plural ending of a Kannada last word.
+    """
 
     text: str
     score: float
     spans: list[tuple[int, int]]
-    stems: tuple[str, ...] = field(repr=False)
+    base: str
 
 
-def select(batch: Batch, ranker: Ranker, top: int) -> list[list[Keyword]]:
-    results: list[list[Keyword]] = [[] for _ in range(len(batch))]
-    if not batch.is_word.any():
-        return results
-    words = Words(batch)
-    found = candidates(words)
-    if not len(found.rows):
-        return results
-    scores = ranker.scores(words, found).round(4)
-    first, last = found.units.first[found.first], found.units.last[found.last]
-    head, tail = first[found.bounds[:-1]], last[found.bounds[:-1]]
-    order = np.lexsort((-tail, head, -scores, found.rows))
-    heads, tails, ranked_scores = head[order].tolist(), tail[order].tolist(), scores[order].tolist()
-    begins, ends = found.bounds[order].tolist(), found.bounds[order + 1].tolist()
-    starts, stops = words.starts[first].tolist(), words.ends[last].tolist()
-    stems = np.where(words.hyphen, "", np.array(words.stems, object)[batch.ids]).tolist()
-    row_bounds = np.searchsorted(found.rows, np.arange(len(batch) + 1)).tolist()
-    for text, keywords, phrases in zip(batch.texts, results, pairwise(row_bounds), strict=True):
-        chosen: list[set[str]] = []
-        used: set[int] = set()
-        for at in range(*phrases):
-            tokens, once = range(heads[at], tails[at] + 1), ends[at] == begins[at] + 1
-            if once and not used.isdisjoint(tokens):
-                continue
-            phrase = tuple(filter(None, stems[tokens.start : tokens.stop]))
-            held = set(phrase)
-            nested = [n for n, other in enumerate(chosen) if held <= other or other <= held]
-            # A recurring phrase takes the place of one of its words: "Ford", "Christine Ford".
-            if nested and (once or len(nested) > 1 or not len(chosen[nested[0]]) == 1 < len(held)):
-                continue
-            places = slice(begins[at], ends[at])
-            spans = list(zip(starts[places], stops[places], strict=True))
-            spelling = min([text[start:end] for start, end in spans], key=len)
-            used.update(tokens)
-            if nested:
-                keywords[nested[0]] = Keyword(spelling, keywords[nested[0]].score, spans, phrase)
-                chosen[nested[0]] = held
-            elif len(keywords) < top:
-                keywords.append(Keyword(spelling, ranked_scores[at], spans, phrase))
-                chosen.append(held)
-            else:
-                break
-    return results
+@dataclass
+class Selection:
+    """Keywords by row and rank. Keyword `i` stands at `sizes[i]` places, which follow in order."""
+
+    batch: Batch
+    rows: np.ndarray
+    scores: np.ndarray
+    sizes: np.ndarray
+    starts: np.ndarray  # for each place, in characters
+    ends: np.ndarray
+    last: np.ndarray  # for each place, a token
+
+    @classmethod
+    def empty(cls, batch: Batch) -> Selection:
+        return cls(batch, *np.zeros((6, 0), np.int64))
+
+    def _spellings(self) -> tuple[list[str], list[str]]:
+        """Each keyword's text and base."""
+        if not len(self.rows):
+            return [], []
+        batch, texts = self.batch, self.batch.texts
+        by_length = (self.ends - self.starts << 32) + np.arange(len(self.starts))
+        at = np.minimum.reduceat(by_length, self.sizes.cumsum() - self.sizes) & 2**32 - 1
+        places = zip(
+            self.rows.tolist(), self.starts[at].tolist(), self.ends[at].tolist(), strict=True
+        )
+        typed = [texts[row][start:end] for row, start, end in places]
+        bases, last = typed.copy(), self.last[at]
+        inflected = (batch.shared(Tokens).flags[last] & INFLECTED).nonzero()[0]
+        if len(inflected):
+            tokens, bare = last[inflected], lexicon().bare
+            cuts = batch.shared(surface.offsets)[0][tokens] - self.starts[at[inflected]]
+            keys = batch.ids[tokens].tolist()
+            for n, cut, key in zip(inflected.tolist(), cuts.tolist(), keys, strict=True):
+                bases[n] = typed[n][:cut] + bare(typed[n][cut:], batch.key_list[key])
+        return typed, bases
+
+    def results(self) -> list[list[Keyword]]:
+        typed, bases = self._spellings()
+        spans = list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+        each = [spans[a:b] for a, b in pairwise([0, *self.sizes.cumsum().tolist()])]
+        flat = list(map(Keyword, typed, self.scores.tolist(), each, bases))
+        bounds = self.rows.searchsorted(np.arange(len(self.batch) + 1)).tolist()
+        return [flat[a:b] for a, b in pairwise(bounds)]
+
+    def column(self) -> pl.Series:
+        """The bases of each row's keywords."""
+        import polars as pl
+
+        bases = pl.Series(self._spellings()[1], dtype=pl.String).extend_constant(
+            None, len(self.batch)
+        )
+        lines = pl.DataFrame(
+            {"row": np.append(self.rows, np.arange(len(self.batch))), "base": bases}
+        )
+        lists = lines.sort("row", maintain_order=True).group_by("row", maintain_order=True)
+        return lists.agg(pl.col("base").drop_nulls())["base"]
+
+
+def select(batch: Batch, ranker: Ranker, top: int) -> Selection:
+    if not batch.is_word.any() or not len(found := candidates(batch)):
+        return Selection.empty(batch)
+    scores = ranker.scores(batch, found)
+    return placed(batch, found, scores, best(batch, found, scores, top))
+
+
+def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarray) -> Selection:
+    """The `chosen` phrases, which are in order, with all their places."""
+    units, sizes = found.units, found.times[chosen]
+    ends = sizes.cumsum()
+    places = np.arange(ends[-1]) + (found.bounds[chosen + 1] - ends).repeat(sizes)
+    tails = found.last[places]
+    first, last = units.first[found.first[places]], units.last[tails]
+    begins, stops = batch.shared(surface.offsets)
+    # "Atlanta's airport" gives "Atlanta", while "at McDonald's" keeps its ending.
+    owns = (units.flags[tails] & POSSESSIVE > 0) & after(units.joins)[tails]
+    return Selection(
+        batch,
+        found.rows[chosen],
+        scores[chosen],
+        sizes,
+        begins[first],
+        stops[last] - 2 * owns,
+        last,
+    )

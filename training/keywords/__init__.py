@@ -1,0 +1,1 @@
+"""The recipes of the keyword lexicon and of both keyword rankers."""

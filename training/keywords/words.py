@@ -1,0 +1,104 @@
+"""Count how common each stem is, and list the Kannada nouns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from math import log10
+
+import numpy as np
+import wordfreq
+
+from tatparya.models.folder import Card, Model, pack_words
+from tatparya.models.hashes import Table
+from tatparya.tasks.keywords.lexicon import KIND, Lexicon, is_kannada
+from tatparya.tasks.keywords.nouns import endings, readings
+from tatparya.text.tokens import Batch
+from training.data import Data
+
+_CREDITS = [
+    "wordfreq (Robyn Speer), CC BY-SA 4.0",
+    "Kannada Wikipedia through Dakshina (Roark and others), CC BY-SA",
+    "Tesseract's Kannada word list (Google), Apache-2.0",
+    "Kannada headlines of L3Cube IndicNews and iNLTK",
+    "Kannada BIS-tagged sentences (probably LTRC, IIIT Hyderabad)",
+    "SentiMix Hinglish tweets (Patwa and others)",
+    "Kannada code-mixed comments (Hande, Chakravarthi and others)",
+]
+_KANNADA = ("tags/kannada-bis", "topics/l3cube-kn", "topics/inltk-kn")
+_ROMANISED = ("sentiment/hinglish-sentimix", "sentiment/kannada-codemix")
+_LISTED = {"en": 40_000, "hi": 15_000}
+_FEWEST_TEXTS = 4
+_FEWEST_ENDINGS, _FEWEST_DOUBTFUL = 2, 4
+_RAREST = 2.5  # on the Zipf scale; a stored level is a tenth of a step above it
+
+
+def word_counts(texts: list[str]) -> Counter[str]:
+    """The number of texts that hold each word."""
+    batch = Batch(texts)
+    words = set(np.array(batch.key_list)[batch.is_word].tolist())
+    return Counter(key for keys in batch.row_keys() for key in words.intersection(keys))
+
+
+def kannada_nouns(seen: Iterable[str]) -> list[str]:
+    """Words that are seen bare and with several endings."""
+    words = set(filter(is_kannada, seen))
+    taken = defaultdict(set)
+    for word in words:
+        for noun, ending in readings(word):
+            taken[noun].add(ending)
+    nouns = {
+        noun: found
+        for noun, found in taken.items()
+        if noun in words
+        and len(found) >= (_FEWEST_ENDINGS if any(map(endings().get, found)) else _FEWEST_DOUBTFUL)
+    }
+    # A plural or a genitive takes endings too, but fewer than its noun does. A dative takes none.
+    return sorted(
+        noun
+        for noun, found in nouns.items()
+        if all(
+            len(nouns.get(shorter, ())) < len(found) or ending.endswith("ಗೆ")
+            for shorter, ending in readings(noun)
+        )
+    )
+
+
+def commonness(lexicon: Lexicon, sources: list[dict[str, float]]) -> Table:
+    """Each stem's level in the source that uses it most. A source gives its words' shares."""
+    levels: dict[int, int] = {}
+    for shares in sources:
+        by_stem: dict[int, float] = defaultdict(float)
+        for stem, share in zip(
+            lexicon.stem_hashes([*shares]).tolist(), shares.values(), strict=True
+        ):
+            by_stem[stem] += share
+        for stem, share in by_stem.items():
+            levels[stem] = max(round(10 * (9 + log10(share) - _RAREST)), levels.get(stem, 0))
+    return Table.of(np.array([*levels], np.uint32), np.array([*levels.values()], np.uint8))
+
+
+def _listed_shares(language: str) -> dict[str, float]:
+    listed = dict(islice(wordfreq.get_frequency_dict(language).items(), _LISTED[language]))
+    rows = zip(Batch([*listed]).row_keys(), listed.values(), strict=True)
+    return {keys[0]: share for keys, share in reversed([*rows]) if len(keys) == 1}
+
+
+def _shares(counts: Counter[str]) -> dict[str, float]:
+    total = counts.total()
+    return {word: count / total for word, count in counts.items() if count >= _FEWEST_TEXTS}
+
+
+def build(data: Data) -> Model:
+    wikipedia = data.lines("text/kannada-wikipedia/text.txt")
+    kannada = word_counts(wikipedia + [t for name in _KANNADA for t in data.train_texts(name)])
+    listed = word_counts(data.lines("text/wordlists/kan.wordlist"))
+    arrays = {"nouns": pack_words(kannada_nouns([*kannada, *listed]))}
+    card = Card("How common each stem is, and a list of Kannada nouns.", _CREDITS, "research only")
+    blank: dict[str, np.ndarray] = {
+        "stems": np.zeros(0, np.uint32),
+        "commonness": np.zeros(0, np.uint8),
+    }
+    counted = [kannada, *(word_counts(data.train_texts(name)) for name in _ROMANISED)]
+    sources = [*map(_listed_shares, _LISTED), *map(_shares, counted)]
+    table = commonness(Lexicon(Model(KIND, card, arrays=arrays | blank)), sources)
+    return Model(KIND, card, arrays=arrays | {"stems": table.hashes, "commonness": table.values})
