@@ -63,8 +63,8 @@ TASKS = {
         Task("sentiment", "sentiment", ("kbert",)),
         Task("sarcasm", "sarcasm", ("bilstm-attention", "cnn-bilstm-attention")),
         Task("aspects", "aspects", ("kbert",)),
-        Task("keywords", "keywords"),
+        Task("keywords", "keywords", ("hbtsg",)),
         Task("senses", "senses", ("pagerank", "closeness", "eigenvector", "betweenness")),
-        Task("duplicates", "duplicates"),
+        Task("duplicates", "duplicates", ("hbtsg",)),
     ]
 }

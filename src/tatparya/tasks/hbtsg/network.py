@@ -1,0 +1,58 @@
+"""The two-layer graph convolutional network that labels a graph's nodes as keywords or not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from tatparya.models.algebra import softmax
+from tatparya.models.folder import SHIPPED, Model
+from tatparya.tasks.hbtsg.graph import Edges, Graph, graphs
+from tatparya.tasks.keywords.passages import Reader
+from tatparya.text.tokens import Batch
+
+KIND = "hbtsg"
+
+
+@dataclass(frozen=True)
+class Network:
+    first: np.ndarray  # W0
+    second: np.ndarray  # W1
+    centre: np.ndarray
+    shifts: np.ndarray
+    edges: Edges
+    alike: float  # the cosine from which two blocks match
+    reader: Reader | None = None
+
+    @classmethod
+    def of(cls, model: Model, reader: Reader | None = None) -> "Network":
+        arrays = {name: array.astype(np.float32) for name, array in model.arrays.items()}
+        edges = Edges(**model.settings["edges"])
+        return cls(**arrays, edges=edges, alike=model.settings["alike"], reader=reader)
+
+    def chances(self, graph: Graph) -> np.ndarray:
+        """The keyword column of softmax(Â relu(Â X W0) W1)."""
+        mixing = graph.normalised
+        hidden = np.maximum(mixing @ (graph.features @ self.first), 0)
+        return softmax(mixing @ (hidden @ self.second))[:, 1]
+
+    def graphs(self, batch: Batch) -> Iterator[Graph]:
+        return graphs(batch, self.edges, self.centre, self.shifts, self.reader)
+
+    def labelled(self, batch: Batch) -> Iterator[tuple[Graph, np.ndarray]]:
+        """Each block that has a noun, and its nodes' chances: zero for any that is no keyword.
+
+        A block's likeliest node is always one.
+        """
+        if not batch.is_word.any():
+            return
+        for graph in self.graphs(batch):
+            if len(graph.units):
+                chances = self.chances(graph).clip(1e-4)
+                yield graph, chances * (chances >= min(0.5, chances.max()))
+
+
+@cache
+def shipped() -> Network:
+    return Network.of(Model.load(SHIPPED / KIND, KIND))
