@@ -19,32 +19,37 @@ PARTS = {
     "language": "Language",
     "legibility": "Unreadable text",
     "transliteration": "Transliteration",
-    "transliteration_speed": "Transliteration speed",
     "tags": "Tags",
-    "tags_speed": "Tagging speed",
     "encoders": "Encoders",
     "sentiment": "Sentiment",
     "corrections": "Corrections",
+    "report_speed": "Report and workbook speed",
     "sarcasm": "Sarcasm",
     "topics": "Topics",
-    "topics_speed": "Topics: speed",
+    "topics_speed": "Topics: training time",
     "srs": "Topics: SRS",
     "srs_speed": "Topics: SRS at scale",
     "senses": "Word senses",
     "senses_speed": "Word senses: speed",
     "aspects": "Aspects",
-    "aspects_speed": "Aspect speed",
     "kbert": "K-BERT",
     "sarcasm_learner": "Sarcasm: the learner",
     "sarcasm_learner_speed": "Sarcasm: the learner's speed",
     "attention": "Sarcasm: attention networks",
     "keywords": "Keywords",
+    "keywords_across": "Keywords across languages",
     "keywords_speed": "Keyword speed",
+    "hbtsg": "HBTSG",
     "duplicates": "Duplicates",
     "duplicates_speed": "Duplicate speed",
     "server_speed": "Server speed",
     "server_load": "Server under load",
-    "speed": "Speed",
+    "speed.sizes": "Speed",
+    "speed.million": "Speed: a million rows",
+    "speed.forms": "Speed: by language form",
+    "speed.encoder": "Speed: the contextual encoder",
+    "speed.interfaces": "Speed: command line and HTTP",
+    "speed.growth": "Speed: growth",
     "scaling": "Measured",
 }
 INTRODUCTION = """# Benchmarks
@@ -78,9 +83,12 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     arguments = parser.parse_args()
-    for part in arguments.parts or PARTS:
+    data = Data(arguments.data)
+    # "speed" names all of "speed.sizes" and its fellows.
+    named = ([p for p in PARTS if p.startswith(f"{name}.")] or [name] for name in arguments.parts)
+    for part in [part for parts in named for part in parts] or PARTS:
         module = import_module(f"benchmarks.{part}")
-        body = module.measure(Data(arguments.data))
+        body = module.measure(data)
         print(body)
         with FileLock(cache_folder() / "benchmarks.lock"):
             rewrite(getattr(module, "PAGE", PAGE), PARTS[part], body)

@@ -17,6 +17,7 @@ from training.data import Data, Row
 Pairs = list[tuple[str, str]]
 
 CORRECTIONS, _WORKBOOK, _MOST_TESTED, _DRAWS = 100, 1000, 1000, 3
+_WAYS = ("mistakes", "unsure rows", "first rows")
 NEW = ("sentiment/indicsentiment-kn", "aspects/mams")
 KNOWN = tuple(
     f"sentiment/{name}"
@@ -43,15 +44,15 @@ def _training_rows(data: Data, name: str) -> list[Row]:
     return [row for row in data.rows(name, "dev") if not data.is_test(row["text"])]
 
 
-def _users(shipped: Adapted, workbook: Pairs) -> tuple[Pairs, Pairs]:
-    """The labels of one who corrects mistakes, and of one who goes through the review sheet."""
+def _users(shipped: Adapted, workbook: Pairs) -> tuple[Pairs, Pairs, Pairs]:
+    """The labels that a user gives in each of the `_WAYS`."""
     found = shipped.verdicts(Batch([text for text, _ in workbook]))
     wrong = [
         p for p, label in zip(workbook, found.labels, strict=True) if label not in (None, p[1])
     ]
     order = np.argsort(found.probabilities.max(axis=1), kind="stable")
     doubted = [workbook[at] for at in order if found.unsure[at] and found.labels[at]]
-    return wrong[:CORRECTIONS], doubted[:CORRECTIONS]
+    return wrong[:CORRECTIONS], doubted[:CORRECTIONS], workbook[:CORRECTIONS]
 
 
 class _Tests:
@@ -73,14 +74,15 @@ def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KN
         rows = _training_rows(data, name)
         workbooks = [_pairs(rows, _WORKBOOK, seed) for seed in range(_DRAWS)]
         users = zip(*(_users(shipped, workbook) for workbook in workbooks), strict=True)
-        for way, draws in zip(("mistakes", "review sheet"), users, strict=True):
+        for way, draws in zip(_WAYS, users, strict=True):
             runs = [
                 tests.scores(adapt(labels, [text for text, _ in workbook], shipped).model)
                 for labels, workbook in zip(draws, workbooks, strict=True)
             ]
             gain = {other: mean(run[other] for run in runs) - before[other] for other in names}
             own = gain.pop(name)
-            alone = train(*zip(*draws[0], strict=True)).predict(tests.batches[name])
+            texts, given = zip(*draws[0], strict=True)
+            alone = train(texts, given).predict(tests.batches[name])
             lines.append(
                 [
                     name.partition("/")[2] + " (new)" * (name in NEW),
@@ -89,8 +91,8 @@ def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KN
                     before[name],
                     before[name] + own,
                     accuracy(tests.gold[name], alone),
-                    f"{mean(gain.values()):+.1f}",
-                    f"{min(gain.values()):+.1f}",
+                    f"{mean(gain.values()):+z.1f}",
+                    f"{min(gain.values()):+z.1f}",
                 ]
             )
     header = [
@@ -103,7 +105,7 @@ def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KN
     ]
     return f"""Accuracy over three labels, so that "neutral" is wrong in a set of two, on up to
 {_MOST_TESTED:,} test rows. A workbook is up to {_WORKBOOK:,} training rows. A simulated user gives
-the set's label to its first {CORRECTIONS} mistakes, or to its {CORRECTIONS} least sure rows; there
+the set's label to {CORRECTIONS} of its mistakes, of its unsure rows, or of its first rows; there
 may be fewer. Adapted figures are the mean of {_DRAWS} workbooks. The classifier is what
 `tatparya train --label` makes of the first one's labels. The last two columns give the change in
 points on the other sets.

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya import TatparyaError
-from tatparya.files.cells import column_of
 from tatparya.report.dates import days
 
 DAY = date(2026, 11, 25)
 
 
 def read(cells, order=None):
-    return days(column_of(cells).alias("when"), order).to_list()
+    mixed = len({type(cell) for cell in cells if cell is not None}) > 1
+    return days(pl.Series("when", cells, pl.Object if mixed else None), order).to_list()
 
 
 def test_one_day_as_people_write_it():

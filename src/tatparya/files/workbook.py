@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,6 @@ _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError),
     *(NotImplementedError, UnicodeError, OverflowError),
 )
-_ZIPPED = (".xlsx", ".xlsm", ".xlsb", ".ods")
 
 
 @contextmanager
@@ -72,10 +71,11 @@ def read_workbook(name: str, path: Path, sheet: str | None, column: str | None) 
 
 def own_sheets(path: Path) -> tuple[ledger.Ledger | None, list[str]]:
     """The ledger of a workbook that `analyze` wrote, and the titles of the sheets."""
-    if path.suffix.lower() not in _ZIPPED or not zipfile.is_zipfile(path):
-        return None, []
-    with _opened(path.name, path) as book:
-        return _ledger(path.name, book), book.sheet_names
+    if path.is_file() and path.suffix.lower().startswith((".xls", ".ods")):
+        # Reading the file says what is wrong with it.
+        with suppress(TatparyaError), _opened(path.name, path) as book:
+            return _ledger(path.name, book), book.sheet_names
+    return None, []
 
 
 def _ledger(name: str, book: CalamineWorkbook) -> ledger.Ledger | None:

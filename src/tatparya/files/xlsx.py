@@ -85,7 +85,7 @@ class _Table:
         self.sheets.append(_Sheet(title or f"Sheet{number}", self.scratch()))
 
     def _cells(self, frame: pl.DataFrame) -> list[pl.Series]:
-        columns, further = [], {}
+        columns, further = [], dict[tuple[str, int], pl.Series]()
         for column in frame.get_columns():
             first, *rest = xlsx_rows.cells(column, self.styles.get(column.name))
             columns.append(first)

@@ -32,6 +32,7 @@ _OPINIONATED = 0.8  # long texts are reviews if this share take a side, and they
 _VERY_LONG = 1500
 _FAR_MORE = 2
 
+Example = tuple[str, str | None, list[Quote]]  # a label, its side, and its quotes
 Sides = dict[str, dict[str, list[Subject]]]  # by side, and then by kind: aspects or themes
 
 
@@ -164,9 +165,9 @@ def _telling_first(sides: Sides) -> Sides:
     return {side: dict(reversed(kinds.items())) for side, kinds in sides.items()}
 
 
-def _examples(quoter: Quoter, shown: set[str]) -> list[tuple[str, str | None, list[Quote]]]:
+def _examples(quoter: Quoter, shown: set[str]) -> list[Example]:
     """Quotes for each label, but for the sides that subjects have already `shown`."""
-    read, examples = quoter.survey.read, []
+    read, examples = quoter.survey.read, list[Example]()
     for label, side in quoter.survey.labels.items():
         lines = read.filter(sentiment=label)
         telling = lines.height == read.height if side == NEUTRAL else side not in shown

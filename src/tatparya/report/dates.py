@@ -13,7 +13,7 @@ from tatparya.files.cells import as_strings
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day-first", "month-first", "year-first")
 _LONGEST = 100
 _TYPOS = 0.01  # the share of dates that may contradict the order of the others
-_YEARS = range(1900, 2100)
+_YEARS = range(1700, 2100)
 _LAST_CENTURY_FROM = 69
 _SERIALS, _SERIAL_OF_1970 = (20_000, 73_000), 25_569  # Excel's day numbers, from 1954 on
 _SECONDS = (8e8, 4e9)  # since 1970, from 1995 on
@@ -61,6 +61,7 @@ def days(column: pl.Series, order: str | None = None) -> pl.Series:
     found = (
         column.dt.date() if column.dtype in (pl.Date, pl.Datetime) else _read(column, order, name)
     )
+    found = found.set(~found.dt.year().is_in(_YEARS).fill_null(True), None)
     if len(found) and found.is_null().all():
         filled = [cell for cell in as_strings(column).drop_nulls().head(100) if cell.strip()]
         example = f"it holds {filled[0][:40]!r}" if filled else "it is empty"
@@ -86,9 +87,11 @@ def _read(column: pl.Series, order: str | None, name: str) -> pl.Series:
 def _counted(numbers: pl.Series) -> pl.Series:
     """The days of Excel's serial numbers, and of timestamps in seconds or finer units."""
     number = pl.col("number")
-    day = pl.when(number.is_between(*_SERIALS)).then(number - _SERIAL_OF_1970)
-    for unit in (1, 1e3, 1e6, 1e9):
-        day = day.when((number / unit).is_between(*_SECONDS)).then(number / unit / 86_400)
+    stamps = [number / unit for unit in (1, 1e3, 1e6, 1e9)]
+    day = pl.coalesce(
+        pl.when(number.is_between(*_SERIALS)).then(number - _SERIAL_OF_1970),
+        *(pl.when(stamp.is_between(*_SECONDS)).then(stamp / 86_400) for stamp in stamps),
+    )
     return numbers.to_frame("number").select(day.floor().cast(pl.Int32).cast(pl.Date)).to_series()
 
 

@@ -47,7 +47,7 @@ def details(text: str, start: int, end: int) -> Iterator[Detail]:
     """Those that reach into a stretch, so that a cut cannot leave part of one showing."""
     for found in _PRIVATE.finditer(text, max(0, start - _LONGEST), end + _LONGEST):
         if found.lastgroup in _MASKS and found.start() < end and found.end() > start:
-            yield Detail(*found.span(), _MASKS[found.lastgroup])
+            yield Detail(found.start(), found.end(), _MASKS[found.lastgroup])
 
 
 def masked(text: str) -> str:

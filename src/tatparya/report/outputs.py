@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -12,7 +13,9 @@ from tatparya.files.table import Table
 from tatparya.pipeline import annotation
 from tatparya.pipeline.findings import Findings
 from tatparya.report import dates
-from tatparya.report.survey import Survey
+
+if TYPE_CHECKING:
+    from tatparya.report.survey import Survey
 
 
 def check_columns(
@@ -48,7 +51,6 @@ class Outputs:
         self.names: Sequence[str] | Sequence[int] = (
             table.strings("file") if table.is_folder else range(2, table.frame.height + 2)
         )
-        self._survey = Survey(findings, self.names)
 
     @cached_property
     def added(self) -> pl.DataFrame:
@@ -58,6 +60,12 @@ class Outputs:
     @cached_property
     def frame(self) -> pl.DataFrame:
         return write.annotated(self.table, self.added)
+
+    @cached_property
+    def _survey(self) -> "Survey":
+        from tatparya.report.survey import Survey
+
+        return Survey(self.findings, self.names)
 
     def write_table(self, path: Path) -> None:
         """In the format that the suffix names. A workbook gets further sheets."""

@@ -77,24 +77,30 @@ def shortened(name: str, length: int = 60) -> str:
 
 
 def differences(a: str, b: str) -> tuple[Spans, Spans]:
-    """The words of each text that the other lacks, from where they first differ.
+    """Where two texts first differ: the words of each that the other lacks, or an empty span.
 
     There are none if the texts share too few words for marks to help, as with a translation.
     """
     shared = len(os.path.commonprefix([a, b]))  # noqa: RUF071
-    start = a.rfind(" ", 0, max(shared - LENGTH, 0)) + 1 if shared > _COMPARED // 2 else 0
-    start = max(start, shared - 2 * LENGTH)
-    words = [list(_WORD.finditer(text, start, shared + _COMPARED)) for text in (a, b)]
-    matcher = SequenceMatcher(None, *([word[0] for word in own] for own in words), autojunk=False)
-    if matcher.ratio() < _ALIKE:
+    start, end = max(shared - LENGTH, 0), shared + _COMPARED
+    words = [list(_WORD.finditer(text, start, end)) for text in (a, b)]
+    first, second = ([word[0] for word in own] for own in words)
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    if not (first and second) or matcher.ratio() < _ALIKE:
         return [], []
-    changes = [ends for kind, *ends in matcher.get_opcodes() if kind != "equal"]
-    left, right = (
-        [
-            (own[ends[at]].start(), own[ends[at + 1] - 1].end())
-            for ends in changes
-            if ends[at] < ends[at + 1]
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    if min(len(a), len(b)) > end:  # The cut makes a last difference of its own.
+        changes = [
+            change for change in changes if change[2] < len(first) and change[4] < len(second)
         ]
-        for own, at in zip(words, (0, 2), strict=True)
+    return (
+        [_span(words[0], *change[1:3]) for change in changes],
+        [_span(words[1], *change[3:]) for change in changes],
     )
-    return left, right
+
+
+def _span(words: list[regex.Match[str]], first: int, last: int) -> tuple[int, int]:
+    if first < last:
+        return words[first].start(), words[last - 1].end()
+    at = words[first - 1].end() if first else 0
+    return at, at

@@ -57,7 +57,7 @@ def _tally(
         **more,
     )
     order = [NEGATIVE] * sided + ["count"]
-    sides = [*SIDES, (pl.col(NEGATIVE) / pl.col("count")).alias("negative share")]
+    sides = [*map(pl.col, SIDES), (pl.col(NEGATIVE) / pl.col("count")).alias("negative share")]
     return counts.sort(*order, "name", descending=[True] * len(order) + [False]).select(
         pl.col("name").alias(title),
         pl.col("count").alias(units),

@@ -83,7 +83,7 @@ def keywords(survey: Survey, rows: pl.Series, most: int) -> list[Subject]:
     )
     shared = counts.filter(pl.col("count") > 1)
     found = list((shared if shared.height >= LEADERS else counts).iter_rows(named=True))
-    subjects = []
+    subjects: list[Subject] = []
     for each in found:
         longer = [
             o["count"] for o in found if o is not each and f" {each['key']} " in f" {o['key']} "

@@ -1,4 +1,4 @@
-"""An adapted model's own copy of every shipped model that a sentiment depends on."""
+"""An adapted model's own copy of every shipped model that the default sentiment depends on."""
 
 import numpy as np
 
@@ -30,7 +30,8 @@ class Frozen:
         vectors = static.vectors().model.arrays
         arrays = named("vocabulary", {name: vectors[name] for name in Vocabulary.ARRAYS})
         for name, model in models.items():
-            arrays |= named(name, model.arrays)
+            own = {key: a for key, a in model.arrays.items() if not key.startswith("encoder_")}
+            arrays |= named(name, own)
         return cls({name: dict(model.settings) for name, model in models.items()}, arrays)
 
     def view(self, batch: Batch) -> Batch:

@@ -17,13 +17,14 @@ from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 
 _RIGHT_FOR_EACH_WRONG = 5
-# For words and for situations: the evidence that a weight needs to leave zero, and its variance.
-_THRESHOLDS, _VARIANCES = (1.0, 2.0), (4.0, 2.0)
+# For each kind of feature: the evidence that a weight needs to leave zero, and its variance.
+_WORD, _PLAINLY_MISREAD, _SITUATION = range(3)
+_THRESHOLDS, _VARIANCES = (1.0, 0.1, 0.7), (4.0, 25.0, 2.0)
 _SMOOTHING, _NEGLIGIBLE = 0.05, 0.01
 _SHARPENING, _SHARPENING_COST = (0, 3), 2
 _LEAST_USUAL = 0.2
-# A word is misread if many corrections of it agree, or a few that are this share of its uses.
-_MANY, _FEW, _SHARE = 10, 3, 0.4
+# A word is misread if many corrections of it agree; plainly, if a few are this share of its uses.
+_MANY, _FEW, _SHARE = 10, 4, 0.6
 _STEPS = 60
 
 
@@ -43,13 +44,17 @@ def learn(batch: Batch, probabilities: np.ndarray, labels: np.ndarray) -> Lesson
     usual = max(float(np.median(familiar)), _LEAST_USUAL)
 
     truths = np.append(labels, answers[taught:])
-    weights = _weights(holds, answers, labels)
+    wrong, share = _agreed(holds, answers, labels)
+    plainly = (wrong >= _FEW) & (share >= _SHARE)
+    misread = plainly | (wrong >= _MANY)
+    weights = _weights(holds @ misread.astype(float), answers, labels)
     situations = lesson.situations(batch, probabilities, familiar / usual)
     if weights[truths == answers].sum() < (truths != answers).sum():
         situations *= 0  # Too few right answers to tell how often each kind of answer is wrong.
     chosen = np.unique(holds[:taught].indices)
     features = hstack([holds[:, chosen], csr_array(situations)], format="csr")
-    kinds = np.repeat([0, 1], [len(chosen), situations.shape[1]])
+    word_kinds = np.where(plainly[chosen].any(axis=1), _PLAINLY_MISREAD, _WORD)
+    kinds = np.append(word_kinds, [_SITUATION] * situations.shape[1])
     found = _fit(features, kinds, lesson.logits(probabilities), truths, weights)
 
     word_shifts, shifts = np.split(found.astype(np.float32), [len(chosen)])
@@ -68,24 +73,27 @@ def learn(batch: Batch, probabilities: np.ndarray, labels: np.ndarray) -> Lesson
     )
 
 
-def _weights(holds: csr_array, answers: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """One for a label of the user's. Rows that were left make up for too few right ones."""
-    changed = (labels != answers[: len(labels)]).sum()
-    lacking = max(_RIGHT_FOR_EACH_WRONG * changed - (len(labels) - changed), 0)
-    trusted = ~_overlooked(holds, answers, labels)
-    return np.append(np.ones(len(labels)), trusted * min(lacking / max(trusted.sum(), 1), 1))
-
-
-def _overlooked(holds: csr_array, answers: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Which rows that were left seem to repeat a mistake that the user tired of correcting."""
+def _agreed(
+    holds: csr_array, answers: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Words by the model's answers: how many were corrected all one way, and what share that is."""
     taught, each = len(labels), np.eye(len(LABELS))
-    own, left = holds[:taught], holds[taught:]
-    agreed = (own.T @ each[labels] > 0).sum(axis=1) == 1
-    # Words by the answer that the model gave.
-    wrong = own.T @ (each[answers[:taught]] * (labels != answers[:taught])[:, None])
-    given = holds.T @ each[answers]
-    misread = agreed[:, None] & ((wrong >= _MANY) | (wrong >= np.maximum(_SHARE * given, _FEW)))
-    return ((left @ misread.astype(float)) * each[answers[taught:]]).any(axis=1)
+    agreed = (holds[:taught].T @ each[labels] > 0).sum(axis=1) == 1
+    wrong = holds[:taught].T @ (each[answers[:taught]] * (labels != answers[:taught])[:, None])
+    wrong *= agreed[:, None]
+    return wrong, wrong / np.maximum(holds.T @ each[answers], 1)
+
+
+def _weights(misreadings: np.ndarray, answers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """One for a label of the user's. Rows that were left make up for too few right ones.
+
+    A row with a misread word is not among them: the user may have tired of correcting it.
+    """
+    taught = len(labels)
+    changed = (labels != answers[:taught]).sum()
+    lacking = max(_RIGHT_FOR_EACH_WRONG * changed - (taught - changed), 0)
+    trusted = misreadings[np.arange(len(answers)), answers][taught:] == 0
+    return np.append(np.ones(taught), trusted * min(lacking / max(trusted.sum(), 1), 1))
 
 
 def _fit(
