@@ -160,3 +160,12 @@ def test_a_file_name_need_not_be_utf8(tmp_path):
     write(pl.DataFrame({"text": ["good"]}), tmp_path / "caf\udce9.parquet")
     table = read(tmp_path / "caf\udce9.parquet")
     assert (table.name, table.texts) == ("caf\ufffd.parquet", ["good"])
+
+
+def test_a_folder_comes_in_parts(tmp_path):
+    for name in ("a.png", "b.txt", "c.txt", "d.png", "e.txt", "f.png"):
+        (tmp_path / name).write_text(f"the words of the file {name}")
+    parts = in_parts(tmp_path)
+    assert [part.frame.height for part in parts] == [2, 2, 2]
+    assert contents(joined(parts)) == contents(read(tmp_path))
+    assert list(joined(parts).problems) == [0, 3, 5]

@@ -38,7 +38,7 @@ def lines_of(block: bytes) -> list[str]:
 def blocks(file: IO[bytes], name: str, encoding: str | None = None) -> Iterator[bytes]:
     """The file's text as UTF-8, in blocks of whole lines. A damaged byte stays damaged."""
     head = file.read(4 * _SAMPLE)
-    chunks = chain([head], iter(lambda: file.read(BLOCK), b""))
+    chunks: Iterator[bytes] = chain([head], iter(lambda: file.read(BLOCK), b""))
     if encoding is None and not head.isascii():
         from charset_normalizer.utils import identify_sig_or_bom
 

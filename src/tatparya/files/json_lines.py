@@ -3,6 +3,7 @@
 import io
 import json
 from itertools import groupby
+from typing import Any
 
 import polars as pl
 
@@ -46,7 +47,7 @@ def _prepared(column: pl.Series) -> pl.Series:
     return as_strings(column) if kind.is_temporal() or kind.is_decimal() else column
 
 
-def _is_plain(kind: pl.DataType) -> bool:
+def _is_plain(kind: Any) -> bool:
     if isinstance(kind, pl.List):
         return _is_plain(kind.inner)
     if isinstance(kind, pl.Struct):

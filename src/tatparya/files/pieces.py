@@ -54,10 +54,12 @@ class Rows:
 
     def parts(self, column: str | None, keep: bool) -> Iterator[Table]:
         """One table at least. With `keep` all pieces stay in memory, and are parsed only once."""
-        survey, kept = _Survey(self, count_words=column is None), []
+        survey, kept = _Survey(self, count_words=column is None), list[Piece]()
         for count, piece in enumerate(self.pieces()):
             survey.add(piece)
-            kept = [*kept, piece] if keep or not count else []
+            kept.append(piece)
+            if count and not keep:
+                kept.clear()
         chosen, first = survey.text_column(column), 0
         for table in survey.tables(kept or self.pieces()):
             table.first_row, table.total_rows = first, survey.height

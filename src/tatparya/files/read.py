@@ -7,7 +7,8 @@ from pathlib import Path
 from tatparya.errors import TatparyaError
 from tatparya.files.decode import blocks
 from tatparya.files.delimited import read_delimited
-from tatparya.files.folder import TEXT_SUFFIXES, read_folder
+from tatparya.files.documents import TEXT_SUFFIXES
+from tatparya.files.folder_parts import folder_parts
 from tatparya.files.parquet import read_parquet
 from tatparya.files.pieces import Rows
 from tatparya.files.records import read_json
@@ -44,7 +45,7 @@ def read_parts(
 ) -> Iterator[Table]:
     """What `read` gives, in one part or more that have the same columns, types and notes.
 
-    The input is parsed twice: any fault in it is raised before the first part is given.
+    A table is parsed twice: any fault in it is raised before the first part is given.
     """
     return _parts(source, column, sheet, encoding, keep=False)
 
@@ -53,7 +54,7 @@ def _parts(
     source: Path, column: str | None, sheet: str | None, encoding: str | None, keep: bool
 ) -> Iterator[Table]:
     if source != STANDARD_INPUT and source.is_dir():
-        yield from read_folder(source, encoding).select(column or "text").slices(_PART_ROWS)
+        yield from (part.select(column or "text") for part in folder_parts(source, encoding))
         return
     name, suffix = name_of(source), source.suffix.lower()
     with on_disk(source) as path:
