@@ -1,21 +1,23 @@
 """Any amount of text to time on, in the five language forms, with no row repeated.
 
 Real rows come first, and of those the test splits. When a form's rows run out, each further row is
-the start of one and the end of another. One word in `_COINED_EVERY` of those is itself the start of
+the start of one and the end of another. One word in `COINED_EVERY` of those is itself the start of
 one word and the end of another, so that the vocabulary keeps growing as that of real text does.
 """
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
 from tatparya.text.lists import FORMS
 from training.data import Data, text_of
 
+Forms = str | Sequence[str] | None
+
 ARTICLE_WORDS = 600
-_COINED_EVERY = 30
+COINED_EVERY = 30
 _COMMENTS = {
     "hi": ("aspects/mabsa-hi", "sentiment/hindi-amazon"),
     "kn": ("sentiment/kannada-codemix", "sentiment/indicsentiment-kn", "sarcasm/kannada-dixit",
@@ -38,22 +40,20 @@ _SENTENCE_GAP = re.compile(r"(?<=[a-z]{3}\.) (?=[A-Z])")
 _SYLLABLE = re.compile("[^्್](?=[a-zक-हಕ-ಹ])")
 
 
-def comments(data: Data, count: int, form: str | None = None) -> list[str]:
-    """Short texts of one line, in one of `FORMS` or in each by turns."""
+def comments(data: Data, count: int, form: Forms = None) -> list[str]:
+    """Short texts of one line, in one form, or by turns in several or all."""
     streams = [_endless(_real(data, name, prose=False)) for name in _forms(form)]
     return _by_turns(streams, count)
 
 
-def articles(
-    data: Data, count: int, form: str | None = None, words: int = ARTICLE_WORDS
-) -> list[str]:
+def articles(data: Data, count: int, form: Forms = None, words: int = ARTICLE_WORDS) -> list[str]:
     """Texts of one line and about `words` words: runs of sentences of news or an encyclopedia."""
     streams = [_joined(_endless(_real(data, name, prose=True)), words) for name in _forms(form)]
     return _by_turns(streams, count)
 
 
-def _forms(form: str | None) -> tuple[str, ...]:
-    return (form,) if form else tuple(FORMS)
+def _forms(form: Forms) -> Sequence[str]:
+    return [form] if isinstance(form, str) else form or FORMS
 
 
 def _by_turns(streams: list[Iterator[str]], count: int) -> list[str]:
@@ -95,7 +95,7 @@ def _endless(real: list[str]) -> Iterator[str]:
     while True:
         first, second = chance.choices(rows, k=2)
         words = first[: (len(first) + 1) // 2] + second[len(second) // 2 :]
-        coined, owed = divmod(owed + len(words), _COINED_EVERY)
+        coined, owed = divmod(owed + len(words), COINED_EVERY)
         for _ in range(coined):
             (head, end), (tail, start) = chance.choices(cuts, k=2)
             words[chance.randrange(len(words))] = head[:end] + tail[start:]

@@ -1,11 +1,11 @@
-"""Classifiers' speed: prediction beside fastText, training beside the character SVM."""
+"""How long a classifier takes to train, beside the character SVM."""
 
 import random
 from collections import defaultdict
 from functools import partial
 
 from benchmarks.tools import seconds, table
-from benchmarks.topics import FastText, Labelled, character_svm, labelled
+from benchmarks.topics import Labelled, character_svm, labelled
 from tatparya import Classifier
 from training.data import Data
 
@@ -28,35 +28,13 @@ def articles(data: Data, count: int) -> Labelled:
 
 
 def measure(data: Data) -> str:
-    known = labelled(data, "l3cube-kn", "train")
-    ours, peer = Classifier().fit(*known), FastText().fit(*known, epochs=2)
-    wikipedia = " ".join(data.lines("text/kannada-wikipedia/text.txt")).split()
-    unseen = {
-        "Kannada headlines": data.texts("topics/l3cube-kn", "test")
-        + data.texts("topics/inltk-kn", "train")
-        + data.texts("topics/inltk-kn", "test"),
-        "English headlines": data.texts("topics/l3cube-en", "train"),
-        f"Kannada articles of {_ARTICLE_WORDS} words": [
-            " ".join(wikipedia[at : at + _ARTICLE_WORDS])
-            for at in range(0, len(wikipedia), _ARTICLE_WORDS)
-        ],
-    }
-    predicting = []
-    for title, texts in unseen.items():
-        texts = list(dict.fromkeys(texts))
-        rates = [len(texts) / seconds(partial(model.predict, texts)) for model in (ours, peer)]
-        predicting.append([title, len(texts), *map(round, rates), rates[0] / rates[1]])
+    ours = Classifier()
     sets = {name: labelled(data, name, "train") for name in ("sib200-kn", "l3cube-kn", "inltk-kn")}
     training = [
         [name, len(each[0]), *(seconds(partial(m.fit, *each), 1) for m in (ours, character_svm()))]
         for name, each in (sets | {"Articles": articles(data, 200)}).items()
     ]
-    return "\n\n".join(
-        [
-            "Prediction with models trained on l3cube-kn. No text is repeated and nothing is "
-            "cached between runs.",
-            table(["Rows a second", "Rows", "Default", "fastText", "Ratio"], predicting),
-            f"Training, with the default's calibration included. {ARTICLE}",
-            table(["Seconds", "Rows", "Default", "Character SVM"], training, digits=2),
-        ]
-    )
+    return f"""\
+Training, with the default's calibration included. {ARTICLE}
+
+{table(["Seconds", "Rows", "Default", "Character SVM"], training, digits=2)}"""

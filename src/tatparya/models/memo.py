@@ -14,6 +14,9 @@ class Memo(Generic[K, T]):
     def __init__(self, compute: Callable[[list[K]], Iterable[T]], room: int) -> None:
         self._compute = compute
         self._half = room // 2
+        self.clear()
+
+    def clear(self) -> None:
         self._recent: dict[K, T] = {}
         self._older: dict[K, T] = {}
 
