@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
@@ -19,10 +18,12 @@ from tatparya.tasks.sentiment.model import reading
 from tatparya.text.records import grouped
 from tatparya.text.tokens import Batch
 
+if TYPE_CHECKING:
+    import polars as pl
+
 __all__ = ["POLARITIES", "Aspect", "columns", "describe", "run"]
 
 Source = AspectModel | str | Path | None
-_COLUMN = pl.Schema({"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String})
 
 
 class _Found(NamedTuple):
@@ -53,13 +54,16 @@ def run(
     return grouped(Aspect, fields, found.rows.searchsorted(np.arange(len(batch) + 1)).tolist())
 
 
-def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
+def columns(batch: Batch, accurate: bool) -> "dict[str, pl.Series]":
+    import polars as pl
+
     found = _find(batch, accurate=accurate)
-    fields = {name: getattr(found, name).tolist() for name in _COLUMN}
-    terms = pl.DataFrame(fields, _COLUMN).to_struct("aspects").to_frame()
+    schema = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
+    fields = {name: getattr(found, name).tolist() for name in schema}
+    terms = pl.DataFrame(fields, schema).to_struct("aspects").to_frame()
     lists = terms.group_by(pl.Series("row", found.rows), maintain_order=True).agg("aspects")
     has_terms = np.bincount(found.rows, minlength=len(batch)) > 0
-    none = pl.Series([[]], dtype=pl.List(pl.Struct(_COLUMN)))
+    none = pl.Series([[]], dtype=pl.List(pl.Struct(schema)))
     return {"aspects": pl.concat([none, lists["aspects"]]).gather(has_terms.cumsum() * has_terms)}
 
 

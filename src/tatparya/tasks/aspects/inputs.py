@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-import polars as pl
 
 from tatparya.models import static, word_classes
 from tatparya.models.recurrent import Inputs
@@ -79,11 +78,10 @@ def blur(given: Inputs) -> None:
     own += 0.4 * random.standard_normal(own.shape)
 
 
-def with_context(tokens: pl.Series, plain: Inputs) -> Inputs:
+def with_context(words: list[str], plain: Inputs) -> Inputs:
     """The same, with each token's state in the contextual encoder."""
     from tatparya.models.contextual import encoder
 
-    words = tokens.to_list()
     bounds = pairwise([0, *np.cumsum(plain.lengths).tolist()])
     states = encoder().word_states([words[start:end] for start, end in bounds])
     context = np.concatenate([rows[:-1] for rows in states], dtype=np.float16)

@@ -54,7 +54,7 @@ def learn(
     if shares is not None:
         shares = shares[batch.rows[np.cumsum(given.lengths) - 1]]
     if contextual:
-        given = with_context(batch.tokens.flat, given)
+        given = with_context(batch.tokens.listed(), given)
     with one_thread():
         return fit(given, wanted, plan, shares, start)
 

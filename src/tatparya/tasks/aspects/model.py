@@ -66,9 +66,10 @@ class AspectModel:
     def _scores(self, batch: Batch, accurate: bool) -> np.ndarray:
         plain = inputs(batch)
         scores = self.networks[PLAIN].scores(plain)
+        words = batch.tokens.listed() if accurate else []
         for passages in _encoded_passages(batch, plain.lengths) if accurate else ():
             tokens, some = plain.select(passages)
-            given = with_context(batch.tokens.flat.gather(tokens), some)
+            given = with_context([words[at] for at in tokens.tolist()], some)
             second = np.mean([self.networks[name].scores(given) for name in CONTEXTUAL], axis=0)
             scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
         return scores.reshape(-1, 2, 3)
