@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.full
+
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 TABLE, MODEL, TEXT = "ಹೊಸ फ़ाइल.csv", "ಮಾದರಿ", "ಊಟ ಚೆನ್ನಾಗಿಲ್ಲ ಹತ್ತಿ"
 SENTENCE = "1\tಊಟ\tಊಟ\tNOUN\tNN\t_\t_\t_\t_\t_\n2\tಇದೆ\tಇರು\tVERB\tVM\t_\t_\t_\t_\t_\n\n"
@@ -17,6 +19,7 @@ COMMANDS = [
     (("analyze", TABLE, *COLUMN, "--tasks", "language", "-o", "ಫಲ.parquet"), "ಫಲ.parquet"),
     (("dedupe", TABLE, *COLUMN, "-o", "ಗುಂಪು.csv"), "ಗುಂಪು.csv"),
     (("evaluate", TABLE, *COLUMN, "--folds", "2", "--report", "ವರದಿ.html"), "ವರದಿ.html"),
+    (("train", TABLE, *COLUMN, "-o", MODEL), MODEL),
     (("train-tagger", "ಪದ.conllu", "-o", MODEL), MODEL),
     (("train-aspects", "ಅಂಶ.csv", "-o", MODEL), MODEL),
     (("evaluate-aspects", "ಅಂಶ.csv"), None),
@@ -26,13 +29,7 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("arguments", "made"),
-    [
-        pytest.param(("train", TABLE, *COLUMN, "-o", MODEL), MODEL, id="train"),
-        *(pytest.param(*each, id=each[0][0], marks=pytest.mark.full) for each in COMMANDS),
-    ],
-)
+@pytest.mark.parametrize(("arguments", "made"), COMMANDS, ids=[each[0][0] for each in COMMANDS])
 def test_the_work_is_done(start, labelled, tmp_path, arguments, made):
     (tmp_path / "ಪದ.conllu").write_text(5 * SENTENCE, "utf-8")
     (tmp_path / "ಅಂಶ.csv").write_text(f"text,term,polarity\n{TEXT},ಊಟ,negative\n", "utf-8")
@@ -44,7 +41,6 @@ def test_the_work_is_done(start, labelled, tmp_path, arguments, made):
     assert not made or (tmp_path / made).exists()
 
 
-@pytest.mark.full
 def test_file_names_are_printed_whole_in_an_ascii_locale(start, tmp_path):
     (tmp_path / "ಲೇಖನ.txt").write_text(TEXT, "utf-8")
     out, _ = start("analyze", ".", "--tasks", "language", environment=ASCII).communicate()
