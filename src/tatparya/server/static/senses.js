@@ -12,7 +12,7 @@ function shortened(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-export async function senses(text, ask, info) {
+export async function senses(text, ask, info, method) {
   const graphs = await ask("sense-graphs");
   if (!graphs.length) {
     const english = info.english_senses ? "" : " English words need a wordnet on the server: tatparya models fetch wordnet-en";
@@ -22,7 +22,7 @@ export async function senses(text, ask, info) {
   const buttons = graphs.map(({ sense }, at) => el("button", { class: "chip", click: () => choose(at) }, sense.text));
   function choose(chosen) {
     buttons.forEach((button, at) => (button.ariaPressed = String(at === chosen)));
-    put(shown, figure(graphs[chosen]));
+    put(shown, figure(graphs[chosen], method));
   }
   choose(0);
   return [
@@ -32,11 +32,11 @@ export async function senses(text, ask, info) {
   ];
 }
 
-/** The word's senses stand on the left, and its context on the right. */
-function figure({ sense, dots, lines, height, hidden_edges: hidden }) {
+/** The word's senses stand on the left, and its context on the right. A paper's scores are no probabilities. */
+function figure({ sense, dots, lines, height, hidden_edges: hidden }, method) {
   const own = Object.keys(sense.scores).length;
   const labels = dots.map(({ word, synset, score }, at) => {
-    if (at < own) return `${shortened(meaning(synset), 26)} · ${score >= 0 && score <= 1 ? percent(score) : score.toFixed(2)}`;
+    if (at < own) return `${shortened(meaning(synset), 26)} · ${method ? score.toFixed(3) : percent(score)}`;
     return shortened(word.text, 20) + (synset ? `: ${shortened(meaning(synset), 22)}` : "");
   });
   const left = Math.min(...dots.map(({ x }, at) => x - GAP - (at < own ? LETTER * labels[at].length : 0)));

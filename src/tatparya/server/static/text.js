@@ -72,7 +72,7 @@ function panel(card, info, methods) {
     }
     const options = select ? { method: select.value } : { accurate: byId("accurate").checked };
     try {
-      return await card.draw(text, (name, more) => task(name, { text, ...options, ...more }), info);
+      return await card.draw(text, (name, more) => task(name, { text, ...options, ...more }), info, options.method);
     } catch (error) {
       // A method that does not apply to this text is no alarm.
       return el("p", { class: error.status < 500 ? "soft" : "problem" }, capital(error.message));
