@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from tatparya.pipeline.analysis import analyze
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from tatparya.scale.run import analyze_shards
     from tatparya.tasks.topics.classifier import Classifier
 
-__version__ = "0.1.0"
 __all__ = [
     "Classifier",
     "DuplicateIndex",

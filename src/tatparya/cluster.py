@@ -9,10 +9,10 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from tatparya import __version__
 from tatparya.errors import TatparyaError
 from tatparya.extras import require
 from tatparya.parallel import Map, in_order
+from tatparya.version import __version__
 
 _CONNECT_SECONDS = 10
 # Items under way for each worker thread, so that a slow item does not idle the other workers.

@@ -8,9 +8,9 @@ from importlib import import_module
 
 from cyclopts import App, CycloptsError
 
-from tatparya import __version__
 from tatparya.cli import process
 from tatparya.errors import TatparyaError
+from tatparya.version import __version__
 
 COMMANDS = {
     "analyze": "analyze:analyze",

@@ -127,9 +127,9 @@ def _analyze_shards(
 
     with cluster.connected(scheduler) as client, terminal.progress("Shards") as progress:
         done = analyze_shards(source, output, tasks, client=client, progress=progress, **options)
-    shards = _counted(done.shards, "shard") + f", {done.resumed:,} of them resumed" * (
-        done.resumed > 0
-    )
+    shards = _counted(done.shards, "shard")
+    if done.resumed:
+        shards += f", {done.resumed:,} of them from an earlier run"
     print(f"{_summary(done.statuses, 'row', done.column)}. Wrote {shards}.", file=sys.stderr)
 
 
@@ -153,7 +153,7 @@ def _whole(
 def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
     first, done = next(tables), 0
     _print_notes(first)
-    with terminal.progress("Rows") as progress:
+    with terminal.progress("Rows", first.total_rows) as progress:
         for table, rows in rows_of(job, chain([first], tables)):
             progress(done := done + len(rows))
             yield table, columns(rows)

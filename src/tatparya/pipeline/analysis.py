@@ -14,10 +14,8 @@ from tatparya.notebook import Shown
 from tatparya.pipeline import comparing
 from tatparya.pipeline.analyses import Analyses
 from tatparya.pipeline.api import Texts, is_many
-from tatparya.pipeline.job import TABLE_TASKS, Job, Models, Results
+from tatparya.pipeline.job import Job, Models, Results
 from tatparya.text.tokens import Batch
-
-__all__ = ["TABLE_TASKS", "Analysis", "Job", "Results", "analyze"]
 
 _LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
 _QUICK = 4000  # characters in the first batch of a lazy run

@@ -12,7 +12,6 @@ from typing import Any
 
 import polars as pl
 
-from tatparya import __version__
 from tatparya.errors import TatparyaError
 from tatparya.models.shared_states import encoding_once
 from tatparya.parallel import Map, ordered
@@ -22,6 +21,7 @@ from tatparya.pipeline.own_models import labellers
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import status
 from tatparya.text.tokens import Batch, chunks
+from tatparya.version import __version__
 
 TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
 _KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")

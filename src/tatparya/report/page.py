@@ -6,9 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tatparya import __version__
 from tatparya.atomic import replacing
 from tatparya.report import typefaces
+from tatparya.version import __version__
 
 
 @cache

@@ -9,7 +9,6 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field
 from starlette.exceptions import HTTPException
 
-from tatparya import __version__
 from tatparya.errors import TatparyaError
 from tatparya.pipeline.tasks import TASKS
 from tatparya.server import refusals
@@ -22,6 +21,7 @@ from tatparya.server.settings import MOST_TEXTS, Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.task_routes import add_task_routes
 from tatparya.tasks.language import NAMES
+from tatparya.version import __version__
 from tatparya.wordnet.catalogue import RESOURCES
 
 
