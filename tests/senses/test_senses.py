@@ -185,3 +185,14 @@ def test_hindi_wordnet_on_dev_passages(data):
     senses = decide(rows, wordnet=data.folder / "senses/iwn_data")
     right = [sense.synset.id in row["gold"] for sense, row in zip(senses, rows, strict=True)]
     assert np.mean(list(by_word(rows, right).values())) >= 87
+
+
+def test_the_column_describes_what_the_function_gives():
+    from tatparya.tasks import senses
+    from tatparya.text.tokens import Batch
+
+    texts = ["सोना महँगा है और आम मीठा", "", "ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ", "आम आदमी को सोना है"]
+    found = tp.senses(texts)
+    assert [len(row) > 1 for row in found] == [True, False, True, True]
+    assert all(row == sorted(row, key=lambda sense: sense.start) for row in found)
+    assert senses.columns(Batch(texts), False)["senses"].to_list() == [*map(senses.describe, found)]

@@ -23,17 +23,17 @@ class States:
             self.known[pieces].flags.writeable = False
 
 
-_current: ContextVar[States] = ContextVar("states")
+_current: ContextVar[States | None] = ContextVar("states", default=None)
 
 
 def current() -> States:
-    return _current.get(None) or States()
+    return _current.get() or States()
 
 
 @contextmanager
 def encoding_once() -> Iterator[None]:
     """Within this, on this thread, the encoder reads a sequence once however many tasks ask."""
-    token = _current.set(_current.get(None) or States(_MOST_PIECES))
+    token = _current.set(_current.get() or States(_MOST_PIECES))
     try:
         yield
     finally:

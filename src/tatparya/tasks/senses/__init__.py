@@ -2,14 +2,16 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.senses import centrality, default
 from tatparya.tasks.senses.passage import Passage, Target, passages
 from tatparya.tasks.senses.result import Sense
 from tatparya.tasks.senses.targets import Inventories, ambiguous_words, word_at
+from tatparya.text import patterns
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 from tatparya.wordnet import store
@@ -17,6 +19,12 @@ from tatparya.wordnet.contents import Synset, SynsetId
 from tatparya.wordnet.forms import NOUN
 from tatparya.wordnet.net import Wordnet
 
+if TYPE_CHECKING:
+    import polars as pl
+
+T = TypeVar("T")
+
+_NONE = "no ambiguous word that the inventory knows"
 _AT_ONCE = 256
 _RUNNERS_UP = 2
 
@@ -29,14 +37,32 @@ def run(
     window: int | None = None,
 ) -> list[list[Sense]]:
     """Each text's ambiguous words. The paper's methods decide nouns only."""
+    return _each_word(batch, lambda sense: sense, method, accurate, wordnet, window)
+
+
+def columns(batch: Batch, accurate: bool) -> "dict[str, pl.Series]":
+    """Each sense is described as soon as it is decided, since its graph is far larger."""
+    rows = _each_word(batch, _describe, accurate=accurate)
+    return {"senses": patterns.column(["\n".join(row) or _NONE for row in rows])}
+
+
+def _each_word(
+    batch: Batch,
+    keep: Callable[[Sense], T],
+    method: str | None = None,
+    accurate: bool = False,
+    wordnet: store.Choice = None,
+    window: int | None = None,
+) -> list[list[T]]:
     inventories = _inventories(method, accurate, wordnet, window)
     read = passages(batch)
     _warn_of_english(read, inventories)
     words = (target for passage in read for target in ambiguous_words(passage, inventories))
-    targets = (word for word in words if not method or word.passage.parts(word.first) == NOUN)
-    results: list[list[Sense]] = [[] for _ in read]
-    for target, sense in _decided(list(targets), method, accurate, window):
-        results[target.passage.row].append(sense)
+    targets = [word for word in words if not method or word.passage.parts(word.first) == NOUN]
+    kept = {target: keep(sense) for target, sense in _decided(targets, method, accurate, window)}
+    results: list[list[T]] = [[] for _ in read]
+    for target in targets:
+        results[target.passage.row].append(kept[target])
     return results
 
 
@@ -85,25 +111,24 @@ def _warn_of_english(read: Sequence[Passage], inventories: Inventories) -> None:
 
 def _decided(
     targets: Sequence[Target], method: str | None, accurate: bool, window: int | None
-) -> list[tuple[Target, Sense]]:
+) -> Iterator[tuple[Target, Sense]]:
+    """In any order."""
     if method:
-        return [
-            (t, centrality.decide(t, method, int(window or centrality.WINDOW))) for t in targets
-        ]
+        for target in targets:
+            yield target, centrality.decide(target, method, int(window or centrality.WINDOW))
+        return
     groups: dict[Wordnet, list[Target]] = defaultdict(list)
     # A word's uses go together, so its senses are worked out once. The encoder reads neighbours.
     for target in targets if accurate else sorted(targets, key=lambda t: min(t.synsets)):
         groups[target.wordnet].append(target)
-    senses: dict[Target, Sense] = {}
     for group in groups.values():
         for start in range(0, len(group), _AT_ONCE):
             some = group[start : start + _AT_ONCE]
-            senses.update(zip(some, default.decide(some, accurate), strict=True))
-    return [(target, senses[target]) for target in targets]
+            yield from zip(some, default.decide(some, accurate), strict=True)
 
 
 def describe(result: Sequence[Sense]) -> str:
-    return "\n".join(map(_describe, result)) or "no ambiguous word that the inventory knows"
+    return "\n".join(map(_describe, result)) or _NONE
 
 
 def _describe(sense: Sense) -> str:
