@@ -20,20 +20,16 @@ from tatparya.files.pieces import MOST_COLUMNS
 from tatparya.files.xlsx_parts import Style
 from tatparya.files.xlsx_rows import CELL_LENGTH
 
-__all__ = ["CELL_LENGTH", "Style", "Workbook", "write_xlsx", "writing_xlsx"]
+__all__ = ["CELL_LENGTH", "Style", "Workbook", "writing_xlsx"]
 
 SHEET_ROWS = 1_048_575  # below the header
 _BYTES_AT_ONCE = 8_000_000
 _ROWS_AT_ONCE = 50_000
+_LOST_AT_A_WRAP, _MOST_LINES = 2, 10
 _WIDTH_SAMPLE = 1000
-_WIDEST = 60
+_WIDEST, _WIDEST_FRACTION = 60, 11
 
 Add = Callable[[pl.DataFrame], None]
-
-
-def write_xlsx(frame: pl.DataFrame, path: Path) -> None:
-    with writing_xlsx(path) as add:
-        add(frame)
 
 
 @contextmanager
@@ -75,7 +71,8 @@ class _Table:
                 self.begin_sheet()
             sheet = self.sheets[-1]
             part = frame.slice(start, min(step, SHEET_ROWS - sheet.height))
-            _write(self._cells(part), sheet.height + 2, sheet.rows)
+            rows = xlsx_rows.rows(self._cells(part), sheet.height + 2, self._lines(part))
+            rows.write_csv(sheet.rows, include_header=False, quote_style="never")
             sheet.height += part.height
             start += part.height
 
@@ -95,6 +92,14 @@ class _Table:
             raise TatparyaError(f"a workbook holds {MOST_COLUMNS:,} columns: write CSV or Parquet")
         blank = columns[0].clear(frame.height)
         return columns + [further.get(key, blank) for key in self.continued]
+
+    def _lines(self, frame: pl.DataFrame) -> pl.Series | None:
+        """How many lines a row's wrapped text takes. LibreOffice does not work that out."""
+        for name in frame.columns:
+            if self.styles.get(name) is Style.WRAPPED:
+                wraps = frame[name].str.len_chars() // int(self.widths[name] - _LOST_AT_A_WRAP)
+                return (1 + wraps + frame[name].str.count_matches("\n")).clip(1, _MOST_LINES)
+        return None
 
     def header(self) -> list[pl.Series]:
         names = distinct_names([*self.widths, *(continuation(*key) for key in self.continued)])
@@ -150,12 +155,9 @@ class Workbook:
                 part.write(parts.after_rows(outline).encode())
 
 
-def _write(columns: list[pl.Series], first: int, file: IO[bytes]) -> None:
-    xlsx_rows.rows(columns, first).write_csv(file, include_header=False, quote_style="never")
-
-
 def _width(column: pl.Series) -> float:
     """Room for the name beside its filter button, and for all but the longest texts."""
     lengths = as_strings(column.head(_WIDTH_SAMPLE)).str.len_chars()
     usual = lengths.filter(lengths > 0).quantile(0.9 if column.dtype == pl.String else 1) or 0
-    return min(max(usual + 2, len(column.name) + 5), _WIDEST)
+    room = min(usual, _WIDEST_FRACTION) if column.dtype.is_float() else usual
+    return min(max(room + 2, len(column.name) + 5), _WIDEST)

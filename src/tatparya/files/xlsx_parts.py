@@ -65,7 +65,7 @@ def before_rows(sheet: Outline) -> str:
         '<sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
         '<selection pane="bottomLeft"/></sheetView></sheetViews>'
-        f'<sheetFormatPr defaultRowHeight="15"/><cols>{widths}</cols><sheetData>'
+        f"<cols>{widths}</cols><sheetData>"
     )
 
 
@@ -150,7 +150,7 @@ def _styles() -> str:
     )
     styles = "".join(
         f'<xf numFmtId="{numbers[code]}" fontId="{font}" fillId="{fill}" borderId="0" xfId="0" '
-        'applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1">'
+        f'applyNumberFormat="{numbers[code] > 0:d}" applyFont="1" applyFill="1" applyAlignment="1">'
         f'<alignment vertical="top" wrapText="{wraps:d}"/></xf>'
         for code, font, fill, wraps in (style.value for style in Style)
     )

@@ -13,6 +13,7 @@ from tatparya.files.xlsx_parts import Style, letters
 
 CELL_LENGTH = 32_767  # in UTF-16 units
 _DIGITS = 15
+_LINE = 17  # points, with room for vowel signs
 _DAY = 86_400_000_000  # microseconds
 _SERIAL_OF_1970 = 25_569
 _BARRED = [*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF]  # XML cannot hold these
@@ -32,8 +33,9 @@ def cells(column: pl.Series, style: Style | None = None) -> Iterator[pl.Series]:
         yield written if at or values is None else values.fill_null(written)
 
 
-def rows(columns: list[pl.Series], first: int) -> pl.DataFrame:
-    """One column, of the XML of rows that are numbered from `first`."""
+def rows(columns: list[pl.Series], first: int, lines: pl.Series | None = None) -> pl.DataFrame:
+    """One column, of the XML of rows that are numbered from `first` and so many `lines` high."""
+    height = [] if lines is None else ['" customHeight="1" ht="' + (_LINE * lines).cast(pl.String)]
     frame = pl.DataFrame({letters(at): column for at, column in enumerate(columns)})
     number = pl.col("number")
     filled = [
@@ -41,7 +43,13 @@ def rows(columns: list[pl.Series], first: int) -> pl.DataFrame:
     ]
     return frame.with_columns(number=(pl.int_range(pl.len()) + first).cast(pl.String)).select(
         pl.concat_str(
-            pl.lit('<row r="'), number, pl.lit('">'), *filled, pl.lit("</row>"), ignore_nulls=True
+            pl.lit('<row r="'),
+            number,
+            *height,
+            pl.lit('">'),
+            *filled,
+            pl.lit("</row>"),
+            ignore_nulls=True,
         )
     )
 

@@ -45,7 +45,7 @@ _TASKS = {
     ),
     "duplicates": (
         "Copies",
-        "static",
+        "copies",
         "Spelling and meaning compared",
         "Misses heavy rewording, and may join texts that fill in one form.",
     ),

@@ -84,7 +84,7 @@ def _copies(survey: Survey) -> pl.DataFrame:
         _name(survey, pl.col("first")).alias(f"first {survey.unit}"),
         times="size",
         kinds=pl.col("kinds").list.unique(maintain_order=True).list.join(", "),
-        **{"stock phrase": "stock"},
+        **{"stock phrase": pl.when("stock").then(pl.lit("yes")).otherwise(pl.lit("no"))},
         copies=_places(survey, pl.col("copies")),
         text=survey.rows["text"].gather(groups["first"]),
     )
