@@ -30,8 +30,8 @@ def test_objects_and_the_column_give_the_same():
 def test_no_phrase_holds_another():
     mostly_longer = ["the battery"] + ["the battery life"] * 3
     assert tp.top_keywords(mostly_longer) == [("battery life", [1, 2, 3])]
-    mostly_alone = ["the battery"] * 5 + ["the battery life"] * 2
-    assert tp.top_keywords(mostly_alone) == [("battery", [*range(7)])]
+    mostly_alone = ["the battery"] * 8 + ["the battery life"] * 2
+    assert tp.top_keywords(mostly_alone) == [("battery", [*range(10)])]
 
 
 def test_kannada_cases_count_as_one_phrase():

@@ -15,7 +15,7 @@ from tatparya.text.tokens import Batch
 _MOSTLY = 0.5
 _LONGEST_PART = 8  # words
 # An everyday word says less than a rare word or a phrase that is in as many rows.
-_EVERYDAY, _LEAST_WEIGHT = 60, 0.4
+_EVERYDAY, _LEAST_WEIGHT = 40, 0.3
 
 
 class Phrase(NamedTuple):
@@ -65,6 +65,27 @@ def _uses(
     return pl.DataFrame(lines, {"row": pl.Int64, "text": pl.String, "rank": pl.Int64}, orient="row")
 
 
+def _tallies(uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A line for each phrase, and a line for each phrase (`code`) that is part of a `whole` one.
+
+    A phrase's `uses` are as a keyword of its own, while its `rows` also have it inside another.
+    """
+    spellings = uses.group_by("text").agg("row", uses=pl.len(), rank=pl.col("rank").min())
+    parts = _parts(spellings["text"].to_list())
+    spellings = spellings.hstack(parts.head(len(spellings)))
+    parts = parts.select("spelling", "code").join(spellings, "code", "semi")
+    parts = parts.join(spellings.select("spelling", "row", whole="code"), "spelling")
+    holders = parts.select("code", "row").explode("row", empty_as_null=False)
+    phrases = (
+        spellings.sort("uses", "text", descending=[True, False])
+        .group_by("code")
+        .agg(pl.col("text", "weight").first(), pl.col("rank").min(), pl.col("uses").sum())
+        .join(holders.group_by("code").agg(rows=pl.col("row").unique()), "code")
+        .with_columns(count=pl.col("rows").list.len(), first=pl.col("rows").list.min())
+    )
+    return phrases, parts.select("code", "whole").filter(pl.col("code") != pl.col("whole")).unique()
+
+
 def top_phrases(
     results: Sequence[list[Keyword]] | pl.Series, top: int = 10, rows: Iterable[int] | None = None
 ) -> list[Phrase]:
@@ -75,41 +96,20 @@ def top_phrases(
     uses = _uses(results, rows)
     if uses.is_empty():
         return []
-    spellings = uses.group_by("text").agg("row", uses=pl.len(), rank=pl.col("rank").min())
-    parts = _parts(spellings["text"].to_list())
-    spellings = spellings.hstack(parts.head(len(spellings)))
-    parts = parts.select("spelling", "code").join(spellings, "code", "semi")
-    holders = parts.join(spellings.select("spelling", "row"), "spelling").explode(
-        "row", empty_as_null=False
+    phrases, links = _tallies(uses)
+    outdone = (
+        links.join(phrases.select("code", "count"), "code")
+        .join(phrases.select(whole="code", longer="count"), "whole")
+        .filter(pl.col("longer") >= (_MOSTLY * pl.col("count")).clip(2))
     )
-    counts = holders.group_by("code").agg(pl.col("row").unique(), count=pl.col("row").n_unique())
-    links = parts.join(spellings.select("spelling", whole="code"), "spelling")
-    links = links.filter(pl.col("code") != pl.col("whole")).select("code", "whole").unique()
-    sized = links.join(counts.select("code", "count"), "code").join(
-        counts.select(whole="code", longer="count"), "whole"
+    merit = pl.col("weight") * pl.col("uses").sqrt() * pl.col("count").sqrt()
+    ranked = phrases.join(outdone, "code", "anti").sort(
+        pl.col("count") == 1, -merit, "rank", "first", "text"
     )
-    outdone = sized.filter(
-        pl.col("longer") >= _MOSTLY * pl.col("count"),
-        (pl.col("longer") > 1) | (pl.col("count") == 1),
-    )
-    commonest = spellings.sort("uses", "text", descending=[True, False]).unique(
-        "code", keep="first"
-    )
-    ranked = (
-        counts.join(outdone, "code", "anti")
-        .join(commonest.select("code", "text", "weight", "rank"), "code")
-        .sort(
-            pl.col("count") == 1,
-            -pl.col("weight") * pl.col("count"),
-            "rank",
-            pl.col("row").list.min(),
-            "text",
-        )
-    )
-    chosen = ranked[_apart(ranked["code"], links, top)].sort(
-        "count", descending=True, maintain_order=True
-    )
-    return [Phrase(*line) for line in chosen.select("text", pl.col("row").list.sort()).iter_rows()]
+    chosen = ranked[_apart(ranked["code"], links, top)]
+    chosen = chosen.sort("count", descending=True, maintain_order=True)
+    lines = chosen.select(pl.col("text").str.replace_all(r"\s+", " "), pl.col("rows").list.sort())
+    return [Phrase(*line) for line in lines.iter_rows()]
 
 
 def _apart(codes: pl.Series, links: pl.DataFrame, top: int) -> list[int]:
