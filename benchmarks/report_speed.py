@@ -36,12 +36,6 @@ def measure(data: Data) -> str:
     works = [
         ("Report", _REPORT_ROWS, "r.html", Outputs.write_report),
         ("Workbook, every sheet", _WORKBOOK_ROWS, "ours.xlsx", Outputs.write_table),
-        (
-            "XlsxWriter through polars, first sheet",
-            _WORKBOOK_ROWS,
-            "peer.xlsx",
-            lambda outputs, path: outputs.frame.write_excel(path),
-        ),
     ]
     lines = []
     with tempfile.TemporaryDirectory() as folder:

@@ -99,7 +99,7 @@ def _cell(value: Any) -> Any:
 
 
 def _rejoined(table: Table) -> Table:
-    """Make whole the long texts that `xlsx.writing_xlsx` spread over several columns."""
+    """Make whole the long texts that `xlsx.write_xlsx` spread over several columns."""
     columns = table.frame.to_dict()
     for name in table.frame.columns:
         part = 2

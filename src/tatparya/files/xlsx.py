@@ -1,163 +1,195 @@
-"""Writing XLSX workbooks in bounded memory: a frozen header, filters and fitted widths."""
+"""Writing XLSX workbooks: a frozen header, filters and fitted widths on every sheet."""
 
-import shutil
+import io
+import re
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from math import isfinite
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import polars as pl
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from tatparya.errors import TatparyaError
-from tatparya.files import xlsx_parts as parts
-from tatparya.files import xlsx_rows
-from tatparya.files.cells import as_strings, distinct_names
+from tatparya.files.cells import as_strings, cell_text, distinct_names, unnamed
 from tatparya.files.names import continuation
 from tatparya.files.pieces import MOST_COLUMNS
-from tatparya.files.xlsx_parts import Style
-from tatparya.files.xlsx_rows import CELL_LENGTH
-
-__all__ = ["CELL_LENGTH", "Style", "Workbook", "writing_xlsx"]
 
 SHEET_ROWS = 1_048_575  # below the header
-_BYTES_AT_ONCE = 8_000_000
-_ROWS_AT_ONCE = 50_000
-_LOST_AT_A_WRAP, _MOST_LINES = 2, 10
-_WIDTH_SAMPLE = 1000
+CELL_LENGTH = 32_767  # in UTF-16 units
+_DIGITS = 15
+_LONGEST_LIST = 255
 _WIDEST, _WIDEST_FRACTION = 60, 11
+_LINE, _MOST_LINES = 17, 10  # points, with room for vowel signs
+_CODES = re.compile("(?:_x[0-9a-fA-F]{4}){2}_").search
+_TOP = {"valign": "top"}
+_FORMATS = {
+    int: "0",
+    date: "yyyy-mm-dd",
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
 
-Add = Callable[[pl.DataFrame], None]
+
+@dataclass(frozen=True)
+class Sheet:
+    """`choices` are drop-down lists by column. `shares` are columns shown as percentages."""
+
+    frame: pl.DataFrame
+    title: str | None = None
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    shares: Sequence[str] = ()
+    wrapped: str | None = None
+    hidden: bool = False
 
 
 @contextmanager
-def writing_xlsx(path: Path) -> Iterator[Add]:
-    """Give a function that takes one frame after another, all with the same columns."""
-    with Workbook.at(path) as book:
-        yield book.table()
+def writing_xlsx(path: Path) -> Iterator[Callable[[pl.DataFrame], None]]:
+    """Frames are held to the end, since a long text may yet add a column to the header."""
+    frames: list[pl.DataFrame] = []
+    yield frames.append
+    write_xlsx([Sheet(pl.concat(frames))], path)
 
 
-@dataclass
-class _Sheet:
-    """Rows wait in a scratch file, since a long text may yet add a column to the header."""
-
-    title: str
-    rows: IO[bytes]
-    height: int = 0
-
-
-@dataclass
-class _Table:
+def write_xlsx(sheets: Sequence[Sheet], path: Path) -> None:
     """A text too long for a cell goes on in columns at the end; rows go on in further sheets."""
-
-    title: str | None
-    scratch: Callable[[], IO[bytes]]
-    choices: Mapping[str, Sequence[str]]
-    styles: Mapping[str, Style]
-    hidden: bool
-    widths: dict[str, float] = field(default_factory=dict)
-    continued: list[tuple[str, int]] = field(default_factory=list)
-    sheets: list[_Sheet] = field(default_factory=list)
-
-    def add(self, frame: pl.DataFrame) -> None:
-        if not (self.sheets and self.sheets[0].height):
-            self.widths = {column.name: _width(column) for column in frame.get_columns()}
-        fitting = _BYTES_AT_ONCE * frame.height // max(int(frame.estimated_size()), 1)
-        step, start = min(max(fitting, 1), _ROWS_AT_ONCE), 0
-        while start < frame.height:
-            if self.sheets[-1].height == SHEET_ROWS:
-                self.begin_sheet()
-            sheet = self.sheets[-1]
-            part = frame.slice(start, min(step, SHEET_ROWS - sheet.height))
-            rows = xlsx_rows.rows(self._cells(part), sheet.height + 2, self._lines(part))
-            rows.write_csv(sheet.rows, include_header=False, quote_style="never")
-            sheet.height += part.height
-            start += part.height
-
-    def begin_sheet(self) -> None:
-        number = len(self.sheets) + 1
-        title = self.title if number == 1 else self.title and f"{self.title} {number}"
-        self.sheets.append(_Sheet(title or f"Sheet{number}", self.scratch()))
-
-    def _cells(self, frame: pl.DataFrame) -> list[pl.Series]:
-        columns, further = [], dict[tuple[str, int], pl.Series]()
-        for column in frame.get_columns():
-            first, *rest = xlsx_rows.cells(column, self.styles.get(column.name))
-            columns.append(first)
-            further |= {(column.name, part): cells for part, cells in enumerate(rest, 2)}
-        self.continued = list(dict.fromkeys([*self.continued, *further]))
-        if frame.width + len(self.continued) > MOST_COLUMNS:
-            raise TatparyaError(f"a workbook holds {MOST_COLUMNS:,} columns: write CSV or Parquet")
-        blank = columns[0].clear(frame.height)
-        return columns + [further.get(key, blank) for key in self.continued]
-
-    def _lines(self, frame: pl.DataFrame) -> pl.Series | None:
-        """How many lines a row's wrapped text takes. LibreOffice does not work that out."""
-        for name in frame.columns:
-            if self.styles.get(name) is Style.WRAPPED:
-                wraps = frame[name].str.len_chars() // int(self.widths[name] - _LOST_AT_A_WRAP)
-                return (1 + wraps + frame[name].str.count_matches("\n")).clip(1, _MOST_LINES)
-        return None
-
-    def header(self) -> list[pl.Series]:
-        names = distinct_names([*self.widths, *(continuation(*key) for key in self.continued)])
-        cells = next(xlsx_rows.cells(pl.Series(names, dtype=pl.String), Style.HEADER))
-        return [cells.slice(at, 1) for at in range(len(names))]
-
-    def outline(self, sheet: _Sheet) -> parts.Outline:
-        widths = [*self.widths.values(), *[_WIDEST] * len(self.continued)] or [_WIDEST]
-        choices = {at: self.choices[n] for at, n in enumerate(self.widths) if n in self.choices}
-        return parts.Outline(sheet.title, sheet.height + 1, widths, choices, self.hidden)
+    packed = io.BytesIO()
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        for sheet in sheets:
+            frame = _fitted(sheet.frame)
+            for number, start in enumerate(range(0, max(frame.height, 1), SHEET_ROWS), 1):
+                title = sheet.title if number == 1 else sheet.title and f"{sheet.title} {number}"
+                _Page(book, title, sheet).fill(frame.slice(start, SHEET_ROWS))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
 
 
-class Workbook:
-    def __init__(self, scratch: Callable[[], IO[bytes]]) -> None:
-        self._scratch = scratch
-        self._tables: list[_Table] = []
+def _fitted(frame: pl.DataFrame) -> pl.DataFrame:
+    pieces = {name: list(_pieces(column)) for name, column in unnamed(frame).items()}
+    names, columns = frame.columns, [parts[0] for parts in pieces.values()]
+    for name, parts in pieces.items():
+        names += [continuation(name, part) for part in range(2, len(parts) + 1)]
+        columns += parts[1:]
+    if len(columns) > MOST_COLUMNS:
+        raise TatparyaError(f"a workbook holds {MOST_COLUMNS:,} columns: write CSV or Parquet")
+    return pl.DataFrame(dict(zip(distinct_names(names), columns, strict=True)))
 
-    @classmethod
-    @contextmanager
-    def at(cls, path: Path) -> Iterator["Workbook"]:
-        """The file is written at the end, if no error escapes."""
-        with ExitStack() as stack:
-            book = cls(lambda: stack.enter_context(tempfile.TemporaryFile(dir=path.parent)))
-            yield book
-            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                book._pack(archive)
 
-    def table(
-        self,
-        title: str | None = None,
-        choices: Mapping[str, Sequence[str]] | None = None,
-        styles: Mapping[str, Style] | None = None,
-        hidden: bool = False,
-    ) -> Add:
-        """Begin a sheet, and give the function that adds rows. `choices` make drop-down lists."""
-        table = _Table(title, self._scratch, choices or {}, styles or {}, hidden)
-        table.begin_sheet()
-        self._tables.append(table)
-        return table.add
-
-    def _pack(self, archive: zipfile.ZipFile) -> None:
-        sheets = [(t, sheet, t.outline(sheet)) for t in self._tables for sheet in t.sheets]
-        for name, content in parts.package([outline for *_, outline in sheets]).items():
-            archive.writestr(name, content)
-        for at, (table, sheet, outline) in enumerate(sheets):
-            large = sheet.rows.seek(0, 2) > zipfile.ZIP64_LIMIT // 2
-            sheet.rows.seek(0)
-            with archive.open(parts.sheet_path(at), "w", force_zip64=large) as part:
-                part.write(parts.before_rows(outline).encode())
-                if table.widths:
-                    part.write(xlsx_rows.rows(table.header(), 1).item().encode())
-                shutil.copyfileobj(sheet.rows, part, _BYTES_AT_ONCE)
-                part.write(parts.after_rows(outline).encode())
+def _pieces(column: pl.Series) -> Iterator[pl.Series]:
+    """A column, then the columns that its long texts run on into."""
+    kind = column.dtype
+    if kind.is_numeric() or kind.is_temporal() or kind == pl.Boolean:
+        yield as_strings(column).cast(pl.Float64) if kind == pl.Float32 else column
+        return
+    texts = as_strings(column)
+    beyond_plane = texts.str.count_matches(r"[\x{10000}-\x{10ffff}]").fill_null(0)
+    if not (texts.str.len_chars() + beyond_plane > CELL_LENGTH).any():
+        yield column if kind == pl.Object else texts
+        return
+    step = CELL_LENGTH // 2 if beyond_plane.sum() else CELL_LENGTH
+    while texts.str.len_bytes().sum():
+        yield texts.str.head(step)
+        texts = texts.str.slice(step)
 
 
 def _width(column: pl.Series) -> float:
     """Room for the name beside its filter button, and for all but the longest texts."""
-    lengths = as_strings(column.head(_WIDTH_SAMPLE)).str.len_chars()
+    lengths = as_strings(column.head(1000)).str.len_chars()
     usual = lengths.filter(lengths > 0).quantile(0.9 if column.dtype == pl.String else 1) or 0
     room = min(usual, _WIDEST_FRACTION) if column.dtype.is_float() else usual
     return min(max(room + 2, len(column.name) + 5), _WIDEST)
+
+
+def _fits_a_list(labels: Sequence[str]) -> bool:
+    plain = all(label.isprintable() and not {",", '"'} & set(label) for label in labels)
+    return plain and 0 < len(",".join(labels)) <= _LONGEST_LIST
+
+
+class _Page:
+    """One worksheet."""
+
+    def __init__(self, book: Workbook, title: str | None, sheet: Sheet) -> None:
+        self.book, self.sheet, self.page = book, sheet, book.add_worksheet(title)
+        self.formats = {k: book.add_format({"num_format": v, **_TOP}) for k, v in _FORMATS.items()}
+
+    def fill(self, frame: pl.DataFrame) -> None:
+        page, wrapped = self.page, self.sheet.wrapped
+        if self.sheet.hidden:
+            page.hide()
+        page.freeze_panes(1, 0)
+        page.autofilter(0, 0, frame.height, frame.width - 1)
+        page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        heading = self.book.add_format({"bold": True, "bg_color": "#E4E9F2"})
+        for at, column in enumerate(frame.get_columns()):
+            self._lay_out(at, column)
+            self._text(0, at, column.name, heading)
+        heights = _heights(frame[wrapped]) if wrapped and wrapped in frame else None
+        for row, values in enumerate(frame.iter_rows(), 1):
+            if heights:
+                page.set_row(row, heights[row - 1])
+            for at, value in enumerate(values):
+                if type(value) is str:
+                    self._text(row, at, value)
+                elif value is not None:
+                    self._value(row, at, value)
+
+    def _lay_out(self, at: int, column: pl.Series) -> None:
+        """A cell with no format of its own takes its column's."""
+        style: dict[str, Any] = {"text_wrap": column.name == self.sheet.wrapped, **_TOP}
+        if column.name in self.sheet.shares:
+            style["num_format"] = "0.0%"
+        self.page.set_column(at, at, _width(column), self.book.add_format(style))
+        labels = list(self.sheet.choices.get(column.name, ()))
+        if len(column) and _fits_a_list(labels):
+            self.page.data_validation(
+                1, at, len(column), at, {"validate": "list", "source": labels}
+            )
+
+    def _text(self, row: int, at: int, text: str, style: Any = None) -> None:
+        # The library takes the first for markup, and escapes only one of two codes that overlap.
+        if (text.startswith("<r>") and text.endswith("</r>")) or ("_x" in text and _CODES(text)):
+            runs = filter(None, re.split("(?<=_)", text[2:]))
+            self.page.write_rich_string(row, at, text[0], text[1], *runs)
+        elif text:
+            self.page.write_string(row, at, text, style)
+
+    def _value(self, row: int, at: int, value: Any) -> None:
+        """A value that Excel would round, or cannot hold, is written as text."""
+        style = self.formats.get(type(value))
+        if isinstance(value, bool):
+            self.page.write_boolean(row, at, value)
+        elif _is_exact_number(value):
+            self.page.write_number(row, at, value, style)
+        elif (
+            isinstance(value, date | time | timedelta)
+            and getattr(value, "year", 1901) > 1900
+            and getattr(value, "tzinfo", None) is None
+        ):
+            self.page.write_datetime(row, at, value, style)
+        else:
+            self._text(row, at, cell_text(value))
+
+
+def _heights(texts: pl.Series) -> list[int]:
+    """The room that wrapped texts take. LibreOffice does not work that out."""
+    lines = 1 + texts.str.len_chars() // int(_width(texts) - 2) + texts.str.count_matches("\n")
+    return (lines.clip(1, _MOST_LINES) * _LINE).to_list()
+
+
+def _is_exact_number(value: Any) -> bool:
+    if isinstance(value, float):
+        return isfinite(value)
+    if isinstance(value, Decimal):
+        return len(value.as_tuple().digits) <= _DIGITS
+    return isinstance(value, int) and abs(value) < 10**_DIGITS

@@ -6,12 +6,12 @@ import polars as pl
 
 from tatparya.atomic import replacing
 from tatparya.files import ledger
-from tatparya.files.xlsx import Style, Workbook
+from tatparya.files.xlsx import Sheet, write_xlsx
 from tatparya.report.survey import NEGATIVE, SIDES, Survey, is_own
 
 REVIEW_ROWS = 1000
 _PLACES, _TERMS = 20, 8
-_STYLES = {"text": Style.WRAPPED, "share": Style.PERCENT, "negative share": Style.PERCENT}
+_SHARES = ("share", "negative share")
 
 
 def write(frame: pl.DataFrame, columns: dict[str, str], survey: Survey, path: Path) -> None:
@@ -23,12 +23,13 @@ def write(frame: pl.DataFrame, columns: dict[str, str], survey: Survey, path: Pa
         (ledger.COPIES, "duplicate_of", _copies),
         (ledger.REVIEW, "sentiment", _review),
     ]
-    with replacing(path) as draft, Workbook.at(draft) as book:
-        book.table(ledger.RESULTS, {columns["sentiment"]: labels} if labels else {})(frame)
-        for title, needed, make in further:
-            if survey.has(needed):
-                book.table(title, {ledger.CORRECTED: labels}, _STYLES)(make(survey))
-        book.table(ledger.TITLE, hidden=True)(_ledger(survey, columns).frame())
+    sheets = [Sheet(frame, ledger.RESULTS, {columns["sentiment"]: labels} if labels else {})]
+    for title, needed, make in further:
+        if survey.has(needed):
+            sheets.append(Sheet(make(survey), title, {ledger.CORRECTED: labels}, _SHARES, "text"))
+    sheets.append(Sheet(_ledger(survey, columns).frame(), ledger.TITLE, hidden=True))
+    with replacing(path) as draft:
+        write_xlsx(sheets, draft)
 
 
 def _name(survey: Survey, rows: pl.Expr) -> pl.Expr:
