@@ -30,7 +30,6 @@ _TASKS = {
     "transliterate": 10_000,
     "senses": 100,
 }
-_SINGLE = 30
 
 
 def _python(*arguments: str, given: bytes = b"") -> float:
@@ -63,6 +62,13 @@ def _post(port: int, path: str, bodies: list[dict[str, object]]) -> float:
         return seconds(send, 1)
 
 
+def _one_request(port: int, task: str, texts: list[str]) -> str:
+    """In milliseconds."""
+    if task == "duplicates":
+        return ""
+    return figure(1000 * _post(port, f"/api/{task}", [{"text": t} for t in texts]) / len(texts))
+
+
 def _batches(port: int, task: str, texts: list[str]) -> float:
     path = f"/api/{task}" + "/batch" * (task != "duplicates")
     starts = range(0, len(texts), MOST_TEXTS)
@@ -71,9 +77,9 @@ def _batches(port: int, task: str, texts: list[str]) -> float:
 
 def measure(data: Data, scale: float = 1) -> str:
     many, most = round(10_000 * scale), round(1_000_000 * scale)
-    short, long = comments(data, most + many + 200), articles(data, max(round(30 * scale), 5))
+    short, long = comments(data, most + many + 300), articles(data, max(round(30 * scale), 5))
     # The server remembers words, so each of its figures comes from other texts.
-    single, hundred, short = short[:_SINGLE], short[100:200], short[200:]
+    single, warming, hundred, short = short[:30], short[30:200], short[200:300], short[300:]
     batches = {"100 comments": hundred, f"{many:,} comments": short[:many]}
     batches |= {f"{most:,} comments": short[many:], f"{len(long)} articles": long}
 
@@ -92,12 +98,9 @@ def measure(data: Data, scale: float = 1) -> str:
     requests = []
     with serving() as server:
         for task in _TASKS:
-            bodies: list[dict[str, object]] = [{"text": text} for text in single]
-            one = task != "duplicates" and _post(server.port, f"/api/{task}", bodies)
-            milliseconds = one and figure(1000 * one / _SINGLE)
-            requests.append(
-                [task, milliseconds, *rates(task, partial(_batches, server.port, task))]
-            )
+            _batches(server.port, task, sample(warming, _TASKS[task] // 5))  # Starts its worker.
+            cells = rates(task, partial(_batches, server.port, task))
+            requests.append([task, _one_request(server.port, task, single), *cells])
     start = min(_python("-c", "import tatparya") for _ in range(3))
     return f"""\
 `python -c "import tatparya"` takes {start:.3f} s, against a target of 0.2.

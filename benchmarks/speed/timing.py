@@ -55,7 +55,7 @@ def cold_seconds(data: Data, work: Callable[[], object]) -> float:
 
 def sample(texts: list[str], amount: int) -> list[str]:
     """The first `amount` comments, or as much text in articles."""
-    is_article = texts[0].count(" ") > ARTICLE_WORDS // 2
+    is_article = min(text.count(" ") for text in texts[:5]) > ARTICLE_WORDS // 2
     return texts[: max(amount // ARTICLE_COMMENTS, 5) if is_article else amount]
 
 
