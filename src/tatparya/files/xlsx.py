@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from decimal import Decimal
 from math import isfinite
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import escape
 
 import polars as pl
 from xlsxwriter import Workbook
@@ -121,6 +123,7 @@ class _Page:
 
     def __init__(self, book: Workbook, title: str | None, sheet: Sheet) -> None:
         self.book, self.sheet, self.page = book, sheet, book.add_worksheet(title)
+        self.page.xls_strmax = sys.maxsize  # Texts are fitted already, and markup does not count.
         self.formats = {k: book.add_format({"num_format": v, **_TOP}) for k, v in _FORMATS.items()}
 
     def fill(self, frame: pl.DataFrame) -> None:
@@ -159,9 +162,9 @@ class _Page:
     def _text(self, row: int, at: int, text: str, style: Any = None) -> None:
         # The library takes the first for markup, and escapes only one of two codes that overlap.
         if (text.startswith("<r>") and text.endswith("</r>")) or ("_x" in text and _CODES(text)):
-            runs = filter(None, re.split("(?<=_)", text[2:]))
-            self.page.write_rich_string(row, at, text[0], text[1], *runs)
-        elif text:
+            runs = map(escape, re.findall("[^_]+|_", text))
+            text = "".join(f'<r><t xml:space="preserve">{run}</t></r>' for run in runs)
+        if text:
             self.page.write_string(row, at, text, style)
 
     def _value(self, row: int, at: int, value: Any) -> None:
