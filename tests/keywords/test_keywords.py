@@ -158,6 +158,7 @@ def test_remembered_words_are_bounded(monkeypatch):
     expected = phrases("The battery life and the screen")
     assert phrases("a box") == ["box"]
     assert len(lexicon()._remembered) == 2
+    assert phrases("x" * 5000) == [] and max(map(len, lexicon()._remembered)) < 50
     assert phrases("The battery life and the screen") == expected
 
 

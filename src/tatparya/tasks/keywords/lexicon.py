@@ -94,6 +94,7 @@ class Lexicon:
 
     def facts(self, keys: list[str]) -> np.ndarray:
         """A record of `FACTS` for each folded token."""
+        keys = [key[: _LONGEST_WORD + 1] for key in keys]  # A long link is not worth remembering.
         remembered = self._remembered
         if len(remembered) > _ROOM:
             remembered = self._remembered = {}
