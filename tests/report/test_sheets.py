@@ -51,7 +51,7 @@ def test_our_workbook_is_an_input_whatever_its_column_is_called(cli, tmp_path):
 
 
 def test_a_long_text_may_first_come_in_a_later_frame(tmp_path):
-    texts = ["short", "\x01_x0041_x0042_\r\n", "ಕ😀" * 30_000, f"<r>\x02{'&' * 9000}</r>"]
+    texts = ["short", "\x01_x0041__x0042_\r\n", "ಕ😀" * 30_000, f"<r>\x02{'&' * 9000}</r>"]
     with xlsx.writing_xlsx(tmp_path / "out.xlsx") as add:
         for text in texts:
             add(pl.DataFrame({"text": [text], "n": [1]}))

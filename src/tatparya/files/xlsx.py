@@ -1,8 +1,6 @@
 """Writing XLSX workbooks: a frozen header, filters and fitted widths on every sheet."""
 
 import io
-import re
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,7 +10,6 @@ from decimal import Decimal
 from math import isfinite
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
 import polars as pl
 from xlsxwriter import Workbook
@@ -29,7 +26,6 @@ _DIGITS = 15
 _LONGEST_LIST = 255
 _WIDEST, _WIDEST_FRACTION = 60, 11
 _LINE, _MOST_LINES = 17, 10  # points, with room for vowel signs
-_CODES = re.compile("(?:_x[0-9a-fA-F]{4}){2}_").search
 _TOP = {"valign": "top"}
 _FORMATS = {
     int: "0",
@@ -123,7 +119,6 @@ class _Page:
 
     def __init__(self, book: Workbook, title: str | None, sheet: Sheet) -> None:
         self.book, self.sheet, self.page = book, sheet, book.add_worksheet(title)
-        self.page.xls_strmax = sys.maxsize  # Texts are fitted already, and markup does not count.
         self.formats = {k: book.add_format({"num_format": v, **_TOP}) for k, v in _FORMATS.items()}
 
     def fill(self, frame: pl.DataFrame) -> None:
@@ -136,16 +131,16 @@ class _Page:
         heading = self.book.add_format({"bold": True, "bg_color": "#E4E9F2"})
         for at, column in enumerate(frame.get_columns()):
             self._lay_out(at, column)
-            self._text(0, at, column.name, heading)
+            page.write_string(0, at, column.name, heading)
         heights = _heights(frame[wrapped]) if wrapped and wrapped in frame else None
         for row, values in enumerate(frame.iter_rows(), 1):
             if heights:
                 page.set_row(row, heights[row - 1])
             for at, value in enumerate(values):
-                if type(value) is str:
-                    self._text(row, at, value)
-                elif value is not None:
+                if type(value) is not str:
                     self._value(row, at, value)
+                elif value:
+                    page.write_string(row, at, value)
 
     def _lay_out(self, at: int, column: pl.Series) -> None:
         """A cell with no format of its own takes its column's."""
@@ -159,16 +154,10 @@ class _Page:
                 1, at, len(column), at, {"validate": "list", "source": labels}
             )
 
-    def _text(self, row: int, at: int, text: str, style: Any = None) -> None:
-        # The library takes the first for markup, and escapes only one of two codes that overlap.
-        if (text.startswith("<r>") and text.endswith("</r>")) or ("_x" in text and _CODES(text)):
-            runs = map(escape, re.findall("[^_]+|_", text))
-            text = "".join(f'<r><t xml:space="preserve">{run}</t></r>' for run in runs)
-        if text:
-            self.page.write_string(row, at, text, style)
-
     def _value(self, row: int, at: int, value: Any) -> None:
         """A value that Excel would round, or cannot hold, is written as text."""
+        if value is None:
+            return
         style = self.formats.get(type(value))
         if isinstance(value, bool):
             self.page.write_boolean(row, at, value)
@@ -180,8 +169,8 @@ class _Page:
             and getattr(value, "tzinfo", None) is None
         ):
             self.page.write_datetime(row, at, value, style)
-        else:
-            self._text(row, at, cell_text(value))
+        elif text := cell_text(value):
+            self.page.write_string(row, at, text)
 
 
 def _heights(texts: pl.Series) -> list[int]:
