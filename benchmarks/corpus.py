@@ -57,9 +57,10 @@ def _forms(form: Forms) -> Sequence[str]:
 
 
 def _by_turns(streams: list[Iterator[str]], count: int) -> list[str]:
-    seen: set[str] = set()
-    texts = chain.from_iterable(zip(*streams, strict=True))
-    return list(islice((text for text in texts if text not in seen and not seen.add(text)), count))
+    texts, distinct = chain.from_iterable(zip(*streams, strict=True)), dict[str, None]()
+    while len(distinct) < count:
+        distinct.update(dict.fromkeys(islice(texts, count - len(distinct))))
+    return list(distinct)
 
 
 @cache

@@ -33,7 +33,6 @@ def _word_caches(data: Data) -> list[Callable[[], None]]:
         task.run(_WARMING)
         task.run(many[: task.most // 10])
     found = gc.get_objects()
-    gc.freeze()
     return [each.clear for each in found if type(each) is Memo] + [
         each.cache_clear
         for each in found

@@ -92,9 +92,9 @@ def run_words(
     model: Source = None,
 ) -> list[list[Token]]:
     """Sentences already cut into words. Offsets are into the words joined by spaces."""
-    check_length(max((sum(map(len, sentence)) for sentence in sentences), default=0))
     words = Words.of(sentences)
     sizes = words.joined.lengths.take(words.ids)
+    check_length(int(words.count(sizes).max(initial=0)))
     passed = bounds_of(sizes + 1)
     starts = passed[:-1] - passed[bounds_of(words.lengths)[:-1]].repeat(words.lengths)
     spans = [chain.from_iterable(sentences), starts.tolist(), (starts + sizes).tolist()]
