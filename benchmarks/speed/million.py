@@ -24,11 +24,11 @@ def measure(data: Data, scale: float = 1) -> str:
         if (count := round(task.most * scale)) > 10_000 * scale:
             texts = mixed[:count] if len(task.forms) == 5 else comments(data, count, task.forms)
             spent = cold_seconds(data, partial(_in_calls, task, texts))
-            theirs = peer_rate(data, task, texts[-task.peer_sample :])
+            theirs = peer_rate(data, task, texts)
             rows.append([task.name, count, spent, cell(count / spent, theirs)])
     return f"""\
 As [above](#speed), in calls of {_A_CALL:,} comments whose results are dropped; duplicates are
 sought in one call. All {len(mixed):,} comments have {words:,} different words between spaces.
-The slower tasks read fewer, and a peer reads a sample from the end.
+The slower tasks read fewer, and a peer reads a sample.
 
 {table(["Task", "Comments", "Seconds", "A second"], rows)}"""

@@ -45,8 +45,8 @@ runs of real sentences, {ARTICLE_WORDS} words long. When a form's rows run out, 
 start of one and the end of another, with one word in {COINED_EVERY} coined the same way, so the
 vocabulary keeps growing.
 
-**The peers** read at most this many of the comments, or as much text in articles: {samples}.
-{SAMPLED} marks a figure of ours from such a sample.
+**The peers** read a random sample of at most this many of the comments, or as much text in
+articles: {samples}. {SAMPLED} marks a figure of ours from such a sample.
 
 - fastText is the `floret` build with character 2- to 5-grams. model2vec and SemHash get our
   table.

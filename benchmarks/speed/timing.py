@@ -1,6 +1,7 @@
 """Timing with the models loaded and the caches cold."""
 
 import gc
+import random
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
@@ -53,9 +54,10 @@ def cold_seconds(data: Data, work: Callable[[], object]) -> float:
 
 
 def sample(texts: list[str], amount: int) -> list[str]:
-    """The first `amount` comments, or as much text in articles."""
+    """At most `amount` comments drawn at random, or as much text in articles."""
     is_article = min(text.count(" ") for text in texts[:5]) > ARTICLE_WORDS // 2
-    return texts[: max(amount // ARTICLE_COMMENTS, 5) if is_article else amount]
+    count = max(amount // ARTICLE_COMMENTS, 5) if is_article else amount
+    return random.Random(0).sample(texts, count) if count < len(texts) else texts
 
 
 def rate(data: Data, run: Callable[[list[str]], object], texts: list[str]) -> float:
