@@ -42,6 +42,7 @@ PARTS = {
     "hbtsg": "HBTSG",
     "duplicates": "Duplicates",
     "duplicates_speed": "Duplicate speed",
+    "duplicates_million": "Duplicates in a million rows",
     "server_speed": "Server speed",
     "server_load": "Server under load",
     "speed.sizes": "Speed",

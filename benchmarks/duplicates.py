@@ -1,19 +1,20 @@
 """Copies found and look-alikes kept apart, beside datasketch's MinHash LSH."""
 
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations
-from pathlib import Path
 
 import tatparya as tp
-from benchmarks.copies import COPIES, LOOK_ALIKES, edited
-from benchmarks.tools import table
-from training.data import Data, read_rows
+from benchmarks.tools import cases, table
+from training.copies import collections
+from training.copies.changes import COPIES, LOOK_ALIKES, changed
+from training.data import Data
 
 Pairs = set[tuple[int, int]]
 Finder = Callable[[Sequence[str]], Pairs]
 
-CASES = Path(__file__).parents[1] / "tests" / "cases" / "copies.jsonl"
 COLLECTIONS = {
     "dblp-acm": ("all", "0.90"),
     "clough-stevenson": ("all", "0.87"),
@@ -21,14 +22,15 @@ COLLECTIONS = {
 }
 PEER_THRESHOLD = 0.7
 PEER = f"datasketch's MinHash LSH (128 hashes of lower-case words, threshold {PEER_THRESHOLD})"
+_PAIRS_A_SET = 600
 
 
 def pairs_in(groups: Iterable[list[int]]) -> Pairs:
     return {pair for group in groups for pair in combinations(group, 2)}
 
 
-def by_tatparya(texts: Sequence[str]) -> Pairs:
-    return pairs_in(tp.duplicates(texts).groups)
+def by_tatparya(texts: Sequence[str], accurate: bool = False) -> Pairs:
+    return pairs_in(tp.duplicates(texts, accurate=accurate).groups)
 
 
 def by_datasketch(texts: Sequence[str]) -> Pairs:
@@ -42,44 +44,17 @@ def by_datasketch(texts: Sequence[str]) -> Pairs:
     return found
 
 
-def merged(find: Finder, pairs: Sequence[tuple[str, str]]) -> float:
-    """The share of the pairs that are put together when all their texts are one collection."""
-    found = find([text for pair in pairs for text in pair])
-    return 100 * sum((2 * at, 2 * at + 1) in found for at in range(len(pairs))) / len(pairs)
+by_accurate = partial(by_tatparya, accurate=True)
 
 
 def f1(found: Pairs, wanted: Pairs) -> float:
     return 2 * len(found & wanted) / (len(found) + len(wanted))
 
 
-def _edits(data: Data) -> str:
-    sentences = data.texts("duplicates/ntrex", "sentences")[::10]
-    articles = data.texts("duplicates/ntrex", "documents")[::5]
-    rows = [
-        [
-            edit.__name__.replace("_", " "),
-            "all" if edit in COPIES else "none",
-            *(
-                merged(find, edited(texts, edit))
-                for texts in (sentences, articles)
-                for find in (by_tatparya, by_datasketch)
-            ),
-        ]
-        for edit in COPIES + LOOK_ALIKES
-    ]
-    return table(["Edit", "Should merge", "Sentences", "peer", "Articles", "peer"], rows)
-
-
-def _cases() -> str:
-    kinds = defaultdict(list)
-    for case in read_rows(CASES):
-        kinds["copies" if case["duplicate"] else "not copies"].append((case["a"], case["b"]))
-    targets = {"copies": "at least 80", "not copies": "at most 5"}
-    rows = [
-        [kind, targets[kind], merged(by_tatparya, pairs), merged(by_datasketch, pairs)]
-        for kind, pairs in kinds.items()
-    ]
-    return table(["Pairs", "Target", "tatparya", "peer"], rows)
+def _together(find: Finder, pairs: Sequence[tuple[str, str]]) -> float:
+    """The per cent of the pairs that are merged when all their texts are one collection."""
+    found = find([text for pair in pairs for text in pair])
+    return 100 * sum((2 * at, 2 * at + 1) in found for at in range(len(pairs))) / len(pairs)
 
 
 def _collections(data: Data) -> str:
@@ -89,23 +64,110 @@ def _collections(data: Data) -> str:
         for at, record in enumerate(records):
             groups[record["group"]].append(at)
         texts, wanted = [record["text"] for record in records], pairs_in(groups.values())
-        rows.append([name, target, *(f1(f(texts), wanted) for f in (by_tatparya, by_datasketch))])
-    return table(["Set", "Target", "tatparya", "peer"], rows, digits=2)
+        found = by_tatparya(texts)
+        shares = [len(found & wanted) / max(len(pairs), 1) for pairs in (found, wanted)]
+        peers = [f1(find(texts), wanted) for find in (by_accurate, by_datasketch)]
+        rows.append([name, target, f1(found, wanted), *shares, *peers])
+    return table(
+        ["Set", "Target", "F1", "precision", "recall", "F1, accurate", "F1, peer"], rows, digits=3
+    )
+
+
+def _cases() -> str:
+    rows = []
+    for copy, name, target in (
+        (True, "copies", "80, accurate 90"),
+        (False, "not copies", "at most 5"),
+    ):
+        pairs = [(case["a"], case["b"]) for case in cases("copies") if case["duplicate"] == copy]
+        finders = (by_tatparya, by_accurate, by_datasketch)
+        shares = [100 * sum(bool(find(pair)) for pair in pairs) / len(pairs) for find in finders]
+        rows.append([f"{len(pairs)} {name}", target, *shares])
+    return table(["Pairs", "Target", "tatparya", "accurate", "peer"], rows)
+
+
+def _paraphrases(data: Data) -> str:
+    rows = []
+    for name in ("mrpc", "paws"):
+        records = data.rows(f"duplicates/{name}", "test")[:_PAIRS_A_SET]
+        by_label = [
+            [(row["a"], row["b"]) for row in records if row["label"] == label] for label in (1, 0)
+        ]
+        rows.append(
+            [
+                name,
+                *(
+                    _together(find, pairs)
+                    for pairs in by_label
+                    for find in (by_tatparya, by_datasketch)
+                ),
+            ]
+        )
+    return table(["Set", "Paraphrases", "peer", "Others", "peer"], rows)
+
+
+def _edits(data: Data) -> str:
+    sets = [
+        data.texts("duplicates/ntrex", "sentences")[::10],
+        data.texts("duplicates/ntrex", "documents")[::4],
+    ]
+    rows = []
+    for change in COPIES + LOOK_ALIKES:
+        row: list[object] = [
+            change.__name__.replace("_", " "),
+            "all" if change in COPIES else "none",
+        ]
+        for texts in sets:
+            chance, forms = random.Random(0), tp.language(texts)
+            made = [
+                (text, changed(text, form, change, chance))
+                for text, form in zip(texts, forms, strict=True)
+                if form != "und"
+            ]
+            pairs = [(text, copy) for text, copy in made if copy]
+            row += [_together(find, pairs) for find in (by_tatparya, by_datasketch)]
+        rows.append(row)
+    return table(["Edit", "Should merge", "Sentences", "peer", "Articles", "peer"], rows)
+
+
+def _generated(data: Data) -> str:
+    rows = []
+    for make in collections.MAKERS:
+        texts, groups = collections.collection(data, make)
+        found, wanted = by_tatparya(texts), pairs_in(groups)
+        rows.append(
+            [
+                make.__name__,
+                len(texts),
+                str(len(wanted)),
+                str(len(found & wanted)),
+                str(len(found - wanted)),
+            ]
+        )
+    return table(["Collection", "Texts", "Pairs", "Found", "False"], rows)
 
 
 def measure(data: Data) -> str:
     return f"""The peer is {PEER}. Both use one setting throughout.
 
-Per cent of pairs merged, for NTREX texts in the three languages and their generated edits.
-`renamed` changes a capitalised word, so it applies mostly to English.
+Pairwise F1 on references from two catalogues, plagiarised answers, and articles in three languages.
 
-{_edits(data)}
+{_collections(data)}
 
-Per cent of the model-written pairs of tests/cases/copies.jsonl merged. Its copies include reworded,
-transliterated and translated ones, which the default does not look for.
+Per cent merged of the model-written pairs of tests/cases/copies.jsonl, each pair on its own.
 
 {_cases()}
 
-Pairwise F1 on collections whose duplicates are mostly reformatted, rewritten or translated.
+Per cent merged of the first {_PAIRS_A_SET} test pairs of two paraphrase sets. PAWS's others are its
+paraphrases' words in another order.
 
-{_collections(data)}"""
+{_paraphrases(data)}
+
+Per cent merged of NTREX texts in the three languages and their generated edits. `renamed` changes
+a capitalised word, so it applies mostly to English.
+
+{_edits(data)}
+
+Dev: the generated collections of training/copies/collections.py, on which the rules were chosen.
+
+{_generated(data)}"""

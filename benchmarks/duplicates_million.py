@@ -1,0 +1,51 @@
+"""A million rows searched for copies, each time in a process of its own. It takes some minutes."""
+
+import random
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import tatparya as tp
+from benchmarks.duplicates_speed import real_texts
+from benchmarks.tools import table
+from training.copies.changes import mistyped
+from training.data import Data
+
+ROWS = 1_000_000
+_COPY_EVERY = 10
+
+
+def _search(data: Data, flooded: bool) -> list[object]:
+    real, chance = [text.split() for text in real_texts(data)], random.Random(0)
+    texts: list[str] = []
+    for at in range(ROWS // 2 if flooded else ROWS):
+        if at % _COPY_EVERY == 1:
+            words = mistyped(texts[-1].split(), "en", chance) or texts[-1].split()
+        else:
+            a, b = chance.choices(real, k=2)
+            words = a[: len(a) // 2 + 1] + b[len(b) // 2 :]
+        texts.append(" ".join(words))
+    copies = range(1, len(texts), _COPY_EVERY)
+    texts += ["Please share this message with all of your friends"] * (ROWS - len(texts))
+    del real
+    start, used = time.perf_counter(), time.process_time()
+    found = tp.duplicates(texts)
+    times = time.perf_counter() - start, time.process_time() - used
+    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    firsts = {position: group[0] for group in found.groups for position in group}
+    merged = sum(at in firsts and firsts[at] == firsts.get(at - 1) for at in copies)
+    return [*times, gigabytes, 100 * merged / len(copies), max(map(len, found.groups))]
+
+
+def measure(data: Data) -> str:
+    rows = []
+    for name, flooded in (("A tenth are copies", False), ("Half are one text", True)):
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            rows.append([name, *process.submit(_search, data, flooded).result()])
+    header = ["Rows", "Seconds", "Processor seconds", "Peak GB", "Copies found, %", "Largest group"]
+    return f"""`tp.duplicates` on {ROWS:,} rows, each joined from halves of two real texts, so that many
+share a passage. Planted copies have typing errors. Memory includes the texts. The targets are 600
+seconds and 4 GB.
+
+{table(header, rows)}"""

@@ -1,0 +1,179 @@
+"""For many pairs of short passages at once, how well each word is matched in the other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tatparya.tasks.duplicates.lexicon import Lexicon
+from tatparya.tasks.duplicates.words import NUMBER, ROMANISED, Words
+
+SYNONYM = 0.8
+_VARIANT = 0.96  # The vectors of one word's romanised spellings are this close.
+_INFLECTED = 0.65
+_WORDS_AT_ONCE = 4096
+_STEP = 4
+
+
+class Side(NamedTuple):
+    """One passage of each pair: the words of pair `i` are `starts[i]:starts[i + 1]`."""
+
+    starts: np.ndarray
+    words: np.ndarray  # positions in `Words`
+    literal: np.ndarray  # the other passage has this word, perhaps mistyped, inflected or split
+    heard: np.ndarray  # how nearly it has the word's sound in another spelling, from 0 to 1
+    meant: np.ndarray  # the cosine to its nearest word
+    best: np.ndarray  # the best of these, or of a synonym
+    partner: np.ndarray  # the place of the best match in the other passage
+
+    def of(self, pair: int) -> "Side":
+        part = slice(self.starts[pair], self.starts[pair + 1])
+        return Side(self.starts[:0], *(values[part] for values in self[1:]))
+
+    def among(self, pairs: np.ndarray) -> "Side":
+        starts, at = _spread(np.column_stack([self.starts[pairs], self.starts[pairs + 1]]))
+        return Side(starts, *(values[at] for values in self[1:]))
+
+    def totals(self, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
+        return pool.reduceat(values.astype(np.float32), self.starts[:-1])
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+
+def align(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> tuple[Side, Side]:
+    """`a` and `b` have a row for each pair: where its passage starts and stops. None is empty."""
+    sides = _blank(a), _blank(b)
+    widths = [-(-side.sizes // _STEP) * _STEP for side in sides]
+    shapes = widths[0] << 16 | widths[1]
+    for shape in np.unique(shapes).tolist():
+        pairs, sizes = np.flatnonzero(shapes == shape), (shape >> 16, shape & 0xFFFF)
+        for part in np.array_split(pairs, -(-len(pairs) * max(sizes) // _WORDS_AT_ONCE)):
+            # A short passage is padded with its last word, which changes no best match.
+            slots = [
+                np.minimum(
+                    side.starts[part, None] + np.arange(size), side.starts[part + 1, None] - 1
+                )
+                for side, size in zip(sides, sizes, strict=True)
+            ]
+            grids = _grids(words, lexicon, sides[0].words[slots[0]], sides[1].words[slots[1]])
+            _keep_best(sides[0], slots[0], [grid.transpose(0, 2, 1) for grid in grids])
+            _keep_best(sides[1], slots[1], grids)
+    return sides
+
+
+def _spread(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each range begins when they are laid end to end, and all their numbers."""
+    sizes = ranges[:, 1] - ranges[:, 0]
+    starts = np.append(0, np.cumsum(sizes))
+    return starts, np.arange(starts[-1]) + np.repeat(ranges[:, 0] - starts[:-1], sizes)
+
+
+def _blank(ranges: np.ndarray) -> Side:
+    starts, words = _spread(ranges)
+    types = (bool, np.float32, np.float32, np.float32, np.int64)
+    return Side(starts, words, *(np.zeros(len(words), kind) for kind in types))
+
+
+def _keep_best(side: Side, slots: np.ndarray, grids: list[np.ndarray]) -> None:
+    """The grids' middle axis is the other passage."""
+    literal, heard, meant, best = grids
+    side.literal[slots] = literal.any(axis=1)
+    side.heard[slots] = heard.max(axis=1) / np.float32(10)
+    side.meant[slots] = meant.max(axis=1)
+    partners = best.argmax(axis=1)
+    side.partner[slots] = partners
+    side.best[slots] = np.take_along_axis(best, partners[:, None], 1)[:, 0]
+
+
+def _equal(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return values[a][:, :, None] == values[b][:, None]
+
+
+def _grids(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
+    """Each word of `a` against each of `b`: literal, heard (in tenths), meant and best."""
+    meant = lexicon.vectors[lexicon.keys[a]] @ lexicon.vectors[lexicon.keys[b]].transpose(0, 2, 1)
+    one_script = _equal(lexicon.scripts, a, b)
+    romanised = (
+        ROMANISED[words.forms[words.rows[a[:, 0]]]] & ROMANISED[words.forms[words.rows[b[:, 0]]]]
+    )
+    literal = _equal(words.codes, a, b)
+    literal |= (
+        (meant >= _VARIANT) & one_script & _equal(words.roles, a, b) & _plain(words, a)[:, :, None]
+    )
+    _add_respelt(words, lexicon, a, b, literal, meant)
+    heard = _heard(words, lexicon, a, b) * (~one_script | romanised[:, None, None])
+    best = np.maximum(meant, heard * np.float32(0.085))
+    np.maximum(best, _synonyms(lexicon, a, b) * np.float32(SYNONYM), out=best)
+    np.minimum(best, 0.99, out=best)
+    best[literal] = 1
+    return [literal, heard, meant, best]
+
+
+def _plain(words: Words, at: np.ndarray) -> np.ndarray:
+    return words.roles[at] != NUMBER
+
+
+def _add_respelt(
+    words: Words,
+    lexicon: Lexicon,
+    a: np.ndarray,
+    b: np.ndarray,
+    literal: np.ndarray,
+    meant: np.ndarray,
+) -> None:
+    """Match the words that are left if they are split, joined, mistyped or inflected."""
+    left_a, left_b = ~literal.max(axis=2), ~literal.max(axis=1)
+    pair, i, j = np.nonzero(_equal(lexicon.initials, a, b) & (left_a[:, :, None] | left_b[:, None]))
+    here, there = a[pair, i], b[pair, j]
+    sums, last = lexicon.letter_sums, len(lexicon.letter_sums) - 1
+    for one, two, step in ((there, here, (1, 0)), (here, there, (0, 1))):
+        following = np.minimum(two + 1, last)
+        joined = (sums[two] + sums[following] == sums[one]) & _plain(words, one)
+        joined &= (i + step[0] < a.shape[1]) & (j + step[1] < b.shape[1])
+        literal[pair[joined], i[joined], j[joined]] = True
+        literal[pair[joined], i[joined] + step[0], j[joined] + step[1]] = True
+    differing = np.bitwise_count(lexicon.letter_sets[here] ^ lexicon.letter_sets[there])
+    close = (differing <= 2) & (np.abs(lexicon.lengths[here] - lexicon.lengths[there]) <= 1)
+    close &= ~(lexicon.known[here] & lexicon.known[there]) | (differing <= 1) & (
+        lexicon.lengths[here] > 3
+    )
+    close |= meant[pair, i, j] > _INFLECTED
+    close &= (left_a[pair, i] | ~lexicon.known[here]) & (left_b[pair, j] | ~lexicon.known[there])
+    close &= ~literal[pair, i, j]
+    near = np.flatnonzero(close)
+    # Padding repeats a word, and texts repeat pairs of words.
+    names = np.minimum(words.named[here[near]], words.named[there[near]]) > 0.5
+    codes = (
+        words.ids[here[near]].astype(np.int64) << 28 | words.ids[there[near]] << 1 | names
+    ) << 6
+    codes |= words.roles[here[near]] << 3 | words.roles[there[near]]
+    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
+    same = list(map(lexicon.same_word, here[near[first]].tolist(), there[near[first]].tolist()))
+    near = near[np.array(same, bool)[which]]
+    literal[pair[near], i[near], j[near]] = True
+
+
+def _heard(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Ten for the same consonants, less for the same first few, and less for very few."""
+    prefixes, lengths = words.skeletons
+    keys_a, keys_b = lexicon.keys[a], lexicon.keys[b]
+    heard = np.zeros((len(a), a.shape[1], b.shape[1]), np.int8)
+    pair, i, j = np.nonzero(_equal(prefixes[:, 0], keys_a, keys_b))
+    here, there = keys_a[pair, i], keys_b[pair, j]
+    agreed = np.cumprod(prefixes[here] == prefixes[there], axis=1).sum(axis=1)
+    tenths = np.minimum(
+        np.array([0, 6, 8, 10])[agreed], np.array([4, 5, 8, 10])[lengths[here].clip(max=3)]
+    )
+    heard[pair, i, j] = tenths * (_plain(words, a[pair, i]) | (lengths[here] == lengths[there]))
+    return heard
+
+
+def _synonyms(lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    senses_a, senses_b = lexicon.senses[a], lexicon.senses[b]
+    senses_b = np.where(senses_b > 0, senses_b, -1).astype(np.int32)
+    found = np.zeros((len(a), a.shape[1], b.shape[1]), bool)
+    for here in np.moveaxis(senses_a, 2, 0).astype(np.int32):
+        for there in np.moveaxis(senses_b, 2, 0):
+            found |= here[:, :, None] == there[:, None]
+    return found

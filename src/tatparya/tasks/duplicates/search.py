@@ -1,0 +1,170 @@
+"""From sketches to duplicates: merge exact copies, read the likely pairs, and group them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from tatparya.errors import TatparyaError
+from tatparya.tasks.duplicates.candidates import candidates, crowding
+from tatparya.tasks.duplicates.groups import Grouping, Link, link
+from tatparya.tasks.duplicates.judge import Judge, Texts, chunks
+from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage
+from tatparya.tasks.duplicates.sketches import Sketches
+from tatparya.tasks.duplicates.verdicts import Verdict
+
+_STOCK_WORDS = 5
+_WHOLE = 0.9  # A text with this share of another is as good to keep.
+
+
+def resolve(
+    sketches: pl.DataFrame,
+    texts: Texts,
+    old_from: int | None = None,
+    accurate: bool = False,
+    map: Callable = map,
+) -> Duplicates:
+    """The copies among the sketched texts, or between those before and those from `old_from`.
+
+    `texts` gives the texts at some rising positions. `map` gives its results in order.
+    """
+    if sketches.is_empty():
+        return Duplicates([], [])
+    if not set(Sketches._fields) <= set(sketches.columns):
+        raise TatparyaError("these sketches are of another version: sketch the texts again")
+    search = _Search(sketches, texts, accurate, map)
+    return search.within() if old_from is None else search.across(old_from)
+
+
+@lru_cache(maxsize=1024)
+def _whole(a: int, b: int) -> tuple[Passage]:
+    return (Passage(0, a, 0, b),)
+
+
+class _Search:
+    """A position counts all texts. A row counts the distinct ones with words, shortest first."""
+
+    def __init__(self, sketches: pl.DataFrame, texts: Texts, accurate: bool, map: Callable) -> None:
+        self.sketches, self.texts, self.accurate, self.map = sketches, texts, accurate, map
+        self.identities, self.words, self.characters, self.figures = (
+            sketches[name].to_numpy() for name in ("identity", "words", "characters", "figures")
+        )
+        self.positions = np.zeros(0, np.int64)
+
+    def _originals(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the texts that are not empty, and of each one's first exact copy."""
+        filled = start + np.flatnonzero(self.identities[start:stop])
+        _, first, which = np.unique(self.identities[filled], return_index=True, return_inverse=True)
+        return filled, filled[first][which]
+
+    def _likely(self, distinct: np.ndarray, old_from: int | None = None) -> list[Link]:
+        """Number the rows, in an order that positions do not affect, and pair them."""
+        distinct = distinct[self.words[distinct] > 0]
+        self.positions = distinct[np.lexsort((self.identities[distinct], self.words[distinct]))]
+        new = None if old_from is None else self.positions < old_from
+        if len(distinct) < 2 or (new is not None and (new.all() or not new.any())):
+            return []
+        a, b = candidates(Sketches.of(self.sketches[self.positions]), new, self.accurate)
+        return list(zip(a.tolist(), b.tolist(), strict=True))
+
+    def _read(self, links: list[Link], lenient: bool) -> list[Verdict | None]:
+        found: list[Verdict | None] = [None] * len(links)
+        if links:
+            order = np.lexsort(np.array(links).T)
+            parts = list(chunks(self.positions[np.array(links)[order]], self.characters))
+            judged = self.map(
+                Judge(self.texts, self.accurate, crowding(len(self.positions)), lenient), parts
+            )
+            verdicts = (verdict for part in judged for verdict in part)
+            for at, verdict in zip(order.tolist(), verdicts, strict=True):
+                found[at] = verdict
+        return found
+
+    def _exact(self, a: np.ndarray, b: np.ndarray, shift: int = 0) -> Iterator[Pair]:
+        columns = a, b - shift, self.characters[a], self.characters[b]
+        for first, second, *sizes in zip(*(column.tolist() for column in columns), strict=True):
+            yield Pair(first, second, 1.0, EXACT, _whole(*sizes))
+
+    def _stock(self, keep: list[int]) -> list[bool]:
+        return ((self.words[keep] <= _STOCK_WORDS) & (self.figures[keep] == 0)).tolist()
+
+    def within(self) -> Duplicates:
+        filled, originals = self._originals(0, len(self.words))
+        repeated = filled != originals
+        pairs = list(self._exact(originals[repeated], filled[repeated]))
+        grouping = Grouping(self._read, self._likely(filled[~repeated]))
+        keepers = np.arange(len(self.words))
+        for centre, members in grouping.groups().items():
+            as_full = [centre]
+            for row in members:
+                a, b = link(centre, row)
+                verdict = grouping.verdicts[a, b]
+                assert verdict
+                first, second = self.positions[[a, b]].tolist()
+                pairs.append(_pair(min(first, second), max(first, second), verdict, first > second))
+                held = verdict.share_a if centre == a else verdict.share_b
+                if held >= _WHOLE and verdict.kind != CONTAINED:
+                    as_full.append(row)
+            keepers[self.positions[[centre, *members]]] = self.positions[as_full].min()
+        keepers = keepers[originals]
+        grouped = np.bincount(keepers, minlength=len(self.words))[keepers] > 1
+        groups = defaultdict(list)
+        for position, keeper in zip(
+            filled[grouped].tolist(), keepers[grouped].tolist(), strict=True
+        ):
+            groups[keeper].append(position)
+        return Duplicates([*groups.values()], sorted(pairs), [*groups], self._stock([*groups]))
+
+    def across(self, old_from: int) -> Duplicates:
+        """Each new text's best copy among the old."""
+        filled, originals = self._originals(0, old_from)
+        old = np.unique(self._originals(old_from, len(self.words))[1])
+        old = old[np.argsort(self.identities[old])]
+        known = np.isin(self.identities[filled], self.identities[old])
+        twins = old[np.searchsorted(self.identities[old], self.identities[filled[known]])]
+        pairs = list(self._exact(filled[known], twins, old_from))
+        best = self._best_old(
+            self._likely(np.append(old, np.unique(originals[~known])), old_from), old_from
+        )
+        fuller = set()
+        for position, original in zip(filled.tolist(), originals.tolist(), strict=True):
+            if original in best:
+                other, verdict, is_longer = best[original]
+                pairs.append(_pair(position, other - old_from, verdict, is_longer))
+                if is_longer and verdict.kind == CONTAINED:
+                    fuller.add(position)
+        pairs.sort()
+        copies = defaultdict(list)
+        for pair in pairs:
+            copies[pair.b + old_from].append(pair.a)
+        groups, keep = [], []
+        for other, new in copies.items():
+            # Texts that merely contain the same old one are not copies of each other.
+            members = [position for position in new if position not in fuller] or new[:1]
+            groups.append([*members, other])
+            keep.append(members[0] if members[0] in fuller else other)
+        groups, keep = [
+            [*column] for column in zip(*sorted(zip(groups, keep, strict=True)), strict=True)
+        ] or ([], [])
+        return Duplicates(groups, pairs, keep, self._stock(keep))
+
+    def _best_old(self, links: list[Link], old_from: int) -> dict[int, tuple[int, Verdict, bool]]:
+        """By new position: the old one, the verdict, and whether the new text is the longer."""
+        ranked = []
+        for rows, verdict in zip(links, self._read(links, False), strict=True):
+            if verdict:
+                a, b = self.positions[[*rows]].tolist()
+                held = verdict.share_a if a < old_from else verdict.share_b
+                ranked.append(
+                    (held * verdict.score, rows, min(a, b), (max(a, b), verdict, b < old_from))
+                )
+        return {new: match for *_, new, match in sorted(ranked)}
+
+
+def _pair(a: int, b: int, verdict: Verdict, turned: bool) -> Pair:
+    passages = (
+        sorted(passage.reversed() for passage in verdict.passages) if turned else verdict.passages
+    )
+    return Pair(a, b, verdict.score, verdict.kind or "", passages)

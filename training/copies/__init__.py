@@ -1,0 +1,1 @@
+"""The models that tell copies from look-alikes."""
