@@ -6,11 +6,10 @@ from tatparya.models import static
 from tatparya.tasks import keywords
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.text.lists import FORMS
-from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 
 _TYPICAL = 150
-_CANDIDATES = 40
+_CANDIDATES = 120  # for each theme
 _OPENING_WORDS, _LONGEST = 4, 40
 _HAS_ENGLISH_FROM = 0.1
 _OFF_FORM = 0.5
@@ -27,34 +26,29 @@ def name_themes(
     shares = np.bincount(forms, minlength=len(FORMS)) / len(forms)
     english = FORMS.index("en")
     wanted = english if shares[english] >= _HAS_ENGLISH_FROM else shares.argmax()
-    names: dict[str, str] = {}
-    found = []
-    for theme, centre in enumerate(centres):
-        rows = np.flatnonzero(groups == theme)
-        preferred = np.where(forms[rows] == wanted, 1, _OFF_FORM)
-        order = np.argsort(-(points[rows] @ centre) * preferred, kind="stable")[:_TYPICAL]
-        name = _name([texts[row] for row in rows[order]], preferred[order], centre)
-        found.append(names.setdefault(name.casefold(), name))
-    return found
+    preferred = np.where(forms == wanted, 1, _OFF_FORM)
+    order = np.argsort(-(points * centres[groups]).sum(axis=1) * preferred, kind="stable")
+    typical = [order[groups[order] == theme][:_TYPICAL] for theme in range(len(centres))]
+    rows = np.concatenate(typical)
+    found = keywords.columns(Batch([texts[row] for row in rows]), False)["keywords"]
+    phrases = keywords.top_phrases(found, _CANDIDATES * len(centres))
+    # For each phrase and theme: how many of its typical texts have the phrase, and the best form.
+    holders = rows[[row for phrase in phrases for row in phrase.rows]]
+    cells = np.repeat(np.arange(len(phrases)), [len(p.rows) for p in phrases]), groups[holders]
+    counts, best = np.zeros((2, len(phrases), len(centres)))
+    np.add.at(counts, cells, 1)
+    np.maximum.at(best, cells, preferred[holders])
+    nearness = static.vectors().encode(Batch([phrase.text for phrase in phrases])) @ centres.T
+    merits = np.where(counts > 0, nearness * best * counts**0.25, -np.inf)
+    names = [
+        phrases[merits[:, theme].argmax()].text
+        if counts[:, theme].any()
+        else _opening(texts[own[0]])
+        for theme, own in enumerate(typical)
+    ]
+    first: dict[str, str] = {}
+    return [first.setdefault(name.casefold(), name) for name in names]
 
 
-def _name(texts: list[str], preferred: np.ndarray, centre: np.ndarray) -> str:
-    batch = Batch(texts)
-    phrases = keywords.top_phrases(keywords.run(batch), _CANDIDATES)
-    if not phrases:
-        opening = " ".join(texts[0].split()[:_OPENING_WORDS])
-        return opening[:_LONGEST].rstrip(".,;:!?।") or OTHER
-    nearness = static.vectors().encode(Batch([phrase.text for phrase in phrases])) @ centre
-    support = [preferred[p.rows].max() * len(p.rows) ** 0.25 for p in phrases]
-    return _uninflected(phrases[int(np.argmax(nearness * support))].text, batch)
-
-
-def _uninflected(phrase: str, batch: Batch) -> str:
-    """The phrase with its last word, if Kannada, in the shortest form that the texts have."""
-    start, space, last = phrase.rpartition(" ")
-    if not "\u0c80" <= last[-1] <= "\u0cff":
-        return phrase
-    [stem] = stems([last])
-    kin = [key for key in batch.key_list if key.startswith(stem) and len(key) < len(last)]
-    forms = [key for key, own in zip(kin, stems(kin), strict=True) if own == stem]
-    return start + space + min(sorted(forms), key=len, default=last)
+def _opening(text: str) -> str:
+    return " ".join(text.split()[:_OPENING_WORDS])[:_LONGEST].rstrip(".,;:!?।") or OTHER
