@@ -8,13 +8,12 @@ from tatparya.report.masking import PRIVATE, masked_phrase
 from tatparya.report.quotes import Quote, shortened
 from tatparya.report.survey import Survey, is_own
 from tatparya.report.typical import Quoter
+from tatparya.tasks.keywords import top_phrases
 from tatparya.tasks.topics.labels import OTHER
 
 _PLACES = 5
 _SEARCHED, _CHECKED = 2000, 8
 LEADERS = 3  # these are named in the finding, and get a second quote
-# A keyword gives way to a longer one that has this share of its rows.
-_MOSTLY = 0.6
 
 
 @dataclass
@@ -67,30 +66,10 @@ def leading(quoter: Quoter, lines: pl.DataFrame, side: str | None, most: int) ->
 
 def keywords(survey: Survey, rows: pl.Series, most: int) -> list[Subject]:
     """The keywords that most of `rows` have. Where none is shared, each text's best."""
-    lists = pl.DataFrame([rows.alias("row"), survey.rows["keywords"].gather(rows)]).lazy()
-    lines = lists.with_columns(rank=pl.int_ranges(pl.col("keywords").list.len(), dtype=pl.UInt8))
-    counts = (
-        lines.explode("keywords", "rank", empty_as_null=False)
-        .drop_nulls("keywords")
-        .group_by("keywords")
-        .agg(pl.col("row").min(), pl.col("rank").min(), count=pl.len())
-        .sort("count", "row", "rank", descending=[True, False, False])
-        .group_by(key=pl.col("keywords").str.to_lowercase())
-        .agg(pl.col("keywords", "row").first(), pl.col("rank").min(), pl.col("count").sum())
-        .sort("count", "rank", "row", "key", descending=[True, False, False, False])
-        .head(4 * most)
-        .collect()
-    )
-    shared = counts.filter(pl.col("count") > 1)
-    found = list((shared if shared.height >= LEADERS else counts).iter_rows(named=True))
-    subjects: list[Subject] = []
-    for each in found:
-        longer = [
-            o["count"] for o in found if o is not each and f" {each['key']} " in f" {o['key']} "
-        ]
-        if len(subjects) < most and max(longer, default=0) < _MOSTLY * each["count"]:
-            name = shown_name(survey, each["keywords"], pl.Series([each["row"]]))
-            subjects += [Subject(each["key"], name, each["count"], each["count"])] * (
-                name != PRIVATE
-            )
-    return subjects
+    phrases = top_phrases(survey.rows["keywords"], 2 * most, rows)
+    shared = [phrase for phrase in phrases if len(phrase.rows) > 1]
+    found = [
+        Subject(text, shown_name(survey, text, pl.Series(own)), len(own), len(own))
+        for text, own in (shared if len(shared) >= LEADERS else phrases)
+    ]
+    return [subject for subject in found if subject.name != PRIVATE][:most]

@@ -9,7 +9,7 @@ from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 
 _TYPICAL = 150
-_CANDIDATES = 120  # for each theme
+_CANDIDATES = 60  # for each theme
 _OPENING_WORDS, _LONGEST = 4, 40
 _HAS_ENGLISH_FROM = 0.1
 _OFF_FORM = 0.5
