@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya.files import bibtex
+from tatparya.pipeline.dedupe.loss import OWN_EXTRAS
 
 HEAD = """% Saved by hand, @article{not, title = {an entry}}
 @string{ jn = "Journal of " # {Lakes} }
@@ -60,6 +61,7 @@ def test_the_copy_keeps_the_fullest_entry_and_every_other_byte(
     ("added", "note"),
     [
         (BARE.replace("Year=", "DOI={https://doi.org/10.1000/b2}, Year="), "its doi differs"),
+        (BARE.replace("Year=", "annote={Read it again}, Year="), OWN_EXTRAS),
         (BARE + "@misc{part, crossref = {Again}}", "another entry refers to it"),
     ],
 )

@@ -89,11 +89,18 @@ def test_what_an_edited_copy_would_lose(stories, change, expected):
 def test_a_translation_stays_if_part_of_it_matches_nothing(stories):
     copy, kept = Item(stories[0]), Item(stories[2])
     assert loss.loss(copy, kept, "translated", [Passage(0, len(copy.text), 0, 80)]) is None
-    assert loss.loss(copy, kept, "translated", [Passage(0, 200, 0, 80)]) == loss.OWN_TEXT
+    assert loss.loss(copy, kept, "translated", [Passage(0, 200, 0, 80)]) == loss.UNMATCHED
 
 
 def test_a_table_keeps_its_other_columns_and_its_order(dedupe, stories, tmp_path):
-    texts = [stories[1], stories[2], "", stories[1].upper(), "", stories[1].replace("engineers", "enginers")]
+    texts = [
+        stories[1],
+        stories[2],
+        "",
+        stories[1].upper(),
+        "",
+        stories[1].replace("engineers", "enginers"),
+    ]
     frame = pl.DataFrame({"id": [f"00{n}" for n in range(6)], "comment": texts})
     frame.write_csv(source := tmp_path / "a.csv", separator=";")
     assert dedupe(source, "--keep", tmp_path / "b.jsonl")["dropped"] == ["row 5", "row 7"]

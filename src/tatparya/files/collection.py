@@ -28,6 +28,7 @@ from tatparya.files.targets import STANDARD_INPUT, check_target
 from tatparya.pipeline.dedupe.items import Details, Item
 
 _NUMBERED = ("volume", "number", "pages", "edition", "chapter")
+_NOTES = ("annote", "annotation", "comment", "review", "file")
 _REFERRING = ("crossref", "xref", "xdata", "related", "entryset")
 
 
@@ -35,6 +36,7 @@ class Rows:
     """A table. The other kinds of collection change what differs."""
 
     unit = "row", "rows"
+    is_prose = True
 
     def __init__(self, path: Path, table: Table) -> None:
         self.path, self.table = path, table
@@ -162,6 +164,7 @@ class Entries(Rows):
         self._entries = list(bibtex.entries(self._text))
         table = bibtex.table_of(name_of(path), self._entries)
         super().__init__(path, table.select(column or bibtex.CITATION))
+        self.is_prose = self.table.column != bibtex.CITATION
         self._cited = {
             key.strip().lower()
             for row in range(len(self._entries))
@@ -190,7 +193,8 @@ class Entries(Rows):
         details = {name: re.search(r"\d+", fields.get(name, "")) for name in _NUMBERED}
         details["doi"] = re.search(r"10\.\S+", bibtex.plain(fields.get("doi", "")).lower())
         found = {name: value[0] for name, value in details.items() if value}
-        return super().item(row)._replace(details=found)
+        notes = (f"{name}: {bibtex.plain(fields[name])}" for name in _NOTES if fields.get(name))
+        return super().item(row)._replace(details=found | dict.fromkeys(map(repaired, notes), ""))
 
     def merit(self, row: int, is_suggested: bool) -> Any:
         return sum(map(bool, self._fields(row).values())), is_suggested

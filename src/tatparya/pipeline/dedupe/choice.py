@@ -1,7 +1,7 @@
 """Groups of copies, and which of their members can be left out."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, Protocol
@@ -18,7 +18,9 @@ Links = dict[int, list[Pair]]  # each text's pairs, with it as `a`
 
 
 class Material(Protocol):
-    """The new items, by row."""
+    """The new items, by row. Unless they are prose, other words are only another style."""
+
+    is_prose: bool
 
     def item(self, row: int, detailed: bool = True) -> Item: ...
 
@@ -59,13 +61,9 @@ def groups_of(
     old: list[Item] = []  # They follow the new rows.
     pairs, stock = list(within.pairs), _stock(within)
     for store in stores:
-        found, matches = _across(material, search, store)
-        numbers = {at: count + len(old) + n for n, at in enumerate(sorted({p.b for p in matches}))}
-        old += store.items(list(numbers))
-        for a, b, score, kind, passages in ((*p, p.passages) for p in matches):
-            # An item is no copy of its own earlier version.
-            if old[numbers[b] - count].name != material.item(a, detailed=False).name:
-                pairs.append(Pair(a, numbers[b], score, kind, passages))
+        items, matches, found = _across(material, search, store, count + len(old))
+        old += items
+        pairs += matches
         stock |= {row for row in _stock(found) if row < count}
     links = _links(pairs)
     item = cache(lambda at: material.item(at) if at < count else old[at - count])
@@ -78,22 +76,31 @@ def groups_of(
             members = {at: Member(item(at), at if at < count else None) for at in heads}
             for pair in _tree(heads, links):
                 members[pair.b] = Member(item(pair.b), pair.b)
-                _judge(members[pair.b], members[pair.a], _turned(pair), material.need, kinds)
+                _judge(members[pair.b], members[pair.a], _turned(pair), material, kinds)
             groups.append(Group(list(members.values()), not stock.isdisjoint(rows)))
     return groups
 
 
-def _across(material: Material, search: Search, store: Store) -> tuple[Duplicates, list[Pair]]:
-    """The search, and its pairs by stored position. A stored item is a copy only of older ones."""
+def _across(
+    material: Material, search: Search, store: Store, first: int
+) -> tuple[list[Item], list[Pair], Duplicates]:
+    """The stored items that are copied, their pairs with `b` counted from `first`, and the search.
+
+    An item that is stored itself is a copy only of older ones, and never of its earlier version.
+    """
     rows = range(len(search.texts) if len(store) else 0)
     places = [store.position_of(material.item(row, detailed=False)) for row in rows]
     old = np.delete(np.arange(len(store)), [at for at in places if at is not None]).tolist()
     found = search.across(store, old)
-    return found, [
-        Pair(pair.a, old[pair.b], pair.score, pair.kind, pair.passages)
+    numbers = {b: number for number, b in enumerate(sorted({pair.b for pair in found.pairs}))}
+    items = store.items([old[b] for b in numbers])
+    pairs = [
+        Pair(pair.a, first + numbers[pair.b], pair.score, pair.kind, pair.passages)
         for pair in found.pairs
         if (place := places[pair.a]) is None or old[pair.b] < place
+        if items[numbers[pair.b]].name != material.item(pair.a, detailed=False).name
     ]
+    return items, pairs, found
 
 
 def _stock(found: Duplicates) -> set[int]:
@@ -137,7 +144,7 @@ def _judge(
     copy: Member,
     other: Member,
     pair: Pair,
-    need: Callable[[int], str | None],
+    material: Material,
     kinds: Container[str],
 ) -> None:
     """Link `copy` to `other` by their `pair`, and mark as spare one that the other makes so."""
@@ -150,10 +157,11 @@ def _judge(
         kept = two
         while kept.is_spare and kept.like:
             kept = kept.like
-        why = loss(one.item, two.item._replace(details=kept.item.details), pair.kind, pair.passages)
+        kind = pair.kind if material.is_prose else EXACT
+        why = loss(one.item, two.item._replace(details=kept.item.details), kind, pair.passages)
         if why and kept is not two:  # What stays may hold more than the spare copy did.
             why = loss(one.item, kept.item, EDITED, ()) and why
-        return need(one.row or 0) or why
+        return material.need(one.row or 0) or why
 
     note = reason(copy, other, pair)
     is_head = other.row is not None and other.like is None

@@ -12,8 +12,9 @@ from tatparya.text.lists import negators
 from tatparya.text.normalize import normalize
 
 OWN_TEXT = "it has text of its own"
+UNMATCHED = "part of it matches nothing in the other"
 OWN_FACT = "it has a number or a negation of its own"
-OWN_EXTRAS = "it has pictures, comments or headers of its own"
+OWN_EXTRAS = "it has pictures, notes or headers of its own"
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{Cf}]+|\p{Nd}+")
 # A stretch of its own is most of a run of words, or much of a short text.
@@ -38,7 +39,7 @@ def loss(copy: Item, kept: Item, kind: str, passages: Sequence[Passage]) -> str 
     for passage in passages:
         shared[passage.a_start : passage.a_end] = True
     own = ~shared[[word.start() for word in _WORD.finditer(copy.text)]]
-    return OWN_TEXT if passages and (_stretches(own).any() or own.mean() > 2 * _MUCH) else None
+    return UNMATCHED if passages and (_stretches(own).any() or own.mean() > 2 * _MUCH) else None
 
 
 def _words(text: str) -> list[str]:
@@ -52,8 +53,6 @@ def _number(digits: str) -> str:
 
 def _lost_words(copy: list[str], kept: list[str]) -> str | None:
     surplus = Counter(copy) - Counter(kept)
-    if any(word.isdecimal() or word in negators() for word in surplus):
-        return OWN_FACT
     phrases = set(zip(*(kept[at:] for at in range(_PHRASE)), strict=False))
     own = np.ones(len(copy), bool)
     for at, phrase in enumerate(zip(*(copy[at:] for at in range(_PHRASE)), strict=False)):
@@ -64,7 +63,9 @@ def _lost_words(copy: list[str], kept: list[str]) -> str | None:
     fresh = {word for word in surplus if len(word) < 5 or word not in joined}
     new = own & np.fromiter(map(fresh.__contains__, copy), bool, len(copy))
     in_stretch = (_stretches(own) & (_run_sums(new) >= _NEW_WORDS)).any()
-    return OWN_TEXT if in_stretch or new.sum() >= max(_NEW_WORDS, _MUCH * len(copy)) else None
+    if in_stretch or new.sum() >= max(_NEW_WORDS, _MUCH * len(copy)):
+        return OWN_TEXT
+    return OWN_FACT if any(word.isdecimal() or word in negators() for word in surplus) else None
 
 
 def _stretches(own: np.ndarray) -> np.ndarray:
