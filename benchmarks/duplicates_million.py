@@ -44,8 +44,8 @@ def measure(data: Data) -> str:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             rows.append([name, *process.submit(_search, data, flooded).result()])
     header = ["Rows", "Seconds", "Processor seconds", "Peak GB", "Copies found, %", "Largest group"]
-    return f"""`tp.duplicates` on {ROWS:,} rows, each joined from halves of two real texts, so that many
-share a passage. Planted copies have typing errors. Memory includes the texts. The targets are 600
-seconds and 4 GB.
+    return f"""`tp.duplicates` on {ROWS:,} rows, each joined from halves of two real
+texts, so that many share a passage. Planted copies have typing errors.
+Memory includes the texts. The targets are 600 seconds and 4 GB.
 
 {table(header, rows)}"""

@@ -98,9 +98,11 @@ def measure(data: Data) -> str:
         rows.append([name, times[name], used, f1(labelled, wanted)])
     ratio = min(times["datasketch"], times["SemHash"]) / times["tatparya"]
     return f"""{ROWS:,} rows end to end, models loaded: real comments, headlines and sentences, with
-{COPIED:,} planted copies (half exact, half edited) and {ALTERED:,} look-alikes (negated, renumbered or
-renamed). F1 counts the pairs that have a planted row. The peers are {PEER}, rensa's with the same
-hashes in 16 bands, and SemHash at its default threshold with tatparya's static vectors.
+{COPIED:,} planted copies (half exact, half edited) and {ALTERED:,} look-alikes (negated,
+renumbered or renamed). F1 counts the pairs that have a planted row.
+The peers are {PEER},
+rensa's with as many hashes in 16 bands,
+and SemHash at its default threshold with tatparya's static vectors.
 
 {table(["Tool", "Seconds", "Processor seconds", "F1"], rows, digits=2)}
 

@@ -89,12 +89,17 @@ def test_copies_are_found(kinds, text, copy, kind):
         ("ರಾಮನು ಶ್ಯಾಮನಿಗೆ ನಿನ್ನೆ ಹಣ ಕೊಟ್ಟನು", "ರಾಮನು ಶ್ಯಾಮನಿಗೆ", "ಶ್ಯಾಮನು ರಾಮನಿಗೆ"),
         (f"It is good and not costly. {EN}", "good and not costly", "not good and costly"),
         (NOTICE, "Water", "The board told the press today that it is not true that water"),
+        (
+            "The film was made by Meera with Asha as the lead singer",
+            "made by Meera with Asha",
+            "by Asha made with Meera",
+        ),
         (CITED, "1999", "2001"),
         (CITED, "joins", "queries"),
         (CITED, "ICDE", "VLDB"),
         (CITED, "Asha Rao, John K. Miller", "Meera Shah"),
     ],
-    ids=range(37),
+    ids=range(38),
 )
 def test_a_change_of_meaning_is_no_copy(kinds, text, old, new):
     assert old in text

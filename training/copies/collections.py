@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import regex
@@ -10,7 +12,7 @@ from tatparya.models.static import vectors
 from tatparya.text.tokens import Batch
 from training.copies.changes import COPIES, LOOK_ALIKES, changed
 from training.copies.pairs import parallel
-from training.data import Data
+from training.data import Data, written
 from training.romanise import Romaniser
 
 Groups = Iterator[list[str]]
@@ -95,6 +97,14 @@ def rewritten(data: Data, chance: random.Random) -> Groups:
         yield [" ".join(row["a"] for row in source), *copies]
 
 
+def essays(data: Data, chance: random.Random) -> Groups:
+    """Model-written: a source, answers that copy it more or less, and answers that do not."""
+    for _, rows in groupby(written("copies/essays.tsv"), itemgetter("subject")):
+        kinds = [(row["kind"] == "own", row["text"]) for row in rows]
+        yield [text for is_own, text in kinds if not is_own]
+        yield from ([text] for is_own, text in kinds if is_own)
+
+
 def translated(data: Data, chance: random.Random) -> Groups:
     """Parallel sentences on one subject as documents, of which some translations join sentences."""
     sources = [parallel(data, split) for split in ("train", "dev")]
@@ -145,7 +155,7 @@ def boilerplate(data: Data, chance: random.Random) -> Groups:
     return ([f"{post}\n\n{chance.choice(footers)}"] for post in [*dict.fromkeys(posts)][:300])
 
 
-MAKERS = [references, rewritten, translated, respelt, edited, boilerplate]
+MAKERS = [references, rewritten, essays, translated, respelt, edited, boilerplate]
 
 
 def collection(

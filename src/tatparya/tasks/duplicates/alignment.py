@@ -139,7 +139,10 @@ def _add_respelt(
         lexicon.lengths[here] > 3
     )
     close |= meant[pair, i, j] > _INFLECTED
-    close &= (left_a[pair, i] | ~lexicon.known[here]) & (left_b[pair, j] | ~lexicon.known[there])
+    here_left, there_left = left_a[pair, i], left_b[pair, j]
+    close &= (here_left & (there_left | ~lexicon.known[here])) | (
+        there_left & ~lexicon.known[there]
+    )
     close &= ~literal[pair, i, j]
     near = np.flatnonzero(close)
     # Padding repeats a word, and texts repeat pairs of words.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
@@ -190,7 +190,30 @@ class Conflicts:
         ]
         if all(x[1] < y[1] for x, y in pairwise(links)):
             return False
-        return self._turned(links) or self._exchanged_endings(links)
+        return self._turned(links) or self._exchanged_endings(links) or self._crossed(links)
+
+    def _crossed(self, links: list[tuple[int, int]]) -> bool:
+        """Do two names or two numbers change order, or two words take each other's neighbours?"""
+        a, b = self.a, self.b
+        named = (self.words.named[a.first : a.stop] > 0.6).tolist()
+        ours, theirs = [*a.keys, ""], [*b.keys, ""]
+        for (at, to), (other_at, other_to) in combinations(links, 2):
+            if to < other_to:
+                continue
+            alike = (named[at] and named[other_at]) or a.roles[at] == a.roles[other_at] == NUMBER
+            exchanged = any(
+                theirs[other_to + step]
+                == ours[at + step]
+                != ours[other_at + step]
+                == theirs[to + step]
+                for step in (-1, 1)
+                if listed("coordinators").isdisjoint([ours[at + step], ours[other_at + step]])
+            )
+            if (alike or exchanged) and self._relates(
+                range(at + 1, other_at), range(other_to + 1, to)
+            ):
+                return True
+        return False
 
     def _turned(self, links: list[tuple[int, int]]) -> bool:
         ranks = np.argsort(np.argsort([to for _, to in links])).tolist()

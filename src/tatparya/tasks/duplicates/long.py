@@ -4,9 +4,9 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.tasks.duplicates.alignment import align
-from tatparya.tasks.duplicates.conflicts import NAMES, NEGATION, NUMBERS, Conflicts
+from tatparya.tasks.duplicates.conflicts import NAMES, NEGATION, NUMBERS, ROLES, Conflicts
 from tatparya.tasks.duplicates.documents import Document, copied_words, in_order, nearest_sentences
-from tatparya.tasks.duplicates.numbers import Value, quantities
+from tatparya.tasks.duplicates.numbers import number_words, quantities, value
 from tatparya.tasks.duplicates.result import (
     CONTAINED,
     EDITED,
@@ -16,19 +16,20 @@ from tatparya.tasks.duplicates.result import (
     Passage,
 )
 from tatparya.tasks.duplicates.verdicts import ALIKE, Verdict
-from tatparya.tasks.duplicates.words import LANGUAGES, STOP, Words
+from tatparya.tasks.duplicates.words import LANGUAGES, STOP
 from tatparya.text.lazy import lazy
 
 # An excerpt counts only if it is copied whole, and has enough words that are not stop words.
 EXCERPT, FEWEST_WORDS, _FEWEST_CONTENT = 40, 6, 4
 # Shares of the shorter text's words.
-_VERBATIM, _BORROWED = 0.8, 0.22
-_MATCHED, _PARALLEL = 0.6, 0.72
+_VERBATIM, _BORROWED = 0.8, 0.15
+_MATCHED, _PARALLEL = 0.5, 0.7
+_CLOSE = 0.72  # the least sum of the share copied and the mean match
 _OWN, _OWN_OPENING = 0.15, 0.06
 # Cosines of sentences, and of whole texts or their unmatched parts.
-_MATCH, _FAINT_MATCH = 0.55, 0.38
-_MEAN_ONE_FORM, _MEAN_TWO_FORMS = 0.58, 0.46
-_RELATED, _SAME_BODY = 0.5, 0.75
+_MATCH, _FAINT_MATCH = 0.48, 0.38
+_MEAN_ONE_FORM, _MEAN_TWO_FORMS = 0.58, 0.44
+_RELATED, _ONE_SUBJECT, _SAME_BODY = 0.4, 0.3, 0.65
 _MUCH_LONGER = 1.3
 _REACH, _SHORTEST_BODY = 4, 12  # words
 
@@ -118,29 +119,37 @@ class LongPair:
                 and a.size >= FEWEST_WORDS
                 and content >= _FEWEST_CONTENT
             )
-        if self._is_parallel and self.literal < _BORROWED:
-            return True
-        enough = self.literal >= _BORROWED and self._share(self.matched) >= _MATCHED
-        return enough and not self._only_boilerplate()
+        if self.literal < _BORROWED:
+            return self._is_parallel
+        close = self.literal + self._share(np.maximum(self.copied, self._nearest[1])) >= _CLOSE
+        return close and self._share(self.matched) >= _MATCHED and not self._only_boilerplate()
 
     def _only_boilerplate(self) -> bool:
-        """Is all that they share a header or footer, around bodies that say different things?"""
+        """Is all that they share a header or footer, around bodies that say other things?"""
         a, b = self.a, self.b
         changed = np.flatnonzero(self.copied < _VERBATIM)
         if not len(changed):
             return False
         body = slice(changed[0], changed[-1] + 1)
         size = self.sizes[body].sum()
-        if size < max((_OWN if body.start else _OWN_OPENING) * a.size, _SHORTEST_BODY):
+        if size == a.size or size < max(
+            (_OWN if body.start else _OWN_OPENING) * a.size, _SHORTEST_BODY
+        ):
             return False
-        if self.sizes[body] @ self.matched[body] >= _MATCHED * size:
+        if (
+            self.sizes[body] @ (self.copied[body] + (self._nearest[1][body] >= _SAME_BODY))
+            >= _MATCHED * size
+        ):
             return False
         start = self.windows[body.start - 1, 1] if body.start else 0
         stop = self.windows[body.stop, 0] if body.stop < len(self.sizes) else b.size
-        if stop - start < _SHORTEST_BODY:
+        if 0 <= stop - start < _SHORTEST_BODY:
             return False
-        theirs = b.sums[(b.bounds[1:] > start) & (b.bounds[:-1] < stop)]
-        return unit(a.sums[body].sum(axis=0)) @ unit(theirs.sum(axis=0)) < _SAME_BODY
+        # A passage that is borrowed is on the same subject as the rest of both texts.
+        ours = a.sums[body].sum(axis=0)
+        shared = a.sums.sum(axis=0) - ours
+        parts = unit(np.stack([ours, shared, b.sums.sum(axis=0) - shared]))
+        return bool((parts @ parts.T).min() < _ONE_SUBJECT)
 
     @lazy
     def _taken_words(self) -> np.ndarray:
@@ -185,7 +194,7 @@ class LongPair:
             # Rewriting changes many words, so there only a change in one spot counts.
             spots = [side.argmax() for side in own if side.any()]
             plain = found == NUMBERS or (changed <= 1 + (found == NAMES) and len({*spots}) == 1)
-            if found and (plain or not rewritten):
+            if found and (not rewritten or (plain and found != ROLES)):
                 return found
         return None
 
@@ -204,17 +213,19 @@ class LongPair:
         return False
 
     def _other_figures(self) -> bool:
-        """Do matching sentences each have a figure that the other text lacks altogether?"""
-        a, b = self.a, self.b
-        everywhere = [_figures(self.words, text.first, text.first + text.size) for text in (a, b)]
-        spare = everywhere[0] - everywhere[1], everywhere[1] - everywhere[0]
-        if not all(spare):
+        """Do matching sentences have as many figures, and each one that the other text lacks?"""
+        a, b, words = self.a, self.b, self.words
+        known = [_digits(words.numbers(text.first, text.first + text.size)) for text in (a, b)]
+        if known[0] <= known[1] or known[1] <= known[0]:
             return False
-        return any(
-            _figures(self.words, *(a.first + a.bounds[at : at + 2])) & spare[0]
-            and _figures(self.words, *(b.first + self.windows[at])) & spare[1]
-            for at in np.flatnonzero(self.matched).tolist()
-        )
+        for at in np.flatnonzero(self.matched).tolist():
+            ours, theirs = (
+                [number for number in words.numbers(*ends) if number[1] not in number_words()]
+                for ends in (a.first + a.bounds[at : at + 2], b.first + self.windows[at])
+            )
+            if len(ours) == len(theirs) and _digits(ours) - known[1] and _digits(theirs) - known[0]:
+                return True
+        return False
 
     def _described(self) -> Verdict:
         a, b = self.a, self.b
@@ -248,11 +259,9 @@ class LongPair:
         )
 
 
-def _figures(words: Words, start: int, stop: int) -> set[Value]:
+def _digits(numbers: list[tuple[int, str]]) -> set[str]:
     """The significant digits of plain quantities, which 1.5 million and 15 lakh have in common."""
-    values = quantities(words.numbers(start, stop))
+    values = [*quantities(numbers), *(value(key) for _, key in numbers)]
     return {
-        f"{value:f}".replace(".", "").strip("-0")
-        for value in values
-        if isinstance(value, float) and value not in (1, 2)
+        f"{worth:f}".replace(".", "").strip("-0") for worth in values if isinstance(worth, float)
     }

@@ -115,10 +115,12 @@ class ShortPairs:
         ]
         return (aligned[0] | aligned[1]) & (facts[0] == facts[1]) & (self.b.own_facts == 0)
 
+    def _sides_of(self, pair: int) -> tuple[Side, Side]:
+        return self.sides[0].of(pair), self.sides[1].of(pair)
+
     def conflict(self, pair: int) -> str | None:
-        sides = [side.of(pair) for side in self.sides]
         whole = self.a.size[pair] <= _MEDIUM
-        return Conflicts(self.words, self.lexicon, *sides).found(whole)
+        return Conflicts(self.words, self.lexicon, *self._sides_of(pair)).found(whole)
 
     def verdicts(self, accurate: bool, crowding: float, lenient: bool) -> list[Verdict | None]:
         """With `lenient`, pairs that are merely alike are told from those that are not."""
@@ -136,16 +138,19 @@ class ShortPairs:
                 self._by_encoder(unsure, chances[unsure])
                 >= settings["accurate_threshold"] + caution
             )
-        copies |= edited
+        # References are not edited as prose is: a few words more make another paper.
+        copies |= edited & (~self.references | (self.dice == 1))
         harmless = self._only_harmless_additions()
         found: list[Verdict | None] = [None] * len(chances)
-        for pair in np.flatnonzero(
-            copies | self.references | (lenient & (chances >= _ALIKE))
-        ).tolist():
-            if self.references[pair] and self.dice[pair] < 1:
-                if cite_one_work(self.words, *(side.of(pair) for side in self.sides)):
-                    found[pair] = self._verdict(pair, EDITED)
-            elif not self._own_extras(pair) and (harmless[pair] or not self.conflict(pair)):
+        wanted = copies | (lenient & (chances >= _ALIKE))
+        for pair in np.flatnonzero(wanted | self.references).tolist():
+            if self.references[pair] and cite_one_work(self.words, *self._sides_of(pair)):
+                found[pair] = self._verdict(pair, EDITED)
+            elif (
+                wanted[pair]
+                and not self._own_extras(pair)
+                and (harmless[pair] or not self.conflict(pair))
+            ):
                 kind = EDITED if edited[pair] else self._kind(pair)
                 found[pair] = self._verdict(pair, kind) if copies[pair] else ALIKE
         return found
@@ -174,7 +179,7 @@ class ShortPairs:
 
     def _verdict(self, pair: int, kind: str) -> Verdict:
         spans: list[int] = []
-        for side in (side.of(pair) for side in self.sides):
+        for side in self._sides_of(pair):
             matched = side.words[side.literal] if kind == EDITED else side.words
             spans += self.words.characters(matched[0], matched[-1] + 1)
         if kind == EDITED:
