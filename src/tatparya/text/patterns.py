@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FEW = 300
+_LONGEST = 300  # `regex` backtracks, so only polars is sure to be linear in a string's length.
 _CODE = re.compile(r"\\x\{(\w+)\}")
 _PARTS = re.compile(r"\\.|\[(?:\\.|[^\]])*\]|\$")
 
@@ -31,7 +32,7 @@ def contains(
     strings: Sequence[str], pattern: str, as_column: Callable[[], pl.Series]
 ) -> np.ndarray:
     """`pattern` is in the syntax of Rust's regex, and `as_column` gives `strings` for polars."""
-    if len(strings) > FEW:
+    if len(strings) > FEW or max(map(len, strings), default=0) > _LONGEST:
         return as_column().str.contains(pattern).to_numpy()
     return np.fromiter(map(bool, map(_searcher(pattern), strings)), bool, len(strings))
 
