@@ -3,10 +3,10 @@ VENV ?= .venv
 DATA ?= ../shared/data
 BIN := $(VENV)/bin
 # In order: each may use the ones before it.
-RECIPES := language static word_classes keywords subjects tags translit senses \
-	sentiment sentiment_accurate sarcasm attention aspects kbert
+RECIPES := language static word_classes legacy_fonts keywords hbtsg subjects tags translit senses \
+	sentiment sentiment_accurate sarcasm attention aspects kbert copies
 
-.PHONY: demo test test-full lint wheel weights bench
+.PHONY: demo test test-full lint wheel weights bench reference
 
 demo: $(VENV)/.has-base
 	$(BIN)/tatparya analyze examples/comments.csv -o build/demo/comments.xlsx --report build/demo/report.html
@@ -32,6 +32,9 @@ weights: $(VENV)/.has-train
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(DATA) $(PARTS)
+
+reference: $(VENV)/.has-dev
+	$(BIN)/python -m scripts.reference
 
 $(VENV)/.has-%: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts import reference
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"```pycon\n(.*?)```", re.DOTALL)
@@ -30,3 +32,8 @@ def test_links_lead_somewhere():
     ]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", reference.PAGES)
+def test_the_reference_is_that_of_the_code(page):
+    assert (reference.DOCS / page).read_text("utf-8") == reference.PAGES[page](), "make reference"
