@@ -56,8 +56,8 @@ def functions() -> str:
         f"""# Python reference
 
 {_MADE} After `import tatparya as tp`, a function that takes `text` takes
-one text or any iterable of texts, and then gives a list. `None` and NaN count as empty. A mistake raises
-`tp.TatparyaError`, a `ValueError`."""
+one text or any iterable of texts, and then gives a list. `None` and NaN count as empty.
+A mistake raises `tp.TatparyaError`, a `ValueError`."""
     ]
     for name in sorted(set(tp.__all__) - {"TatparyaError"}, key=str.lower):
         thing = getattr(tp, name)
@@ -74,7 +74,8 @@ def cards() -> str:
         f"""# Model cards
 
 {_MADE} These models are in the package; [Models](models.md) lists what is
-fetched. Their figures are in [Benchmarks](benchmarks.md), and `tatparya models list` prints them."""
+fetched. Their figures are in [Benchmarks](benchmarks.md),
+and `tatparya models list` prints them."""
     ]
     for folder in sorted(SHIPPED.iterdir()):
         card = read_card(folder)
