@@ -12,16 +12,22 @@ from tatparya.tasks.duplicates.nearest import cosines, nearest
 from tatparya.tasks.duplicates.sketches import VECTOR_LENGTH, grams
 from tatparya.tasks.duplicates.words import Words
 from tatparya.text.lazy import lazy
+from tatparya.text.tokens import Batch
 
 _SHORTEST, _LONGEST = 4, 48  # words in a sentence, as compared
+_LONGEST_QUOTATION = 80
 _EXHAUSTIVE = 4_000_000
+
+
+def _quotation_marks(batch: Batch) -> np.ndarray:
+    return batch.among(frozenset('"“”'))
 
 
 class Document:
     """One text. Its sentences are `bounds[i]:bounds[i + 1]`, counted in its own words."""
 
     def __init__(self, words: Words, lexicon: Lexicon, row: int) -> None:
-        self.words, self.lexicon = words, lexicon
+        self.words, self.lexicon, self._row = words, lexicon, row
         self.first, stop = words.starts[row : row + 2].tolist()
         self.part, self.size = slice(self.first, stop), stop - self.first
         self.form = int(words.forms[row])
@@ -55,6 +61,17 @@ class Document:
     @lazy
     def vectors(self) -> np.ndarray:
         return np.rint(unit(self.sums) * VECTOR_LENGTH)
+
+    @lazy
+    def unquoted(self) -> np.ndarray:
+        """Is each word outside quotation marks?"""
+        batch, tokens = self.words.batch, self.words.tokens[self.part]
+        start, stop = batch.starts[self._row : self._row + 2]
+        marks = start + np.flatnonzero(batch.shared(_quotation_marks)[batch.ids[start:stop]])
+        outside = np.ones(self.size, bool)
+        for first, last in np.searchsorted(tokens, marks[: len(marks) // 2 * 2]).reshape(-1, 2):
+            outside[first:last] = last - first > _LONGEST_QUOTATION
+        return outside
 
     def codes(self, by_sound: bool) -> np.ndarray:
         return (self.words.sounds if by_sound else self.words.codes)[self.part]

@@ -43,6 +43,7 @@ class LongPair:
         self.sizes = np.diff(a.bounds)
         self.copied = np.add.reduceat(self.places >= 0, a.bounds[:-1], dtype=np.int64) / self.sizes
         self.literal = self._share(self.copied)
+        self._rewritten = self.literal < _VERBATIM and a.size > EXCERPT
 
     def _share(self, chosen: np.ndarray) -> float:
         return float(self.sizes @ chosen) / self.a.size
@@ -101,13 +102,15 @@ class LongPair:
         return near if abs(near - place) <= _REACH else min(max(place, 0), self.b.size)
 
     def verdict(self, lenient: bool) -> Verdict | None:
-        if self._is_copy():
-            return None if self.conflict() else self._described()
-        if not lenient:
-            return None
-        related = unit(self.a.sums.sum(axis=0)) @ unit(self.b.sums.sum(axis=0)) >= _RELATED
-        unworded = self.literal < _BORROWED and self.a.form == self.b.form
-        return ALIKE if related and (unworded or not self.conflict()) else None
+        if self._is_copy() and not self.conflict():
+            return self._described()
+        return ALIKE if lenient and self._is_alike() else None
+
+    def _is_alike(self) -> bool:
+        """Two rewrites of one source may differ in ways that neither does from the source."""
+        if unit(self.a.sums.sum(axis=0)) @ unit(self.b.sums.sum(axis=0)) < _RELATED:
+            return False
+        return (self._rewritten and self.a.form == self.b.form) or not self.conflict()
 
     def _is_copy(self) -> bool:
         a = self.a
@@ -119,10 +122,23 @@ class LongPair:
                 and a.size >= FEWEST_WORDS
                 and content >= _FEWEST_CONTENT
             )
-        if self.literal < _BORROWED:
+        if self.literal < _VERBATIM and not self._is_rewrite():
             return self._is_parallel
-        close = self.literal + self._share(np.maximum(self.copied, self._nearest[1])) >= _CLOSE
-        return close and self._share(self.matched) >= _MATCHED and not self._only_boilerplate()
+        return not self._only_boilerplate()
+
+    def _is_rewrite(self) -> bool:
+        """Quotations are left out, since independent reports of one event share them."""
+        if self.literal < _BORROWED:
+            return False
+        weights = np.add.reduceat(self.a.unquoted, self.a.bounds[:-1], dtype=np.int64)
+        total = max(weights.sum(), 1)
+        literal = (self.a.unquoted & (self.places >= 0)).sum() / total
+        mean = weights @ np.maximum(self.copied, self._nearest[1]) / total
+        return bool(
+            literal >= _BORROWED
+            and literal + mean >= _CLOSE
+            and weights @ self.matched >= _MATCHED * total
+        )
 
     def _only_boilerplate(self) -> bool:
         """Is all that they share a header or footer, around bodies that say other things?"""
@@ -148,8 +164,8 @@ class LongPair:
         # A passage that is borrowed is on the same subject as the rest of both texts.
         ours = a.sums[body].sum(axis=0)
         shared = a.sums.sum(axis=0) - ours
-        parts = unit(np.stack([ours, shared, b.sums.sum(axis=0) - shared]))
-        return bool((parts @ parts.T).min() < _ONE_SUBJECT)
+        bodies = np.stack([ours, b.sums.sum(axis=0) - shared])
+        return bool((unit(bodies) @ unit(shared)).min() < _ONE_SUBJECT)
 
     @lazy
     def _taken_words(self) -> np.ndarray:
@@ -163,7 +179,9 @@ class LongPair:
     def conflict(self) -> str | None:
         if self.literal < _BORROWED:
             return NUMBERS if self._other_figures() else None
-        return NEGATION if self._negated_from_outside() else self._sentence_conflict()
+        if not self._rewritten and self._negated_from_outside():
+            return NEGATION
+        return self._sentence_conflict()
 
     def _sentence_conflict(self) -> str | None:
         """Compare word by word the sentences that are nearly, but not quite, the same."""
@@ -181,7 +199,7 @@ class LongPair:
         if not doubtful.any():
             return None
         sides = align(words, a.lexicon, a.first + ours[doubtful], b.first + self.windows[doubtful])
-        rewritten = self.literal < _VERBATIM and a.size > EXCERPT
+        rewritten = self._rewritten
         for pair in range(doubtful.sum()):
             here, there = (side.of(pair) for side in sides)
             own = [~side.literal & (side.heard < 0.4) for side in (here, there)]
@@ -191,12 +209,22 @@ class LongPair:
             if changed > max(2, len(own[0]) * (0.15 if rewritten else 0.35)):
                 continue
             found = Conflicts(words, a.lexicon, here, there).found(whole=False)
-            # Rewriting changes many words, so there only a change in one spot counts.
-            spots = [side.argmax() for side in own if side.any()]
-            plain = found == NUMBERS or (changed <= 1 + (found == NAMES) and len({*spots}) == 1)
-            if found and (not rewritten or (plain and found != ROLES)):
+            reworded = rewritten or (found == NAMES and max(own[0].sum(), own[1].sum()) > 3)
+            if found and (
+                not reworded or self._is_plain(found, here.words[own[0]], there.words[own[1]])
+            ):
                 return found
         return None
+
+    def _is_plain(self, conflict: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
+        """Rewriting changes many words. Do these few, which alone differ, surely conflict?"""
+        if conflict != NAMES:
+            return conflict == NUMBERS or (conflict != ROLES and max(len(ours), len(theirs)) <= 1)
+        codes, named = self.words.codes, self.words.named
+        return all(
+            len(own) <= 3 and ((named[own] > 0.6) & ~np.isin(codes[own], other.codes(False))).any()
+            for own, other in ((ours, self.b), (theirs, self.a))
+        )
 
     def _negated_from_outside(self) -> bool:
         """Does `b` put a negator just beside a sentence that it copies, and within its own?"""
