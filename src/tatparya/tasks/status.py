@@ -20,11 +20,15 @@ def statuses(batch: Batch) -> np.ndarray:
     kinds = (batch.shared(language.identify) == language.UNDETERMINED).astype(np.int8)
     if kinds.any():
         wordless = ~batch.shared(language.script_counts).any(axis=1)
-        if wordless.any():
-            signs = np.stack([batch.matches(_TOKEN), batch.matches(_EXPRESSIVE)], axis=1)
-            tokens, expressive = sums(batch.ids, batch.starts, signs.astype(np.float32)).T
-            kinds[wordless] = np.where(expressive > 0, 0, 2 + (tokens > 0))[wordless]
+        if rows := wordless.nonzero()[0].tolist():
+            kinds[rows] = _wordless_kinds(Batch([batch.texts[row] for row in rows]))
     found = _STATUSES.take(kinds)
     for row, fault in batch.shared(legibility.faults).items():
         found[row] = fault
     return found
+
+
+def _wordless_kinds(batch: Batch) -> np.ndarray:
+    signs = np.stack([batch.matches(_TOKEN), batch.matches(_EXPRESSIVE)], axis=1)
+    tokens, expressive = sums(batch.ids, batch.starts, signs).T
+    return np.where(expressive > 0, 0, 2 + (tokens > 0))

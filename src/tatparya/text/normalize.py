@@ -13,6 +13,7 @@ import regex
 from tatparya.text.characters import bounds_of, code_points, lengths_of
 from tatparya.text.limits import check_length
 from tatparya.text.lists import any_of, word_list
+from tatparya.text.patterns import column
 from tatparya.text.regular import irregular
 
 if TYPE_CHECKING:
@@ -126,4 +127,4 @@ def fold_words(tokens: Sequence[str]) -> list[str]:
 
 def fold(tokens: pl.Series) -> pl.Series:
     """`fold_words` for a column."""
-    return type(tokens)(fold_words(tokens.to_list()), dtype=str)
+    return column(fold_words(tokens.to_list()))
