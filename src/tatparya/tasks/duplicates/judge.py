@@ -9,7 +9,8 @@ import numpy as np
 from tatparya.tasks.duplicates import references
 from tatparya.tasks.duplicates.documents import Document
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.long import EXCERPT, FEWEST_WORDS, LongPair
+from tatparya.tasks.duplicates.long import FEWEST_WORDS, long_verdict
+from tatparya.tasks.duplicates.overlap import EXCERPT, Overlap
 from tatparya.tasks.duplicates.short import ShortPairs
 from tatparya.tasks.duplicates.verdicts import Verdict
 from tatparya.tasks.duplicates.words import SHORT, Words
@@ -51,10 +52,8 @@ class Judge:
             by_sentence[short] = pairs.may_be_contained() & (shorter[short] >= FEWEST_WORDS)
         document = cache(partial(Document, words, lexicon))
         for at in np.flatnonzero(by_sentence).tolist():
-            found[at] = (
-                LongPair(document(int(a[at])), document(int(b[at]))).verdict(self.lenient)
-                or found[at]
-            )
+            overlap = Overlap(document(int(a[at])), document(int(b[at])))
+            found[at] = long_verdict(overlap, self.lenient) or found[at]
         return found
 
 
