@@ -20,7 +20,7 @@ def statuses(batch: Batch) -> np.ndarray:
     kinds = (batch.shared(language.identify) == language.UNDETERMINED).astype(np.int8)
     if kinds.any():
         wordless = ~batch.shared(language.script_counts).any(axis=1)
-        if rows := wordless.nonzero()[0].tolist():
+        if rows := np.flatnonzero(wordless).tolist():
             kinds[rows] = _wordless_kinds(Batch([batch.texts[row] for row in rows]))
     found = _STATUSES.take(kinds)
     for row, fault in batch.shared(legibility.faults).items():
