@@ -10,9 +10,8 @@ import polars as pl
 import pytest
 
 from tatparya.cli import COMMANDS, application
-from tatparya.cli.aspects import read_all
+from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.cli.kbert import _labelled
-from tatparya.cli.tags import read_conllu
 from tatparya.errors import TatparyaError
 from tatparya.files.write import write
 
@@ -86,7 +85,7 @@ def test_damaged_conllu_names_the_line(tmp_path):
 def test_aspects_pass_over_empty_rows_and_unicode_forms(tmp_path, capsys):
     content = "Survey,,\ntext,term,polarity\n\u095eिल्म अच्छी,\u092b\u093cिल्म,positive\n,,\n"
     (tmp_path / "a.csv").write_text(content, "utf-8")
-    (example,) = read_all([tmp_path / "a.csv"])
+    (example,) = read_terms([tmp_path / "a.csv"])
     assert [aspect.term for aspect in example.aspects] == ["\u095eिल्म"]
     assert "the header is row 2" in capsys.readouterr().err
 
@@ -94,7 +93,7 @@ def test_aspects_pass_over_empty_rows_and_unicode_forms(tmp_path, capsys):
 def test_xml_takes_the_named_encoding(tmp_path):
     sentence = '<sentence><text>nice café</text><aspectTerm term="café" polarity="positive"/>'
     (tmp_path / "a.xml").write_text(f"<a>{sentence}</sentence></a>", "cp1252")
-    assert read_all([tmp_path / "a.xml"], encoding="cp1252")[0].text == "nice café"
+    assert read_terms([tmp_path / "a.xml"], encoding="cp1252")[0].text == "nice café"
 
 
 def test_kbert_does_not_learn_from_a_row_that_was_split_wrongly(tmp_path):

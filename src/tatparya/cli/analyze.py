@@ -13,8 +13,8 @@ from cyclopts import Parameter
 
 from tatparya import cluster
 from tatparya.cli import terminal
-from tatparya.cli.options import Column, Encoding, Sheet
-from tatparya.cli.texts import Accurate
+from tatparya.cli.options import Accurate, Column, Encoding, Sheet
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
@@ -96,7 +96,7 @@ def analyze(
             parts = _streamed(job, read_parts(path, column=column, **reading))
             summary = _emit(parts, target, not target)
     written = " and ".join(str(name) for name in (output, report) if name)
-    print(f"{summary}. Wrote {written}." if written else f"{summary}.", file=sys.stderr)
+    say(f"{summary}. Wrote {written}." if written else f"{summary}.")
 
 
 def _is_for_shards(source: str, output: str) -> bool:
@@ -130,7 +130,7 @@ def _analyze_shards(
     shards = _counted(done.shards, "shard")
     if done.resumed:
         shards += f", {done.resumed:,} of them from an earlier run"
-    print(f"{_summary(done.statuses, 'row', done.column)}. Wrote {shards}.", file=sys.stderr)
+    say(f"{_summary(done.statuses, 'row', done.column)}. Wrote {shards}.")
 
 
 def _whole(
@@ -140,7 +140,7 @@ def _whole(
     from tatparya.report.outputs import Outputs, check_columns
 
     check_columns(table, **grouping)
-    _print_notes(table)
+    say(*table.notes)
     with terminal.progress("Rows", len(table.texts)) as progress:
         outputs = Outputs(table, job.findings(table.texts, progress, table.problems), **grouping)
         if output:
@@ -152,16 +152,11 @@ def _whole(
 
 def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
     first, done = next(tables), 0
-    _print_notes(first)
+    say(*first.notes)
     with terminal.progress("Rows", first.total_rows) as progress:
         for table, rows in rows_of(job, chain([first], tables)):
             progress(done := done + len(rows))
             yield table, columns(rows)
-
-
-def _print_notes(table: Table) -> None:
-    for note in table.notes:
-        print(note, file=sys.stderr)
 
 
 def _emit(parts: Annotations, output: Path | None, printed: bool) -> str:

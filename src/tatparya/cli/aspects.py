@@ -1,16 +1,25 @@
 """Commands that find aspects and learn them."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from tatparya.cli.classifiers import say
-from tatparya.cli.options import LINES, Column, Encoding, ModelOutput, Piped, Sheet
-from tatparya.cli.texts import Accurate, Json, Text, show
-from tatparya.errors import TatparyaError
+from tatparya.cli.answers import show
+from tatparya.cli.labelled import read_terms
+from tatparya.cli.options import (
+    LINES,
+    Accurate,
+    Column,
+    Encoding,
+    Json,
+    ModelOutput,
+    Piped,
+    Sheet,
+    Text,
+)
+from tatparya.cli.terminal import say
 from tatparya.files.targets import check_model_target
 from tatparya.tasks.aspects.result import Example
 
@@ -44,14 +53,14 @@ def train_aspects(
     from tatparya.tasks.aspects.learning import train
 
     check_model_target(output, *files)
-    examples = read_all(files, column=column, sheet=sheet, encoding=encoding)
-    held_out = read_all([test], column=column, encoding=encoding) if test else []
+    examples = read_terms(files, column=column, sheet=sheet, encoding=encoding)
+    held_out = read_terms([test], column=column, encoding=encoding) if test else []
     terms = sum(len(example.aspects) for example in examples)
-    print(f"Learning from {terms:,} terms in {len(examples):,} texts", file=sys.stderr)
+    say(f"Learning from {terms:,} terms in {len(examples):,} texts")
     train(examples, accurate).save(output)
     if held_out:
         if shared := {e.text for e in held_out} & {e.text for e in examples}:
-            print(f"{len(shared):,} of the test texts were also learnt from", file=sys.stderr)
+            say(f"{len(shared):,} of the test texts were also learnt from")
         print("shipped:", _measured(held_out, accurate=accurate))
         print("trained:", _measured(held_out, accurate=accurate, model=output))
 
@@ -66,16 +75,8 @@ def evaluate_aspects(
     encoding: Encoding = None,
 ) -> None:
     """Measure how well the labelled terms of a file are found and judged."""
-    examples = read_all(files, column=column, sheet=sheet, encoding=encoding)
+    examples = read_terms(files, column=column, sheet=sheet, encoding=encoding)
     print(_measured(examples, method=method, accurate=accurate, model=model))
-
-
-def read_all(files: Sequence[Path], **options: Any) -> list[Example]:
-    from tatparya.files.aspects import read_examples
-
-    if not files:
-        raise TatparyaError("name a file of labelled terms: SemEval XML or a table")
-    return [example for path in files for example in read_examples(path, say=say, **options)]
 
 
 def _measured(examples: Sequence[Example], **options: Any) -> str:

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from tatparya.cli.classifiers import read_labelled, say
+from tatparya.cli.labelled import read_labelled
 from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.cli.terminal import say
 from tatparya.files.targets import check_model_target
 
 

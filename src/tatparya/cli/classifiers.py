@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,15 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
-from tatparya.cli.texts import Accurate
+from tatparya.cli.labelled import read_labelled
+from tatparya.cli.options import Accurate, Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 
 if TYPE_CHECKING:
     from tatparya.pipeline.evaluation import Evaluation
     from tatparya.pipeline.examples import Examples
-    from tatparya.tasks.sentiment.adapted import Adapted
-    from tatparya.tasks.topics.sorter import Sorter
 
 Method = Annotated[str | None, Parameter(help="default or srs.")]
 Compare = Annotated[bool, Parameter(negative="", help="Cross-validate every method as well.")]
@@ -138,11 +136,6 @@ def evaluate(
     _show(results, report)
 
 
-def say(*messages: str) -> None:
-    for message in messages:
-        print(message, file=sys.stderr)
-
-
 def _check_report(report: Path | None, source: Path, model: Path | None = None) -> None:
     from tatparya.files.targets import check_target
 
@@ -150,36 +143,6 @@ def _check_report(report: Path | None, source: Path, model: Path | None = None) 
         check_target(report, source)
         if model and report.resolve().is_relative_to(model.resolve()):
             raise TatparyaError(f"{report} is in the model's folder: write it somewhere else")
-
-
-def read_labelled(
-    source: Path,
-    label: str | None,
-    column: str | None,
-    sheet: str | None,
-    encoding: str | None,
-    model: Sorter | Adapted | None = None,
-) -> tuple[str, Examples]:
-    from tatparya.files.corrected import read_corrected
-    from tatparya.files.labels import labels_of, places_of
-    from tatparya.files.read import read
-    from tatparya.pipeline.examples import counted, gather, some
-
-    table = read(source, column=column, sheet=sheet, encoding=encoding)
-    label, labels = labels_of(table, label, model.label_column if model else None)
-    if "sentiment" in label and not sheet and (corrected := read_corrected(source, column)):
-        labels = corrected.labels() if label == corrected.ledger.columns["sentiment"] else labels
-    places = places_of(table)
-    readable = [row for row in range(len(labels)) if row not in table.problems]
-    texts, labels, kept = (
-        [cells[row] for row in readable] for cells in (table.texts, labels, places)
-    )
-    examples = gather(table.name, texts, labels, kept, model.labels if model else ())
-    examples.notes[:0] = table.notes
-    if bad := [f"{places[row]} ({problem})" for row, problem in table.problems.items()]:
-        examples.notes.append(f"Left out {counted(len(bad), 'row')}: {some(bad)}.")
-    say(*examples.notes)
-    return label, examples
 
 
 def _cross_validate(

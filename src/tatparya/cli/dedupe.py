@@ -1,6 +1,5 @@
 """`tatparya dedupe`: the copies in a folder, a table or a BibTeX file."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import combinations
@@ -10,8 +9,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from tatparya.cli.groups import Listing
-from tatparya.cli.options import Column, Encoding, Sheet
-from tatparya.cli.texts import Accurate, Method
+from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.collection import Rows, kind_of
@@ -86,7 +85,7 @@ def dedupe(
         lines.append(f"Wrote {written}.")
     if index:
         lines.append(f"Added {added:,} to the index, which now holds {held:,}.")
-    print("\n".join(lines), file=sys.stderr)
+    say(*lines)
 
 
 def _kinds(given: str | None) -> tuple[str, ...]:
@@ -128,8 +127,7 @@ def _read(
     for path in paths:
         own_sheet = sheet if path in books or not books else None
         found = kind_of(path).read(path, column=column, sheet=own_sheet, encoding=encoding)
-        for note in found.table.notes:
-            print(note, file=sys.stderr)
+        say(*found.table.notes)
         yield found
 
 
@@ -139,7 +137,7 @@ def _holding(old: Rows, new: Rows) -> Iterator[Store]:
     own = {new.item(row, detailed=False).name for row in range(len(new.texts))}
     items = (old.item(row) for row, text in enumerate(old.texts) if text)
     if old.table.problems:
-        print(f"Unreadable in {old.table.name}: {len(old.table.problems):,}.", file=sys.stderr)
+        say(f"Unreadable in {old.table.name}: {len(old.table.problems):,}.")
     with opened(None) as store:
         store.add(item for item in items if item.name not in own)
         yield store

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from tatparya.cli.terminal import ROWS_SHOWN, one_line
+from tatparya.cli.terminal import ROWS_SHOWN, one_line, say
 from tatparya.files.collection import Rows
 from tatparya.pipeline.dedupe.choice import Group, Member
 from tatparya.tasks.duplicates.result import EXACT
@@ -74,7 +74,7 @@ class Listing:
             if each and len(group.members) > each:
                 print(f"  and {len(group.members) - each:,} more")
         if most and len(self.groups) > most:
-            print(f"The first {most} groups are shown; -o FILE writes all.", file=sys.stderr)
+            say(f"The first {most} groups are shown; -o FILE writes all.")
 
     def summary(self) -> list[str]:
         table, unit = self.new.table, self.new.unit

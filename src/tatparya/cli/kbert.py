@@ -1,14 +1,13 @@
 """`tatparya train-kbert`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from tatparya.cli.aspects import read_all
-from tatparya.cli.classifiers import say
+from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files.targets import check_model_target
 
@@ -26,7 +25,6 @@ def train_kbert(
     encoding: Encoding = None,
 ) -> None:
     """Train a K-BERT head, for `--method kbert --model FOLDER`."""
-    from tatparya.cli.tags import read_conllu
     from tatparya.tasks import kbert
 
     if not files:
@@ -37,12 +35,12 @@ def train_kbert(
         sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
         model = kbert.fit_tagger(sentences).model
     elif task == "aspects":
-        model = kbert.fit_aspects(read_all(files, **options))
+        model = kbert.fit_aspects(read_terms(files, **options))
     else:
         rows = [row for path in files for row in _labelled(path, label, **options)]
         model = kbert.fit_sentiment([text for text, _ in rows], [name for _, name in rows])
     model.save(output)
-    print(f"{model.card.summary}: {output}", file=sys.stderr)
+    say(f"{model.card.summary}: {output}")
 
 
 def _labelled(path: Path, label: str | None, **options: Any) -> list[tuple[str, str]]:

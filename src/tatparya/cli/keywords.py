@@ -1,14 +1,13 @@
 """`tatparya top-keywords`: the phrases that run through a table or a folder."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.options import Column, Encoding, Sheet
-from tatparya.cli.texts import Accurate, Method
+from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
+from tatparya.cli.terminal import say
 from tatparya.files.read import STANDARD_INPUT, read
 from tatparya.pipeline import top_keywords as collection
 from tatparya.pipeline.job import legible
@@ -38,10 +37,9 @@ def top_keywords(
         Print JSON, a line for each phrase, with its texts' row numbers or file names.
     """
     table = read(source, column=column, sheet=sheet, encoding=encoding)
-    for note in table.notes:
-        print(note, file=sys.stderr)
+    say(*table.notes)
     if table.problems:
-        print(f"Left out as unreadable: {len(table.problems):,}.", file=sys.stderr)
+        say(f"Left out as unreadable: {len(table.problems):,}.")
     texts = list(map(str, legible(table.texts, table.problems)))
     names = table.strings("file") if table.is_folder else table.row_numbers
     for text, rows in collection.top_keywords(texts, top, method=method, accurate=accurate):

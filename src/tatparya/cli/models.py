@@ -2,13 +2,13 @@
 
 import json
 import shutil
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.models import labse
 from tatparya.models.folder import SHIPPED, Card, read_card
@@ -54,7 +54,7 @@ def fetch(
 ) -> None:
     """Show a resource's terms, then download it or copy it from a local path."""
     card = labse.CARD if name == "labse" else _WORDNETS[name].card
-    print(f"{name}: {'; '.join(card.data)}\nTerms: {card.terms}", file=sys.stderr)
+    say(f"{name}: {'; '.join(card.data)}\nTerms: {card.terms}")
     if name == "labse":
         print(f"labse is ready in {labse.fetch(source)}")
         return

@@ -6,6 +6,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+Text = Annotated[
+    str, Parameter(help="The text. Without it, each line of standard input is a text.")
+]
+Json = Annotated[
+    bool, Parameter(name="--json", negative="", help="Print JSON, a line for each text.")
+]
+Method = Annotated[str | None, Parameter(help="A published method in place of the default.")]
+Accurate = Annotated[
+    bool, Parameter(negative="", help="Use the contextual encoder (fetched once).")
+]
 Column = Annotated[str | None, Parameter(help="The column of texts, if that is not plain.")]
 Sheet = Annotated[str | None, Parameter(help="The sheet of a workbook.")]
 Encoding = Annotated[str | None, Parameter(help="The text encoding, if it is not detected.")]

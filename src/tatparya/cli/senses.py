@@ -8,8 +8,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.options import LINES, Piped
-from tatparya.cli.texts import Accurate, Json, Method, Text, lines, read_batches
+from tatparya.cli.answers import lines, read_batches
+from tatparya.cli.options import LINES, Accurate, Json, Method, Piped, Text
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files.targets import STANDARD_INPUT, check_target
 from tatparya.pipeline.tasks import TASKS
@@ -52,9 +53,9 @@ def senses(
                 drawn += [(passage, sense) for sense in result][: _MOST_GRAPHS - len(drawn)]
                 count += len(result)
     for note in dict.fromkeys(str(note.message) for note in notes):
-        print("tatparya:", note, file=sys.stderr)
+        say(f"tatparya: {note}")
     if graph:
         from tatparya.report import page, sense_graph
 
         page.save(sense_graph.sense_page(drawn, method, count), graph)
-        print(f"Drew {len(drawn)} of {count} words in {graph}", file=sys.stderr)
+        say(f"Drew {len(drawn)} of {count} words in {graph}")

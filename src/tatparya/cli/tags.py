@@ -1,18 +1,18 @@
 """Commands that tag texts and train taggers."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.options import LINES, Encoding, ModelOutput, Piped
-from tatparya.cli.texts import Json, Text, read_batches, show
+from tatparya.cli.answers import read_batches, show
+from tatparya.cli.labelled import read_conllu
+from tatparya.cli.options import LINES, Encoding, Json, ModelOutput, Piped, Text
+from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files.targets import check_model_target
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.tags import check_language, conllu
-from tatparya.tasks.tags.corpus import Word
 from tatparya.tasks.tags.tagger import Tagger
 
 
@@ -60,7 +60,7 @@ def train_tagger(
     check_model_target(output)
     sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
     held_out = read_conllu(test, encoding) if test else []
-    print(f"Learning from {sum(map(len, sentences)):,} words", file=sys.stderr)
+    say(f"Learning from {sum(map(len, sentences)):,} words")
     tagger = Tagger.fit(sentences)
     tagger.save(output)
     for method in (None, "tnt", "tnt-grouped") if held_out else ():
@@ -68,9 +68,3 @@ def train_tagger(
         print(
             f"{method or 'default'}:", ", ".join(f"{name} {share:.1f}%" for name, share in scores)
         )
-
-
-def read_conllu(path: Path, encoding: str | None) -> list[list[Word]]:
-    from tatparya.files.source import whole_text
-
-    return conllu.parse(whole_text(path, encoding), str(path))

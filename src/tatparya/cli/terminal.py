@@ -1,4 +1,4 @@
-"""Progress and tables for a person at a terminal."""
+"""Messages, progress and tables for a person at a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,11 @@ from tatparya.text.normalize import normalize
 
 ROWS_SHOWN = 50
 _CHARACTERS_SHOWN = 120
+
+
+def say(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
 
 
 @contextmanager

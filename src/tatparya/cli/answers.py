@@ -1,0 +1,50 @@
+"""Reading the texts of a one-task command, and printing its results."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from tatparya.cli.options import LINES, Piped
+from tatparya.errors import TatparyaError
+from tatparya.parallel import ordered
+from tatparya.pipeline.plain import plain
+from tatparya.pipeline.tasks import TASKS, Task
+from tatparya.text.tokens import Batch, batches
+
+_FIRST_CHARACTERS, _MOST_CHARACTERS = 100_000, 1_000_000
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def show(name: str, words: tuple[str, ...], piped: Piped, as_json: bool, **options: Any) -> None:
+    """Run a task on the text that `words` make, or on each text of standard input, and print."""
+    task = TASKS[name]
+    task.check(options.get("method"))
+
+    def printed(batch: Batch) -> str:
+        return lines(task, task.run(batch, **options), as_json)
+
+    for text in ordered(printed, read_batches(words, piped)):
+        sys.stdout.write(text)
+
+
+def lines(task: Task, results: Iterable[Any], as_json: bool) -> str:
+    shown = map(_json, map(plain, results)) if as_json else map(task.module.describe, results)
+    return "\n".join([*shown, ""])
+
+
+def read_batches(words: tuple[str, ...], piped: Piped) -> Iterator[Batch]:
+    return batches(_texts(words, piped), _FIRST_CHARACTERS, _MOST_CHARACTERS)
+
+
+def _texts(words: tuple[str, ...], piped: Piped) -> Iterable[str]:
+    if words and words != ("-",):
+        if piped != LINES:
+            raise TatparyaError("--column, --sheet and --encoding apply to standard input only")
+        return [" ".join(words).encode(errors="surrogateescape").decode(errors="replace")]
+    if sys.stdin.isatty():
+        raise TatparyaError("give a text in quotes, or pipe lines to standard input")
+    from tatparya.files.piped import piped_texts
+
+    return chain.from_iterable(piped_texts(piped.column, piped.sheet, piped.encoding))
