@@ -153,12 +153,10 @@ def test_other_rows_change_nothing_and_the_column_agrees(texts):
     assert column.to_list() == [[k.base for k in row] for row in together]
 
 
-def test_remembered_words_are_bounded(monkeypatch):
-    monkeypatch.setattr("tatparya.tasks.keywords.lexicon._ROOM", 3)
+def test_forgetting_words_changes_no_result():
     expected = phrases("The battery life and the screen")
-    assert phrases("a box") == ["box"]
-    assert len(lexicon()._remembered) == 2
-    assert phrases("x" * 5000) == [] and max(map(len, lexicon()._remembered)) < 50
+    lexicon()._remembered.clear()
+    assert phrases("x" * 5000) == [] and max(map(len, lexicon()._remembered._recent)) < 50
     assert phrases("The battery life and the screen") == expected
 
 

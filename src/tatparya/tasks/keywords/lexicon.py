@@ -8,6 +8,7 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model, unpack_words
 from tatparya.models.hashes import Strings, Table
+from tatparya.models.memo import Memo
 from tatparya.tasks.keywords.lists import own_list
 from tatparya.tasks.keywords.nouns import endings, split
 from tatparya.text.lists import negators, word_list
@@ -52,7 +53,7 @@ class Lexicon:
     def __init__(self, model: Model) -> None:
         self.commonness = Table(model.arrays["stems"], model.arrays["commonness"])
         self._nouns = frozenset(unpack_words(model.arrays["nouns"]))
-        self._remembered: dict[str, bytes] = {}
+        self._remembered = Memo(self._records, _ROOM)
         self._never = _skipped("en", "hi", "kn") | own_list("never") | endings().keys()
         romanised = _skipped("hi-Latn", "kn-Latn") | own_list("romanised")
         self._listed: dict[str, int] = {}
@@ -95,16 +96,14 @@ class Lexicon:
     def facts(self, keys: list[str]) -> np.ndarray:
         """A record of `FACTS` for each folded token."""
         keys = [key[: _LONGEST_WORD + 1] for key in keys]  # A long link is not worth remembering.
-        remembered = self._remembered
-        if len(remembered) > _ROOM:
-            remembered = self._remembered = {}
-        if missing := [key for key in keys if key not in remembered]:
-            fresh = np.zeros(len(missing), FACTS)
-            fresh["stem"] = self.stem_hashes(missing)
-            fresh["flags"] = [self._flags(key) for key in missing]
-            fresh["commonness"] = self.commonness.get(fresh["stem"])
-            remembered.update(zip(missing, fresh.view(f"V{FACTS.itemsize}").tolist(), strict=True))
-        return np.frombuffer(b"".join(map(remembered.__getitem__, keys)), FACTS)
+        return np.frombuffer(b"".join(map(self._remembered(keys).__getitem__, keys)), FACTS)
+
+    def _records(self, keys: list[str]) -> list[bytes]:
+        found = np.zeros(len(keys), FACTS)
+        found["stem"] = self.stem_hashes(keys)
+        found["flags"] = [self._flags(key) for key in keys]
+        found["commonness"] = self.commonness.get(found["stem"])
+        return found.view(f"V{FACTS.itemsize}").tolist()
 
     def _flags(self, key: str) -> int:
         flags = self._listed.get(key, 0) | NUMBER * key.isdigit()
