@@ -1,26 +1,28 @@
-"""A task's results as a polars table, and such a table in pandas."""
+"""A task's results as a polars table, and such a table in pandas.
+
+Every public function imports this module, so polars is imported only when a table is made.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
 
-_SPAN: dict[str, Any] = {"text": pl.String, "start": pl.Int64, "end": pl.Int64}
-_SENSE = _SPAN | {"synset": pl.String, "gloss": pl.String, "score": pl.Float64}
+if TYPE_CHECKING:
+    import polars as pl
+
+_SPAN: dict[str, Any] = {"text": str, "start": int, "end": int}
 # For each task that finds several things in a text: their fields.
 PARTS: dict[str, dict[str, Any]] = {
     "tokenize": _SPAN,
     "sentences": _SPAN,
-    "tag": _SPAN
-    | dict.fromkeys(["pos", "xpos", "lemma", "language"], pl.String)
-    | {"sentence": pl.Int64},
-    "aspects": {"term": pl.String, "start": pl.Int64, "end": pl.Int64}
-    | {"polarity": pl.String, "score": pl.Float64},
-    "keywords": {"text": pl.String, "score": pl.Float64},
-    "senses": _SENSE,
+    "tag": _SPAN | {"pos": str, "xpos": str, "lemma": str, "language": str, "sentence": int},
+    "aspects": {"term": str, "start": int, "end": int, "polarity": str, "score": float},
+    "keywords": {"text": str, "score": float},
+    "senses": _SPAN | {"synset": str, "gloss": str, "score": float},
 }
 _POLARITIES = ("positive", "negative", "neutral")
 
@@ -33,6 +35,8 @@ def of_parts(task: str, parts: Sequence[Any]) -> pl.DataFrame:
 
 def of_texts(task: str, results: Sequence[Any]) -> pl.DataFrame:
     """A row for each text."""
+    import polars as pl
+
     if task in PARTS:
         lists = exploded(task, results).group_by("row").agg(pl.struct(*PARTS[task]).alias(task))
         rows = pl.select(row=pl.int_range(len(results)))
@@ -41,17 +45,19 @@ def of_texts(task: str, results: Sequence[Any]) -> pl.DataFrame:
     if task == "disambiguate":
         return of_parts("senses", results)
     if task == "sentiment":
-        scores = dict.fromkeys(_POLARITIES, pl.Float64)
-        schema = {task: pl.String, "sentiment_score": pl.Float64, "unsure": pl.Boolean}
-        return _frame(list(map(_sentiment, results)), schema | scores | {"status": pl.String})
+        scores = dict.fromkeys(_POLARITIES, float)
+        schema = {task: str, "sentiment_score": float, "unsure": bool}
+        return _frame(list(map(_sentiment, results)), schema | scores | {"status": str})
     if task == "sarcasm":
-        schema = {task: pl.String, "sarcasm_score": pl.Float64, "status": pl.String}
+        schema = {task: str, "sarcasm_score": float, "status": str}
         return _frame([(r.label, r.score, r.status) for r in results], schema)
     return pl.Series(task, list(results), pl.String).to_frame()
 
 
 def exploded(task: str, results: Sequence[Any]) -> pl.DataFrame:
     """A row for each thing found, after `row`, the position of its text."""
+    import polars as pl
+
     if task not in PARTS:
         raise TatparyaError(f"{task} gives one result a text, so there is nothing to explode")
     rows = pl.Series("row", [at for at, result in enumerate(results) for _ in result], pl.Int64)
@@ -84,6 +90,8 @@ def _cells(column: pl.Series) -> Any:
 
 
 def _frame(rows: list[tuple[Any, ...]], schema: dict[str, Any]) -> pl.DataFrame:
+    import polars as pl
+
     return pl.DataFrame(rows, schema, orient="row")
 
 
