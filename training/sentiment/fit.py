@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from tatparya.models import static
 from tatparya.models.ngrams import BUCKETS, counts, ngram_counts
+from tatparya.models.runs import positions
 from tatparya.tasks.sentiment import scope
 from tatparya.tasks.sentiment.model import GIST, LABELS, form_columns, pair_buckets, stem_pieces
 from tatparya.text.tokens import Batch
@@ -75,7 +76,7 @@ class Network(nn.Module):
         batch = corpus.batch
         lengths = batch.lengths[texts]
         text = np.repeat(np.arange(len(texts)), lengths)
-        at = np.arange(len(text)) + (batch.starts[texts] - (np.cumsum(lengths) - lengths))[text]
+        at = positions(batch.starts[texts], lengths)
         keys, key = np.unique(batch.ids[at], return_inverse=True)
         pieces = corpus.pieces[keys]
         rows, columns = np.unique(pieces.indices, return_inverse=True)

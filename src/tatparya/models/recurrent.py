@@ -8,7 +8,9 @@ import numpy as np
 
 from tatparya.models.folder import quantise
 from tatparya.models.lookup import places
+from tatparya.models.runs import positions
 from tatparya.models.window import summed
+from tatparya.text.characters import bounds_of
 
 _SEQUENCES_AT_ONCE = 80
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
@@ -26,8 +28,7 @@ class Inputs(NamedTuple):
     def select(self, sequences: np.ndarray) -> tuple[np.ndarray, "Inputs"]:
         """The positions of some sequences' tokens, and the inputs of those alone."""
         lengths = self.lengths[sequences]
-        shifts = np.cumsum(self.lengths)[sequences] - np.cumsum(lengths)
-        at = np.arange(lengths.sum()) + shifts.repeat(lengths)
+        at = positions(bounds_of(self.lengths)[sequences], lengths)
         used, kinds = np.unique(self.kinds[at], return_inverse=True)
         return at, Inputs(self.features[used], self.words[used], kinds, self.tokens[at], lengths)
 
@@ -39,7 +40,7 @@ class Steps:
         order = np.argsort(-lengths, kind="stable")
         starts, lengths = starts[order], lengths[order]
         time, sequence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
-        bounds = np.append(0, np.cumsum(np.bincount(time)))
+        bounds = bounds_of(np.bincount(time))
         self.tokens = starts[sequence] + time
         self.mirror = bounds[lengths[sequence] - 1 - time] + sequence
         self.blocks = list(pairwise(bounds.tolist()))
@@ -139,7 +140,7 @@ class Recurrent:
         kinds = inputs.words @ of_words
         kinds += spelt @ of_spelling
         layers = list(map(fused, self.kernels, self.loops, self.biases))
-        starts = np.cumsum(inputs.lengths) - inputs.lengths
+        starts = bounds_of(inputs.lengths)
         order = np.argsort(inputs.lengths, kind="stable")
         scores = np.empty((len(inputs.kinds), len(self.priors)), np.float32)
         for at in range(0, len(order), _SEQUENCES_AT_ONCE):

@@ -13,6 +13,7 @@ import numpy as np
 
 from tatparya.models.blas import one_thread
 from tatparya.models.lookup import places
+from tatparya.models.ngrams import counts
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -108,8 +109,4 @@ def summed(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 def bag(rows: np.ndarray, columns: int) -> "csr_array":
     """A sparse matrix that adds up, for each line of `rows`, the rows that it names."""
-    from scipy.sparse import csr_array
-
-    ends = np.arange(0, rows.size + 1, rows.shape[1])
-    ones = np.ones(rows.size, np.float32)
-    return csr_array((ones, rows.ravel(), ends), shape=(len(rows), columns))
+    return counts(rows.ravel(), np.arange(0, rows.size + 1, rows.shape[1]), columns)

@@ -7,6 +7,7 @@ import numpy as np
 from tatparya.models.adam import Adam, dropout
 from tatparya.models.algebra import softmax
 from tatparya.models.lookup import places
+from tatparya.models.runs import positions
 from tatparya.models.window import Window, bag
 
 UNLABELLED = -1
@@ -56,9 +57,7 @@ def fit(
     for epoch in range(epochs):
         for step, chosen in enumerate(np.array_split(random.permutation(len(lengths)), steps)):
             sizes = lengths[chosen]
-            items = np.arange(sizes.sum()) + np.repeat(
-                starts[chosen] + sizes - sizes.cumsum(), sizes
-            )
+            items = positions(starts[chosen], sizes)
             used = rows[ids[items]]
             used *= random.random(used.shape) < keep_rate[used]
             trainer.step(used, sizes, labels[items], 1 - (epoch + step / steps) / epochs)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.models import runs
 from tatparya.models.algebra import softmax
 from tatparya.tasks import status
 from tatparya.tasks.aspects.model import POLARITY, AspectModel, find_terms, shipped
@@ -60,11 +61,8 @@ def columns(batch: Batch, accurate: bool) -> "dict[str, pl.Series]":
     found = _find(batch, accurate=accurate)
     schema = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
     fields = {name: getattr(found, name).tolist() for name in schema}
-    terms = pl.DataFrame(fields, schema).to_struct("aspects").to_frame()
-    lists = terms.group_by(pl.Series("row", found.rows), maintain_order=True).agg("aspects")
-    has_terms = np.bincount(found.rows, minlength=len(batch)) > 0
-    none = pl.Series([[]], dtype=pl.List(pl.Struct(schema)))
-    return {"aspects": pl.concat([none, lists["aspects"]]).gather(has_terms.cumsum() * has_terms)}
+    terms = pl.DataFrame(fields, schema).to_struct()
+    return {"aspects": runs.lists(terms, found.rows, len(batch))}
 
 
 def _find(

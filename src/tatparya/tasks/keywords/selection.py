@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tatparya.models import runs
 from tatparya.tasks.keywords.candidates import Candidates, candidates
 from tatparya.tasks.keywords.distinct import best
 from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
 from tatparya.tasks.keywords.ranking import Ranker
 from tatparya.tasks.keywords.units import Tokens, after
-from tatparya.text import surface
+from tatparya.text import patterns, surface
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -80,16 +81,7 @@ class Selection:
 
     def column(self) -> pl.Series:
         """The bases of each row's keywords."""
-        import polars as pl
-
-        bases = pl.Series(self._spellings()[1], dtype=pl.String).extend_constant(
-            None, len(self.batch)
-        )
-        lines = pl.DataFrame(
-            {"row": np.append(self.rows, np.arange(len(self.batch))), "base": bases}
-        )
-        lists = lines.sort("row", maintain_order=True).group_by("row", maintain_order=True)
-        return lists.agg(pl.col("base").drop_nulls())["base"]
+        return runs.lists(patterns.column(self._spellings()[1]), self.rows, len(self.batch))
 
 
 def select(batch: Batch, ranker: Ranker, top: int) -> Selection:
@@ -102,8 +94,7 @@ def select(batch: Batch, ranker: Ranker, top: int) -> Selection:
 def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarray) -> Selection:
     """The `chosen` phrases, which are in order, with all their places."""
     units, sizes = found.units, found.times[chosen]
-    ends = sizes.cumsum()
-    places = np.arange(ends[-1]) + (found.bounds[chosen + 1] - ends).repeat(sizes)
+    places = runs.positions(found.bounds[chosen], sizes)
     tails = found.last[places]
     first, last = units.first[found.first[places]], units.last[tails]
     begins, stops = batch.shared(surface.offsets)

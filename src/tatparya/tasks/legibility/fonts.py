@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
+from tatparya.text.characters import code_points
 
 BITS = 16
 _KNOWN = 0x2200  # Characters from here on count as one.
@@ -52,7 +53,7 @@ def _kinds() -> np.ndarray:
 def words_of(texts: Sequence[str]) -> Words:
     """The words between spaces. A word's features depend on that word alone."""
     joined = "   " + " ".join(texts) + " "
-    codes = np.minimum(np.frombuffer(joined.encode("utf-32-le"), np.uint32), _KNOWN)
+    codes = np.minimum(code_points(joined), _KNOWN)
     kinds = _kinds()[codes]
     codes = np.where(kinds > _NEUTRAL, codes, kinds)
     inside = kinds != _SPACE

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from tatparya.tasks.legibility import fonts
+from tatparya.text.characters import lengths_of
 
 _BYTES_A_PAIR = 14
 _FEW = 8
@@ -40,7 +41,7 @@ def suspects(texts: Sequence[str]) -> list[int]:
             for row, data in enumerate(encoded)
             if np.count_nonzero(table.take(pairs_of(data))) * _BYTES_A_PAIR > len(data)
         ]
-    sizes = np.fromiter(map(len, encoded), np.int64, len(texts))
+    sizes = lengths_of(encoded)
     pairs, ends = pairs_of(b"\n".join(encoded)), np.cumsum(sizes + 1)
     places = np.concatenate(
         [
