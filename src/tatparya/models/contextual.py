@@ -1,7 +1,6 @@
 """The contextual encoder: compiled LaBSE on ONNX Runtime."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tatparya.models import labse, shared_states
 from tatparya.models.algebra import unit
 from tatparya.models.folder import Model, unpack_words
 from tatparya.models.pieces import word_pieces
+from tatparya.text.lazy import once
 from tatparya.text.normalize import normalize
 
 WINDOW = 254  # LaBSE's 256 pieces, less [CLS] and [SEP]
@@ -139,7 +139,7 @@ def _cuts(owners: np.ndarray) -> list[int]:
     return [*cuts, len(owners)]
 
 
-@cache
+@once
 def encoder() -> Encoder:
     """The shared encoder, fetched and compiled on first use."""
     return Encoder(labse.folder() if labse.folder().exists() else labse.fetch())

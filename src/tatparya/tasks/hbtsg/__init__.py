@@ -4,7 +4,6 @@ Devarajan and Subramanian, IJEECS 25(3), 2022, doi:10.11591/ijeecs.v25.i3.pp1703
 """
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tatparya.tasks.hbtsg import network, phrases
@@ -20,4 +19,6 @@ def keywords(batch: Batch, top: int) -> Selection:
 
 
 def duplicates(texts: Sequence[str], against: Sequence[str] | None = None) -> "Duplicates":
-    return import_module("tatparya.tasks.hbtsg.pairs").find(texts, against, network.shipped())
+    from tatparya.tasks.hbtsg import pairs
+
+    return pairs.find(texts, against, network.shipped())

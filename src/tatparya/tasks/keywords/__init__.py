@@ -30,9 +30,14 @@ def check_top(top: int) -> None:
 def _selection(batch: Batch, method: str | None, accurate: bool, top: int) -> Selection:
     batch = without_faults(batch)
     if method == "hbtsg":
-        return import_module("tatparya.tasks.hbtsg").keywords(batch, top)
-    ranker = import_module("tatparya.tasks.keywords.meaning") if accurate else ranking
-    return select(batch, ranker.shipped(), top)
+        from tatparya.tasks import hbtsg
+
+        return hbtsg.keywords(batch, top)
+    if accurate:
+        from tatparya.tasks.keywords import meaning
+
+        return select(batch, meaning.shipped(), top)
+    return select(batch, ranking.shipped(), top)
 
 
 def run(

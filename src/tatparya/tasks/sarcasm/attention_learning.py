@@ -1,12 +1,12 @@
 """From labelled texts to an attention network's model. Only this needs torch."""
 
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.extras import require
 from tatparya.models.folder import Card, Model
 from tatparya.tasks.sarcasm import glove
 from tatparya.tasks.sarcasm.attention import BILSTM, Network, Vectors, Windows, check_method
@@ -52,8 +52,7 @@ def train(
     readable, prints = np.unique(windows.rows), fingerprints(batch)
     if min(len(set(prints[readable][truth[readable] == kind])) for kind in (True, False)) < _FOLDS:
         raise TatparyaError(f"a network needs at least {_FOLDS} different texts of each label")
-    if not find_spec("torch"):
-        raise TatparyaError('training a network needs torch: pip install ".[train]"')
+    require("torch", "train")
     from tatparya.tasks.sarcasm.attention_torch import Trainer
 
     if unread := len(texts) - len(readable):
