@@ -2,7 +2,9 @@
 
 import argparse
 import csv
+import gzip
 import json
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -39,9 +41,17 @@ class Data:
     def lines(self, path: str) -> list[str]:
         return (self.folder / path).read_text("utf-8").splitlines()
 
+    def semcor(self) -> Iterator[Row]:
+        with gzip.open(self.folder / "senses/english-semcor/semcor.jsonl.gz") as file:
+            yield from map(json.loads, file)
+
     def train(self, name: str) -> list[Row]:
         """A set's training rows, less any that stand in some test set."""
         return [row for row in self.rows(name, "train") if not self.is_test(text_of(row))]
+
+    def split(self, name: str, split: str) -> list[Row]:
+        """`train` for the training split, and any other as it stands."""
+        return self.train(name) if split == "train" else self.rows(name, split)
 
     def train_texts(self, name: str) -> list[str]:
         return [text_of(row) for row in self.train(name)]

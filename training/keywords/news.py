@@ -1,7 +1,5 @@
 """Newspaper articles of the Brown corpus, as SemCor has them, with model-labelled keywords."""
 
-import gzip
-import json
 import re
 
 from training.data import Data, Row, written
@@ -22,9 +20,8 @@ _SPACING = [
 
 
 def articles(data: Data) -> list[Row]:
-    with gzip.open(data.folder / "senses/english-semcor/semcor.jsonl.gz") as file:
-        press = (json.loads(line) for line in file if re.match(rb'{"id": "br-[ab]', line))
-        sentences = {row["id"]: row["text"] for row in press}
+    press = (row for row in data.semcor() if row["id"].startswith(("br-a", "br-b")))
+    sentences = {row["id"]: row["text"] for row in press}
     found = []
     for row in written("keywords/news.tsv"):
         numbers = range(int(row["first"]), int(row["last"]) + 1)

@@ -96,7 +96,7 @@ def _nudi_syllable(found: re.Match[str]) -> str:
         head = _WITH_I[letter] + "Ã" * (vowel == "ೀ")
     else:
         head = (_ALONE if vowel in "ುೂೃ" else _STEM)[letter] + _NUDI_SIGNS.get(vowel, "")
-    return head + "".join(map(_BELOW.get, below[1::2])) + "ð" * bool(reph)
+    return head + "".join(map(_BELOW.__getitem__, below[1::2])) + "ð" * bool(reph)
 
 
 def invented(chance: random.Random) -> Callable[[str], str]:

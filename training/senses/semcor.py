@@ -1,8 +1,6 @@
 """SemCor's sentences as targets, and their contextual states."""
 
-import gzip
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +9,7 @@ import numpy as np
 from rich.progress import track
 
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import cache_folder
+from tatparya.models.cache import cache_folder
 from tatparya.tasks.senses import windows
 from tatparya.tasks.senses.passage import Target, passages
 from tatparya.tasks.senses.targets import word_at
@@ -44,8 +42,7 @@ def document(row: Row) -> str:
 
 def split(data: Data) -> tuple[list[Row], list[Row]]:
     """Training and held-out sentences. Only documents with every word tagged are held out."""
-    with gzip.open(data.folder / "senses/english-semcor/semcor.jsonl.gz") as file:
-        rows = [row for row in map(json.loads, file) if not data.is_test(row["text"])]
+    rows = [row for row in data.semcor() if not data.is_test(row["text"])]
     for row in rows:
         row["targets"] = [t for t in row["targets"] if not t.get("named_entity")]
     nouns = Counter(document(r) for r in rows for t in r["targets"] if t["gold"][0][-1] == "n")

@@ -1,7 +1,5 @@
 """The openly licensed text and word counts that the static vectors learn from."""
 
-import gzip
-import json
 import random
 from collections import Counter
 
@@ -32,8 +30,7 @@ _COUNTED = {
 def sentences(data: Data) -> dict[str, list[str]]:
     """Plain sentences by language, none in a test set. No open Hindi prose is at hand."""
     chance = random.Random(0)
-    with gzip.open(data.folder / "senses/english-semcor/semcor.jsonl.gz", "rt") as file:
-        semcor = [json.loads(line)["text"] for line in file]
+    semcor = [row["text"] for row in data.semcor()]
     romanised = {row["native"] for row in data.rows("translit/dakshina-kn-sentences", "dev")}
     wikipedia = [t for t in data.lines("text/kannada-wikipedia/text.txt") if t not in romanised]
     found = {

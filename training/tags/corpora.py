@@ -45,8 +45,7 @@ _LETTER = regex.compile(r"\p{L}")
 
 def read(data: Data, language: str, split: str) -> list[list[Word]]:
     """A split of a language's corpus. Training sentences have mistyped tags put right."""
-    name = NAMES[language]
-    rows = data.train(name) if split == "train" else data.rows(name, split)
+    rows = data.split(NAMES[language], split)
     if language == "en":
         return [with_lemmas(row) for row in rows]
     table = _BIS if language == "kn" else _IIIT

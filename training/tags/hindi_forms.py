@@ -31,7 +31,7 @@ def inflections(corpus: Iterable[Word]) -> list[Word]:
     verbs = {word.text for word in corpus if word.pos == "VERB"}
     stems = {verb[:-2] for verb in verbs if verb.endswith(("ने", "ना")) and len(verb) > 2}
     stems -= {verb[:-2] for verb in verbs if verb[:-1] + "ने" in verbs}  # बने is not of ब
-    lemmas = {}
+    lemmas: dict[str, str] = {}
     for stem in sorted(stems, reverse=True):
         endings = _AFTER_CONSONANT if "क" <= stem[-1] <= "़" else _AFTER_VOWEL
         lemmas |= {stem + ending: stem for ending in f"{_ENDINGS} {endings}".split()}

@@ -1,7 +1,5 @@
 """One tagger for each language."""
 
-import gzip
-import json
 from pathlib import Path
 
 from tatparya.models.folder import SHIPPED, Card
@@ -56,8 +54,7 @@ _ABOUT = {
 def word_hints(data: Data, language: str) -> list[hints.Hint]:
     texts = data.train_texts(corpora.NAMES[language])
     if language == "en":
-        with gzip.open(data.folder / "senses/english-semcor/semcor.jsonl.gz") as file:
-            texts += [json.loads(line)["text"] for line in file]
+        texts += [row["text"] for row in data.semcor()]
         for path in sorted(WORDNET.glob("data.*")):
             texts += [line.partition("|")[2] for line in path.read_text("utf-8").splitlines()]
         batch = Batch(texts)

@@ -1,10 +1,8 @@
 """A model is a folder: `model.json` (format, kind, settings, card) and `weights.safetensors`."""
 
 import json
-import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,6 +13,7 @@ from safetensors.numpy import load_file, save
 
 from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
+from tatparya.models.cache import cache_folder
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "shipped"
@@ -141,23 +140,6 @@ def _manifest(folder: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise _damaged(folder, f"{MANIFEST}: {error}") from error
     raise TatparyaError(f"the model in {folder} needs a newer tatparya (format {stored['format']})")
-
-
-def cache_folder() -> Path:
-    """Where fetched and compiled resources live: `TATPARYA_HOME`, else the user's cache."""
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("TATPARYA_HOME") or user_cache_path("tatparya"))
-
-
-@contextmanager
-def filling(place: Path) -> Iterator[None]:
-    """Make any other process wait before it fills this place in the cache."""
-    from filelock import FileLock
-
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(place.with_suffix(".lock")):
-        yield
 
 
 def quantise(table: np.ndarray, levels: int = 127) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import filling
+from tatparya.models.cache import filling
 from tatparya.wordnet import store
 from tatparya.wordnet.catalogue import Resource
 from tatparya.wordnet.net import Wordnet
