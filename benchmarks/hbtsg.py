@@ -9,6 +9,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
 import tatparya as tp
+from benchmarks.duplicates import pairs_in
 from benchmarks.keywords import SETS
 from benchmarks.keywords_across import EVERY, articles
 from benchmarks.tools import table
@@ -94,8 +95,7 @@ def _duplicates(sets: dict[str, list[Row]], network: Network) -> str:
         wanted = {(a, b) for a, b in combinations(range(len(texts)), 2) if groups[a] == groups[b]}
         figures = []
         for found in (pairs.find(texts, None, network), tp.duplicates(texts)):
-            given = {pair for group in found.groups for pair in combinations(group, 2)}
-            figures += [figure / 100 for figure in overlap([wanted], [given])]
+            figures += [figure / 100 for figure in overlap([wanted], [pairs_in(found.groups)])]
         rows.append([title, *figures])
     return table(["Set", "P", "R", "F1", "The default: P", "R", "F1"], rows, digits=2)
 

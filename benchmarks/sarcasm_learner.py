@@ -24,8 +24,7 @@ _WITH_LABSE = _SETS[:2]
 
 
 def labelled(data: Data, name: str, split: str) -> Labelled:
-    name = f"sarcasm/{name}"
-    rows = data.train(name) if split == "train" else data.rows(name, split)
+    rows = data.split(f"sarcasm/{name}", split)
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 

@@ -1,7 +1,6 @@
 """Throughput and memory of `tatparya analyze`: as a stream, and on one and two Dask workers."""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ import polars as pl
 from distributed import Client, LocalCluster
 
 from benchmarks import corpus
+from benchmarks.memory import STATUS, peak_megabytes
 from benchmarks.tools import table
 from training.data import Data
 
@@ -23,15 +23,8 @@ _JOBS = {
     "the five row tasks": _ROW_TASKS,
     "those, themes and copies": f"{_ROW_TASKS},topic,duplicates",
 }
-_COMMAND = (
-    "from tatparya.cli import main; assert not main(); print(open('/proc/self/status').read())"
-)
+_COMMAND = f"from tatparya.cli import main; assert not main(); print(open('{STATUS}').read())"
 _ONE_THREAD = dict.fromkeys(["POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-
-
-def _peak(status: str) -> int:
-    """The most memory that a Linux process has held, in MB."""
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024
 
 
 def _analyze(*arguments: object, **environment: str) -> tuple[float, int]:
@@ -41,7 +34,7 @@ def _analyze(*arguments: object, **environment: str) -> tuple[float, int]:
     done = subprocess.run(
         command, check=True, capture_output=True, text=True, env=os.environ | environment
     )
-    return time.perf_counter() - start, _peak(done.stdout)
+    return time.perf_counter() - start, peak_megabytes(done.stdout)
 
 
 def _streams(rows: pl.DataFrame, folder: Path) -> str:
@@ -66,8 +59,8 @@ def _on_workers(count: int, folder: Path) -> dict[str, tuple[int, int, int]]:
                 folder / "in", "-o", output, "--tasks", tasks, "--scheduler", address
             )
             with Client(address) as client:
-                statuses = client.run(Path("/proc/self/status").read_text).values()
-            found[name] = round(_SHARDED / spent), max(map(_peak, statuses)), driver
+                statuses = client.run(STATUS.read_text).values()
+            found[name] = round(_SHARDED / spent), max(map(peak_megabytes, statuses)), driver
     return found
 
 
@@ -87,15 +80,17 @@ def measure(data: Data) -> str:
         (job, rate, 1e9 / rate / 3600, 1e9 / rate / 60 / 100) for job, rate in rates.items()
     ]
     estimated = ["Tasks", "Rows a second a worker", "Worker-hours", "Minutes on 100 workers"]
-    return f"""`make bench PARTS=scaling` writes this section. The rows are the distinct comments of the
+    return f"""\
+`make bench PARTS=scaling` writes this section. The rows are the distinct comments of the
 [speed benchmark](benchmarks.md#speed). Each time is that of one whole command, with its start.
 
 One CSV file to another, with the five row tasks:
 
 {streams}
 
-{_SHARDED:,} rows in {_SHARDS} Parquet shards, on Dask workers of one thread each. The scheduler and the
-driver share the same cores, and the jobs run in this order on the same workers:
+{_SHARDED:,} rows in {_SHARDS} Parquet shards, on Dask workers of one thread each.
+The scheduler and the driver share the same cores, and the jobs run in this order on the same
+workers:
 
 {table(header, workers)}
 

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 import tatparya as tp
-from benchmarks.tools import table
+from benchmarks.tools import cases, table
 from tatparya.tasks.senses.centrality import DAMPING, MEASURES
 from tatparya.tasks.senses.result import Sense
 from tatparya.wordnet.store import STARTER
-from training.data import Data, Row, read_rows
+from training.data import Data, Row
 from training.senses.semcor import candidates, english_wordnet
 
 PAPER = {"pagerank": 66.92, "closeness": 66.49, "eigenvector": 62.38, "betweenness": 48.51}
@@ -111,8 +111,8 @@ counts as wrong.
 def kannada() -> str:
     with (HERE / "homonym_senses.tsv").open(encoding="utf-8", newline="") as file:
         matches = {(word, sense): name for word, sense, name in csv.reader(file, delimiter="\t")}
-    cases = read_rows(HERE.parent / "tests/cases/homonyms.jsonl")
-    rows = [row for row in cases if (row["word"], row["sense"]) in matches]
+    homonyms = cases("homonyms")
+    rows = [row for row in homonyms if (row["word"], row["sense"]) in matches]
     for row in rows:
         start = row["text"].index(row["form"])
         row["span"] = start, start + len(row["form"])
@@ -126,7 +126,7 @@ def kannada() -> str:
         lines.append([name, 100 * fmean(right)])
     return f"""\
 Kannada: accuracy (%) with the starter lexicon on `tests/cases/homonyms.jsonl`. The lexicon has the
-word of {len(rows)} of its {len(cases)} sentences, and the choice is among all of that word's
+word of {len(rows)} of its {len(homonyms)} sentences, and the choice is among all of that word's
 senses. The sentences, the lexicon and the match between their senses
 (`benchmarks/homonym_senses.tsv`) are all model-written, so expect less on other text.
 

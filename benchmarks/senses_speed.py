@@ -1,7 +1,6 @@
 """How fast word senses are decided, beside a plain NetworkX version of the paper's methods."""
 
 import math
-import resource
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, product
@@ -9,6 +8,7 @@ from itertools import combinations, product
 import networkx as nx
 
 import tatparya as tp
+from benchmarks.memory import in_new_process, peak_megabytes
 from benchmarks.senses import decide
 from benchmarks.tools import seconds, table
 from tatparya.tasks.senses import centrality
@@ -75,6 +75,10 @@ def _choices(choose: Callable[[Words], int], graphs: Sequence[Words]) -> list[in
 
 
 def measure(data: Data) -> str:
+    return in_new_process(_measure, data)
+
+
+def _measure(data: Data) -> str:
     rows, folder = data.rows("senses/hindi-nouns", "test"), data.folder / "senses/iwn_data"
     wordnet = store.compiled(RESOURCES["hi"], folder)
     opening = seconds(lambda: store.compiled(RESOURCES["hi"], folder))
@@ -92,7 +96,7 @@ def measure(data: Data) -> str:
         "pagerank": len(rows)
         / seconds(partial(decide, rows, wordnet=folder, method="pagerank"), 1),
     }
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    memory = peak_megabytes()
     texts = [row["text"] for row in few[::15]]
     every_word = seconds(partial(tp.senses, texts, folder), 1)
     words = sum(len(text.split()) for text in texts)

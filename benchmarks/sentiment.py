@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import tatparya as tp
-from benchmarks.tools import accuracy, cases, table
+from benchmarks.tools import accuracy, calibration_gap, cases, table
 from tatparya.tasks import status
 from tatparya.tasks.sarcasm import accurate as sarcasm_accurate
 from tatparya.tasks.sarcasm import clash
@@ -34,12 +34,7 @@ SETS = {
 def labelled(
     data: Data, name: str, split: str, labels: tuple[str, ...]
 ) -> tuple[list[str], list[str]]:
-    name = f"sentiment/{name}"
-    rows = [
-        r
-        for r in (data.train(name) if split == "train" else data.rows(name, split))
-        if r["label"] in labels
-    ]
+    rows = [row for row in data.split(f"sentiment/{name}", split) if row["label"] in labels]
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
@@ -109,16 +104,8 @@ def _calibration(data: Data) -> str:
         sure = np.array([not r.unsure for r, _ in results])
         right = np.array([r.label == label for r, label in results])
         stated = np.array([r.scores[r.label] for r, _ in results])
-        error = np.abs(np.bincount((stated * 10).astype(int), stated - right)).sum() / len(right)
-        lines.append(
-            (
-                name,
-                *(
-                    100 * float(x)
-                    for x in (error, 1 - sure.mean(), right[sure].mean(), right[~sure].mean())
-                ),
-            )
-        )
+        shares = 1 - sure.mean(), right[sure].mean(), right[~sure].mean()
+        lines.append((name, calibration_gap(stated, right), *(100 * float(x) for x in shares)))
     return table(
         ["Set", "Calibration error", "Unsure", "Right when sure", "Right when unsure"], lines
     )

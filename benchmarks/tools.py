@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from training.data import Row, read_rows
 
 
@@ -19,6 +21,12 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def accuracy(gold: Sequence[object], found: Sequence[object]) -> float:
     return 100 * sum(a == b for a, b in zip(gold, found, strict=True)) / len(gold)
+
+
+def calibration_gap(sureness: np.ndarray, right: np.ndarray) -> float:
+    """The mean gap, in points, between confidence and accuracy over ten bins of confidence."""
+    gaps = np.bincount((sureness * 10).astype(int).clip(max=9), sureness - right)
+    return 100 * float(abs(gaps).sum()) / len(right)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 1) -> str:

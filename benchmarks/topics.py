@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import tatparya as tp
-from benchmarks.tools import accuracy, table
+from benchmarks.tools import accuracy, calibration_gap, table
 from tatparya import Classifier
 from tatparya.tasks.topics import meaning
 from tatparya.tasks.topics.labels import OTHER
@@ -32,7 +32,7 @@ _TOO_LARGE_FOR_LABSE = "l3cube-en"
 
 
 def labelled(data: Data, name: str, split: str) -> Labelled:
-    rows = data.train(f"topics/{name}") if split == "train" else data.rows(f"topics/{name}", split)
+    rows = data.split(f"topics/{name}", split)
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
@@ -65,11 +65,8 @@ class FastText:
 
 
 def calibration_error(model: Classifier, texts: list[str], labels: list[str]) -> float:
-    """The mean gap, in points, between confidence and accuracy over ten bins of confidence."""
     found = model.predict_proba(texts)
-    sureness, right = found.max(axis=1), model.classes_[found.argmax(axis=1)] == labels
-    gaps = np.bincount((sureness * 9.999).astype(int), sureness - right)
-    return 100 * float(abs(gaps).sum()) / len(texts)
+    return calibration_gap(found.max(axis=1), model.classes_[found.argmax(axis=1)] == labels)
 
 
 def from_examples(data: Data) -> str:
