@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tatparya.files import bibtex
+from tatparya.files import bibtex, latex
 from tatparya.pipeline.dedupe.loss import OWN_EXTRAS
 
 HEAD = """% Saved by hand, @article{not, title = {an entry}}
@@ -88,4 +88,4 @@ def test_any_text_gives_entries_that_do_not_overlap(parts):
     assert edges == sorted(edges)
     assert all(text[entry.start] == "@" and entry.end <= len(text) for entry in found)
     assert not found or len(citations(text)[0]) == len(found)
-    assert "{" not in bibtex.plain(text)
+    assert "{" not in latex.plain(text)
