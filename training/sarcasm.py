@@ -21,7 +21,7 @@ from tatparya.text.tokens import Batch
 from training import sentiment_accurate, teacher
 from training.data import Data, Row, comments, written
 from training.romanise import Romaniser
-from training.sentiment.examples import DATA, TERMS, training_examples
+from training.sentiment.examples import DATA, TERMS, Example, training_examples
 
 _FOLDS = 3
 _PUBLIC_SINCERE = 20_000
@@ -180,8 +180,9 @@ def fit_encoder_head(data: Data) -> dict[str, np.ndarray]:
         own += chance.sample(
             [t for t in joined if (t.label == "sarcastic") == sarcastic], _COMPOSED_ENCODED
         )
-    vectors = sentiment_accurate.encoded([example.text for example in (*own, *sincere)])
-    labels = np.array([example.label == "sarcastic" for example in (*own, *sincere)], int)
+    both: list[Text | Example] = [*own, *sincere]
+    vectors = sentiment_accurate.encoded([example.text for example in both])
+    labels = np.array([example.label == "sarcastic" for example in both], int)
     return {
         accurate.PREFIX + name: array
         for name, array in Head.fit(vectors, labels, 2, epochs=8).arrays().items()

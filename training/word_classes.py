@@ -43,7 +43,7 @@ Sentence = tuple[list[str], list[int]]
 
 
 def sentence_of(row: Row) -> Sentence:
-    tokens, tags = row["tokens"], row.get("pos", row["tags"])
+    tokens, tags = row["tokens"], row["pos" if "pos" in row else "tags"]
     classes = [next((c for c, s in _CLASSES.items() if tag.startswith(s)), OTHER) for tag in tags]
     for at in range(1, len(tokens) - 1):
         # The participle of "a distributed system" belongs to the phrase.

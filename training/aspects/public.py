@@ -39,6 +39,6 @@ def training(data: Data, name: str, choosing: bool = False) -> list[Example]:
         dev = [row["english"] for row in data.rows(f"aspects/{KANNADA}", "dev")]
         dev += [e.text for own in (RESTAURANTS, LAPTOPS) for e in held_out(data, own, "dev")]
         kept_out = set(map(fingerprint, dev))
-        rows = [r for r in rows if fingerprint(r.get("english", r["text"])) not in kept_out]
+        rows = [r for r in rows if fingerprint(r.get("english") or r["text"]) not in kept_out]
     # The terms of M-ABSA's phone reviews are often whole opinions.
     return [example(r, name.startswith("mabsa")) for r in rows if r.get("domain") != "phone"]

@@ -35,7 +35,7 @@ def network(name: str, mixture: mixtures.Mixture, start: Recurrent | None = None
 
 
 def card(data: Data, summary: str, networks: dict[str, Recurrent]) -> Card:
-    model, quality = AspectModel.of(networks, Card(summary)), {}
+    model, quality = AspectModel.of(networks, Card(summary)), dict[str, float]()
     for name in (public.RESTAURANTS, public.LAPTOPS, public.KANNADA):
         test = public.held_out(data, name, "test")
         polarity, terms = measure(test, model=model, accurate=FRESH in networks)
