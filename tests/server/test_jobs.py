@@ -165,3 +165,11 @@ def test_an_unused_job_is_forgotten(new_client):
         while client.post("/api/jobs?name=a.csv", content=b"").status_code == 429:
             time.sleep(0.05)
         assert client.get(job).status_code == 404
+
+
+def test_groups_are_spelt_as_in_the_report(client):
+    content = b"text,Branch\ngood food,Mysuru\nlate bus,mysuru \nrude staff,Mysuru\nok,Hubballi\n"
+    address = client.start(content, by="branch", tasks="sentiment")
+    assert client.until(address)["by"] == "Branch"
+    assert client.get(f"{address}/rows").json()["counts"]["group"] == {"Mysuru": 3, "Hubballi": 1}
+    client.delete(address)

@@ -5,16 +5,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from tatparya.files.cells import as_strings
 from tatparya.report import subjects
+from tatparya.report.grouping import group_names
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
 from tatparya.report.shares import Share
 from tatparya.report.survey import NEGATIVE, SHARE_COUNTS, Survey, ranked, shares
-from tatparya.text.normalize import normalize
 
 _SHOWN, _STANDING_OUT = 20, 5
-_NAME_LENGTH = 500
 _BLANK = "(blank)"
 
 
@@ -47,8 +45,7 @@ def comparison(
     survey: Survey, column: pl.Series, lines: pl.DataFrame | None, by_share: bool
 ) -> Comparison:
     """`lines` are the themes or aspects of which each member's commonest is shown."""
-    spellings = _spellings(column)
-    keys = _keys(spellings)
+    keys = group_names(column)
     rows = survey.read.select("row", "side", "copy", key=keys.gather(survey.read["row"]))
     counts = rows.group_by("key").agg(pl.col("row").min(), **SHARE_COUNTS)
     counts = counts.sort("rows", "row", descending=[True, False])
@@ -68,7 +65,7 @@ def comparison(
         lines = lines.with_columns(key=keys.gather(lines["row"]))
     members, rest = [], whole
     for each in shown:
-        name = ranked(spellings.filter(keys == each["key"]).to_frame("name"), "name")["name"][0]
+        name = each["key"]
         if (safe := masked_name(name)) != name:
             safe += f" ({survey.source(each['row'])})"
         subject = () if lines is None else _commonest(survey, lines.filter(key=each["key"]))
@@ -80,17 +77,6 @@ def comparison(
     if by_share:
         members.sort(key=lambda member: -member.share.value)
     return Comparison(shortened(column.name), members, counts.height - len(members), rest)
-
-
-def _spellings(column: pl.Series) -> pl.Series:
-    return as_strings(column).fill_null("").str.head(_NAME_LENGTH).str.strip_chars()
-
-
-def _keys(spellings: pl.Series) -> pl.Series:
-    """The same for names that differ only by case, spacing or Unicode form."""
-    keys = spellings.str.replace_all(r"\s+", " ").str.to_lowercase()
-    unusual = keys.filter(keys.str.contains("[^ -~]")).unique()
-    return keys.replace({key: normalize(key) for key in unusual})
 
 
 def _labels(survey: Survey, chosen: pl.Series) -> list[tuple[str, int]]:

@@ -28,6 +28,7 @@ class Progress(Shape):
     total: int | None = None
     error: str | None = Field(default=None, description="Why the job, or its last learning, failed")
     column: str | None = None
+    by: str | None = Field(default=None, description="The column that gives each row's `group`")
     notes: list[str] = Field(default=[], description="What was assumed or left out")
     learnt_from: int = Field(
         default=0, description="How many corrections the labels have learnt from"
@@ -63,7 +64,8 @@ class FileJob:
             analysed = work.result()
             self.review = self.review or Review(analysed)
             self.review.analysed = analysed
-            self._set(column=analysed.column, notes=analysed.notes)
+            by = None if analysed.groups is None else analysed.groups.name
+            self._set(column=analysed.column, by=by, notes=analysed.notes)
             self._set(learnt_from=analysed.taught, relabelled=analysed.relabelled)
             self._set(done=analysed.rows.height, total=analysed.rows.height)
             return

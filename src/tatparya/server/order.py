@@ -10,6 +10,7 @@ import polars as pl
 
 from tatparya.pipeline.findings import Findings
 from tatparya.pipeline.job import TABLE_TASKS, Job
+from tatparya.report.grouping import group_names
 from tatparya.report.outputs import Outputs, check_columns
 from tatparya.server import learning
 from tatparya.server.child import tell
@@ -51,7 +52,7 @@ class Order:
         tell("reading", 0, None)
         table = self.upload.table()
         check_columns(table, self.date, self.by, self.date_order)
-        groups = None if self.by is None else pl.Series(table.strings(self.by), dtype=pl.String)
+        groups = None if self.by is None else group_names(table.frame[table.find(self.by)])
         with self._job(None) as job:
             rows = _rows(job, table.texts, table.problems)
         return Analysed(rows, groups, table.column, table.notes)

@@ -57,6 +57,7 @@ const save = (what, query, name) => download(`${steps.jobPath()}/${what}`, query
 
 export function showReview(finished) {
   job = finished;
+  byId("group-name").textContent = job.by;
   offset = 0;
   return loadRows();
 }
