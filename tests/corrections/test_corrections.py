@@ -103,6 +103,48 @@ def test_a_second_round_keeps_the_first(cli, workbook, tmp_path):
     assert Adapted.load(model).identity == Adapted.load(other).identity
 
 
+def test_two_workbooks_that_one_model_labelled_both_count(cli, workbook, tmp_path):
+    model = tmp_path / "model"
+    cli("train", workbook(results=dict.fromkeys(SLANG[:8], "positive")), "-o", model)
+    one = workbook("--model", model, results={PLAIN[3]: "negative"}).rename(tmp_path / "one.xlsx")
+    two = workbook("--model", model, results={PLAIN[0]: "neutral"})
+    assert [cli("train", path, "-o", model)[0] for path in (one, two)] == [0, 0]
+    assert labels([UNSEEN, PLAIN[3], PLAIN[0]], model) == ["positive", "negative", "neutral"]
+
+
+def test_analyze_replaces_a_corrected_workbook_only_once_it_is_learnt(cli, workbook, tmp_path):
+    workbook()
+    path = workbook(review={SLANG[0]: "positive"})
+    again, saved = ["analyze", tmp_path / "in.csv", "-o", path], path.read_bytes()
+    assert "holds corrections" in cli(*again)[2] and path.read_bytes() == saved
+    cli("train", path, "-o", tmp_path / "model")
+    assert cli(*again, "--model", tmp_path / "model")[0] == 0 and path.read_bytes() != saved
+
+
+def test_a_changed_topic_is_a_correction_and_a_deleted_row_is_none(cli, workbook, tmp_path):
+    path = workbook("--topics", "food,staff")
+    again = ["analyze", tmp_path / "in.csv", "-o", path, "--topics", "food,staff"]
+    for edit, status in [(lambda s: s.delete_rows(2), 0), (lambda s: s.cell(2, 7, "price"), 1)]:
+        book = openpyxl.load_workbook(path)
+        edit(book["results"])
+        book.save(path)
+        assert cli(*again)[0] == status
+    assert book["results"].cell(1, 7).value == "topic"
+
+
+def test_training_never_replaces_corrections_or_another_kind_of_model(cli, workbook, tmp_path):
+    adapted, topics = tmp_path / "adapted", tmp_path / "topics"
+    tp.Classifier().fit(PLAIN[:4], list("abab")).save(topics)
+    first = workbook(results={SLANG[0]: "positive"}).rename(tmp_path / "first.xlsx")
+    assert "another kind" in cli("train", first, "-o", topics)[2]
+    assert [cli("train", first, "-o", adapted)[0] for _ in range(2)] == [0, 0]
+    assert "another kind" in cli("train", first, "--label", "sentiment", "-o", adapted)[2]
+    second = workbook(results={PLAIN[3]: "negative"})
+    assert "1 label that would be lost" in cli("train", second, "-o", adapted)[2]
+    assert cli("train", second, "-o", adapted, "--model", adapted)[0] == 0
+    assert labels([SLANG[0], PLAIN[3]], adapted) == ["positive", "negative"]
+
+
 def test_any_labelled_table_adapts_when_asked(cli, tmp_path):
     table = {
         "text": SLANG + PLAIN + ["123"],

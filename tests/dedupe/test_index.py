@@ -118,3 +118,11 @@ def test_an_earlier_version_s_index_finds_what_it_did(tmp_path):
     assert list(map(list, links(index.check(expected["texts"])))) == expected["pairs"]
     text, source, label, _ = expected["items"][0]
     assert index.add([text], [label], source) == 0
+
+
+def test_against_checks_an_index_and_leaves_it_unchanged(cli, index, tmp_path):
+    (tmp_path / "new.csv").write_text(f'text\n"{index[0].text}"\nsomething new\n', "utf-8")
+    stored = (index.folder / FILE).read_bytes()
+    found = json.loads(cli("dedupe", tmp_path / "new.csv", "--against", index.folder, "--json")[1])
+    assert [member["action"] for member in found["groups"][0]["members"]] == ["old", "drop"]
+    assert (index.folder / FILE).read_bytes() == stored

@@ -6,35 +6,42 @@ import signal
 import sys
 from importlib import import_module
 
-from cyclopts import App, CycloptsError
+from cyclopts import App, CycloptsError, Group
 
-from tatparya.cli import process
+from tatparya.cli import process, usage
 from tatparya.errors import TatparyaError
 from tatparya.version import __version__
 
-COMMANDS = {
-    "analyze": "analyze:analyze",
-    "language": "texts:language",
-    "transliterate": "texts:transliterate",
-    "tag": "tags:tag",
-    "train-tagger": "tags:train_tagger",
-    "sentiment": "texts:sentiment",
-    "sarcasm": "texts:sarcasm",
-    "aspects": "aspects:aspects",
-    "train-aspects": "aspects:train_aspects",
-    "evaluate-aspects": "aspects:evaluate_aspects",
-    "train-kbert": "kbert:train_kbert",
-    "train-sarcasm": "attention:train_sarcasm",
-    "keywords": "texts:keywords",
-    "top-keywords": "keywords:top_keywords",
-    "senses": "senses:senses",
-    "dedupe": "dedupe:dedupe",
-    "train": "classifiers:train",
-    "evaluate": "classifiers:evaluate",
-    "serve": "serve:serve",
-    "models": "models:app",
-    "completion": "completion:completion",
+# The help's panels, each with its commands as `module:function`.
+_PANELS = {
+    "Tables and folders": {
+        "analyze": "analyze:analyze",
+        "dedupe": "dedupe:dedupe",
+        "top-keywords": "keywords:top_keywords",
+        "serve": "serve:serve",
+    },
+    "One text, or piped lines": {
+        "language": "texts:language",
+        "sentiment": "texts:sentiment",
+        "aspects": "aspects:aspects",
+        "sarcasm": "texts:sarcasm",
+        "keywords": "texts:keywords",
+        "tag": "tags:tag",
+        "senses": "senses:senses",
+        "transliterate": "texts:transliterate",
+    },
+    "Your own models": {
+        "train": "classifiers:train",
+        "evaluate": "classifiers:evaluate",
+        "train-aspects": "aspects:train_aspects",
+        "evaluate-aspects": "aspects:evaluate_aspects",
+        "train-tagger": "tags:train_tagger",
+        "train-kbert": "kbert:train_kbert",
+        "train-sarcasm": "attention:train_sarcasm",
+    },
+    "Setting up": {"models": "models:app", "completion": "completion:completion"},
 }
+COMMANDS = {name: target for panel in _PANELS.values() for name, target in panel.items()}
 
 
 def application(wanted: str = "") -> App:
@@ -46,10 +53,14 @@ def application(wanted: str = "") -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for name, target in COMMANDS.items():
-        if name == wanted or wanted not in (*COMMANDS, "--version"):
-            module, function = target.split(":")
-            app.command(getattr(import_module(f"tatparya.cli.{module}"), function), name=name)
+    for place, (title, commands) in enumerate(_PANELS.items()):
+        panel = Group(title, sort_key=place)
+        for name, target in commands.items():
+            if name == wanted or wanted not in (*COMMANDS, "--version"):
+                module, function = target.split(":")
+                app.command(getattr(import_module(f"tatparya.cli.{module}"), function), name=name)
+                app[name].group = panel
+    app["--help"].group = app["--version"].group = panel
     return app
 
 
@@ -75,7 +86,7 @@ def main(arguments: list[str] | None = None) -> int:
     except MemoryError:
         return _failed("not enough memory")
     except CycloptsError as error:
-        return _failed(str(error), 2)
+        return _failed(usage.explained(error, arguments), 2)
     except TatparyaError as error:
         return _failed(str(error))
     except OSError as error:

@@ -67,29 +67,43 @@ def of_table(table: Table, column: str | None) -> Labels:
     return Labels([line for line in lines if line[1].strip()], others, table.notes)
 
 
-def base_of(model: Path | None, output: Path, corrected: Corrected | None) -> Adapted | None:
-    """The model to go on from: the one that labelled the workbook, or else `model`."""
+def bases_of(model: Path | None, output: Path, corrected: Corrected | None) -> list[Adapted | None]:
+    """The models to go on from, best first. The last has learnt the most."""
     identity = corrected.ledger.model if corrected else ""
     if identity in ("", ledger.CLASSIFIER):
-        return Adapted.load(model) if model else None
+        return [Adapted.load(model) if model else None]
     folder = model or output
     if (folder / MANIFEST).is_file() and read_kind(folder) == KIND:
         base = Adapted.load(folder)
-        if identity in base.lessons:  # It may have learnt from this workbook already.
-            return base.until(identity)
+        if identity in base.lessons:  # Its later rounds may be from this workbook, or from others.
+            return [base.until(identity), base]
         if model:
-            return base
+            return [base]
     raise TatparyaError(
         "an adapted model labelled this workbook: give its folder with --model, "
         "so that its corrections are kept"
     )
 
 
-def train(labels: Labels, base: Adapted | None, output: Path) -> list[str]:
+def _taught(model: Adapted | None) -> set[int]:
+    lessons = model.lessons.values() if model else ()
+    return {text for lesson in lessons for text in lesson.texts.tolist()}
+
+
+def train(labels: Labels, bases: list[Adapted | None], output: Path) -> list[str]:
     """Adapt and save, and give what to tell the user."""
     if wrong := [f"{x!r} in {place}" for _, x, place in labels.lines if label_key(x) not in LABELS]:
         raise TatparyaError(f"a sentiment is {', '.join(LABELS)}: change {some(wrong)}")
-    found = adapt([(text, label) for text, label, _ in labels.lines], labels.others, base)
+    for base in bases:
+        found = adapt([(text, label) for text, label, _ in labels.lines], labels.others, base)
+        if _taught(bases[-1]) <= _taught(found.model):
+            break
+    replaced = Adapted.load(output) if (output / MANIFEST).is_file() else None
+    if lost := _taught(replaced) - _taught(found.model):
+        raise TatparyaError(
+            f"the model in {output} has learnt {counted(len(lost), 'label')} that would be lost: "
+            f"add to it with --model {output}, name another folder, or delete it"
+        )
     found.model.save(output)
     notes = list(labels.notes)
     if unread := [labels.lines[at][2] for at in found.unread]:

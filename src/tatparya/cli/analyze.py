@@ -1,5 +1,6 @@
 """`tatparya analyze`: a table or folder in, an annotated table and a report out."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -14,10 +15,13 @@ from cyclopts import Parameter
 from tatparya import cluster
 from tatparya.cli import terminal
 from tatparya.cli.options import Accurate, Column, Encoding, Sheet
+from tatparya.cli.preview import Preview
+from tatparya.cli.targets import check_page, check_workbook
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
+from tatparya.models.folder import MANIFEST
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
 from tatparya.scale.streaming import rows_of
@@ -72,6 +76,8 @@ def analyze(
     scheduler
         The address of a Dask scheduler, whose workers then do the work.
     """
+    if topics and os.path.isfile(Path(topics, MANIFEST)):  # noqa: PTH113 (a long name is no error)
+        raise TatparyaError(f"--topics takes names, and {topics} is a model: give it with --model")
     reading = {"sheet": sheet, "encoding": encoding}
     grouping = {"date": date, "by": by, "date_order": date_order}
     if output and _is_for_shards(source, output):
@@ -84,8 +90,12 @@ def analyze(
     if not report:
         _refuse(grouping, "shapes the report: give --report too")
     path, target = Path(source), Path(output) if output else None
-    _check_targets([path, *(model or ())], target, report)
+    if target:
+        write.check_output(target, path, *(model or ()))
+    check_page(report, path, *(model or ()))
     job = Job(tasks, TABLE_TASKS, accurate, topics, model or ())
+    if target:
+        check_workbook(target, job)
     with cluster.connected(scheduler) as client:
         if client is not None:
             job.each = cluster.mapper(client)
@@ -111,15 +121,6 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
             raise TatparyaError(f"--{name.replace('_', '-')} {why}")
 
 
-def _check_targets(sources: list[Path], output: Path | None, report: Path | None) -> None:
-    if output:
-        write.check_output(output, *sources)
-    if report:
-        write.check_target(report, *sources)
-        if report.suffix.lower() not in (".html", ".htm"):
-            raise TatparyaError(f"the report is a web page: end the name {report.name} with .html")
-
-
 def _analyze_shards(
     source: str, output: str, tasks: str | None, scheduler: str | None, options: dict[str, Any]
 ) -> None:
@@ -141,7 +142,7 @@ def _whole(
 
     check_columns(table, **grouping)
     say(*table.notes)
-    with terminal.progress("Rows", len(table.texts)) as progress:
+    with terminal.progress("Rows", len(table.texts), "Finishing") as progress:
         outputs = Outputs(table, job.findings(table.texts, progress, table.problems), **grouping)
         if output:
             outputs.write_table(output)
@@ -162,22 +163,30 @@ def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
 def _emit(parts: Annotations, output: Path | None, printed: bool) -> str:
     """Write or print each part as it comes, and sum them up."""
     statuses: Counter[str] = Counter()
-    shown: list[tuple[object, ...]] = []
+    preview = Preview() if printed and sys.stdout.isatty() else None
     with ExitStack() as stack:
         put = stack.enter_context(write.writing(output)) if output else None
         for table, added in parts:
             statuses.update(dict(added["status"].value_counts().iter_rows()))
             if put:
                 put(write.annotated(table, added))
-            elif printed and sys.stdout.isatty():
-                first = added.head(terminal.ROWS_SHOWN - len(shown)).iter_rows()
-                shown += [(text, *row) for text, row in zip(table.texts, first, strict=False)]
+            elif preview:
+                preview.add(table, added)
             elif printed:
                 write.write_json_lines(write.annotated(table, added), sys.stdout)
-    if printed and sys.stdout.isatty():
-        terminal.print_table([table.column, *added.columns], shown, statuses.total())
+    if preview:
+        preview.show()
+    else:
+        say(*_renamed(table, added))
     plain = table.is_folder or table.frame.width == 1
     return _summary(statuses, "file" if table.is_folder else "row", None if plain else table.column)
+
+
+def _renamed(table: Table, added: pl.DataFrame) -> list[str]:
+    """What to tell a user whose own columns have the names of ours."""
+    given = write.annotated(table, added).columns[table.frame.width :]
+    names = [name for name in given if name not in added.columns]
+    return [f"Your own columns are kept, so results are in {', '.join(names)}."] * bool(names)
 
 
 def _counted(count: int, unit: str) -> str:

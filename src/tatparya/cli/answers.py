@@ -1,6 +1,8 @@
 """Reading the texts of a one-task command, and printing its results."""
 
 import json
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,6 +16,7 @@ from tatparya.pipeline.tasks import TASKS, Task
 from tatparya.text.tokens import Batch, batches
 
 _FIRST_CHARACTERS, _MOST_CHARACTERS = 100_000, 1_000_000
+_FILE_NAME = re.compile(r"\.[A-Za-z]{2,7}$")
 _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -42,6 +45,11 @@ def _texts(words: tuple[str, ...], piped: Piped) -> Iterable[str]:
     if words and words != ("-",):
         if piped != LINES:
             raise TatparyaError("--column, --sheet and --encoding apply to standard input only")
+        if len(words) == 1 and _FILE_NAME.search(words[0]) and os.path.isfile(words[0]):  # noqa: PTH113
+            raise TatparyaError(
+                f"{words[0]} is a file, and this command takes a text: "
+                "give the file to tatparya analyze, or pipe it in with <"
+            )
         return [" ".join(words).encode(errors="surrogateescape").decode(errors="replace")]
     if sys.stdin.isatty():
         raise TatparyaError("give a text in quotes, or pipe lines to standard input")

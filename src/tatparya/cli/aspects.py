@@ -19,8 +19,8 @@ from tatparya.cli.options import (
     Sheet,
     Text,
 )
+from tatparya.cli.targets import check_model
 from tatparya.cli.terminal import say
-from tatparya.files.targets import check_model_target
 from tatparya.tasks.aspects.result import Example
 
 Method = Annotated[str | None, Parameter(help="kbert, in place of the default.")]
@@ -52,7 +52,7 @@ def train_aspects(
     """Train the aspect model further on labelled terms, for `aspects --model`."""
     from tatparya.tasks.aspects.learning import train
 
-    check_model_target(output, *files)
+    check_model(output, *files)
     examples = read_terms(files, column=column, sheet=sheet, encoding=encoding)
     held_out = read_terms([test], column=column, encoding=encoding) if test else []
     terms = sum(len(example.aspects) for example in examples)

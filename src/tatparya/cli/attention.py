@@ -7,8 +7,8 @@ from cyclopts import Parameter
 
 from tatparya.cli.labelled import read_labelled
 from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.cli.targets import check_model
 from tatparya.cli.terminal import say
-from tatparya.files.targets import check_model_target
 
 
 def train_sarcasm(
@@ -33,7 +33,7 @@ def train_sarcasm(
     """Train an attention network, for `sarcasm --method NETWORK --model FOLDER`."""
     from tatparya.tasks.sarcasm.attention_learning import marked, train
 
-    check_model_target(output, source)
+    check_model(output, source)
     _, examples = read_labelled(source, label, column, sheet, encoding)
     truth = marked(examples.labels, sarcastic)
     model = train(examples.texts, truth, method, glove, epochs, seed, say)

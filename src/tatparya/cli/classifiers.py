@@ -11,8 +11,10 @@ from cyclopts import Parameter
 
 from tatparya.cli.labelled import read_labelled
 from tatparya.cli.options import Accurate, Column, Encoding, Label, ModelOutput, Sheet
-from tatparya.cli.terminal import say
+from tatparya.cli.targets import check_model, check_page
+from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
+from tatparya.models.folder import MANIFEST
 
 if TYPE_CHECKING:
     from tatparya.pipeline.evaluation import Evaluation
@@ -55,13 +57,13 @@ def train(
     from tatparya.cli import adapting
     from tatparya.files.corrected import read_corrected
     from tatparya.files.read import read
-    from tatparya.files.targets import check_model_target
     from tatparya.pipeline.evaluation import TooFewExamples
     from tatparya.tasks.topics import training
 
-    check_model_target(output, source)
     corrected = None if label else read_corrected(source, column)
-    if adapt or model or (corrected and adapting.is_meant(corrected)):
+    adapt = bool(adapt or model or (corrected and adapting.is_meant(corrected)))
+    check_model(output, source, adapting=adapt)
+    if adapt:
         if method or accurate or balanced or compare or report or folds not in (0, _FOLDS):
             raise TatparyaError(
                 "--method, --accurate, --balanced, --folds, --compare and --report are for a "
@@ -74,7 +76,7 @@ def train(
                 read(source, column=column, sheet=sheet, encoding=encoding), label
             )
         )
-        say(*adapting.train(labels, adapting.base_of(model, output, corrected), output))
+        say(*adapting.train(labels, adapting.bases_of(model, output, corrected), output))
         return
     method = training.check_method(method, accurate, balanced)
     _check_report(report, source, output)
@@ -87,7 +89,8 @@ def train(
             results = _cross_validate(examples, folds, compare, method, accurate, balanced)
     except TooFewExamples as error:
         say(f"No scores and no report: {error}.")
-    sorter = training.train(examples.texts, examples.labels, method, accurate, balanced)
+    with progress("Training"):
+        sorter = training.train(examples.texts, examples.labels, method, accurate, balanced)
     sorter.label_column = label
     sorter.save(
         output, {"cross-validated accuracy": round(100 * results[0].accuracy, 1)} if results else {}
@@ -101,6 +104,7 @@ def evaluate(
     *paths: Annotated[
         Path, Parameter(help="A model's folder and the test data, or data to cross-validate.")
     ],
+    model: Annotated[Path | None, Parameter(help="The model's folder, if not given first.")] = None,
     label: Label = None,
     column: Column = None,
     method: Method = None,
@@ -120,14 +124,15 @@ def evaluate(
     from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.topics.training import check_method
 
-    if len(paths) not in (1, 2) or (paths[-1] / "model.json").exists():
+    paths = (model, *paths) if model else paths
+    if len(paths) not in (1, 2) or (paths[-1] / MANIFEST).exists():
         raise TatparyaError("give a model's folder and then the test data, or labelled data alone")
-    *model, source = paths
+    model, source = paths[0] if paths[1:] else None, paths[-1]
     chosen = check_method(method, accurate)
-    _check_report(report, source, *model)
-    sorter = load(model[0]) if model else None
+    _check_report(report, source, model)
+    sorter = load(model) if model else None
     _, examples = read_labelled(source, label, column, sheet, encoding, sorter)
-    results = [evaluation.evaluate(sorter, examples, f"saved in {model[0]}")] if sorter else []
+    results = [evaluation.evaluate(sorter, examples, f"saved in {model}")] if sorter else []
     if isinstance(sorter, Adapted):
         results.append(evaluation.evaluate(sorter.until(""), examples, "without the corrections"))
     if not sorter or method or accurate or compare or folds is not None:
@@ -137,12 +142,9 @@ def evaluate(
 
 
 def _check_report(report: Path | None, source: Path, model: Path | None = None) -> None:
-    from tatparya.files.targets import check_target
-
-    if report:
-        check_target(report, source)
-        if model and report.resolve().is_relative_to(model.resolve()):
-            raise TatparyaError(f"{report} is in the model's folder: write it somewhere else")
+    check_page(report, source)
+    if report and model and report.resolve().is_relative_to(model.resolve()):
+        raise TatparyaError(f"{report} is in the model's folder: write it somewhere else")
 
 
 def _cross_validate(
@@ -160,7 +162,10 @@ def _cross_validate(
     trainers = {name: partial(train, method=method, accurate=accurate, balanced=balanced)}
     for other in METHODS if compare else ():
         trainers.setdefault(other, partial(train, method=other))
-    return [cross_validate(trainer, examples, folds, name) for name, trainer in trainers.items()]
+    with progress("Cross-validating"):
+        return [
+            cross_validate(trainer, examples, folds, name) for name, trainer in trainers.items()
+        ]
 
 
 def _show(results: Sequence[Evaluation], report: Path | None) -> None:

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from tatparya.cli.groups import Listing
 from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
-from tatparya.cli.terminal import say
+from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.collection import Rows, kind_of
@@ -52,20 +52,24 @@ def dedupe(
     keep
         Where to write a copy of the source without its spare copies.
     kinds
-        Between commas, the kinds of copy that count as spare: some of exact, edited, reworded,
-        other script, translated, contained. All do by default.
+        Between commas, the kinds of copy that may be spare: some of exact, edited, reworded,
+        other script, translated, contained (all by default). A copy with text of its own stays.
     against
-        Older material to check the source against as well.
+        Older material, or an index, to check the source against as well. It is not changed.
     index
         A folder that remembers what it has seen: the source is checked against it, then added.
     """
     TASKS["duplicates"].check(method)
     wanted = _kinds(kinds)
     _check_targets(source, against, output, keep, index)
-    new, *older = _read([source, against] if against else [source], column, sheet, encoding)
-    search = Search(new.texts, method, accurate)
-    with ExitStack() as stack:
+    stored = against is not None and (against / FILE).is_file()
+    sources = [source, against] if against and not stored else [source]
+    with progress("Reading"):
+        new, *older = _read(sources, column, sheet, encoding)
+    with progress("Comparing"), ExitStack() as stack:
+        search = Search(new.texts, method, accurate)
         stores = [stack.enter_context(_holding(old, new)) for old in older]
+        stores += [stack.enter_context(opened(against, changing=False))] if stored else []
         stores += [stack.enter_context(opened(index))] if index else []
         listing = Listing(new, groups_of(new, search, stores, wanted), search.faults)
         if keep:

@@ -3,12 +3,12 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
 
-from tatparya.cli.terminal import ROWS_SHOWN, one_line, say
+from tatparya.cli.terminal import ROWS_SHOWN, one_line, print_fitted, say
 from tatparya.files.collection import Rows
 from tatparya.pipeline.dedupe.choice import Group, Member
 from tatparya.tasks.duplicates.result import EXACT
@@ -68,9 +68,11 @@ class Listing:
         most, each = (ROWS_SHOWN, _MEMBERS_SHOWN) if sys.stdout.isatty() else (None, None)
         for number, group in enumerate(self.groups[:most], 1):
             stock = " (a stock phrase)" * group.is_stock
-            print(f"Group {number}{stock}: {one_line(_excerpt(group.members[0].item.text))}")
+            print_fitted(f"Group {number}{stock}: {one_line(_excerpt(group.members[0].item.text))}")
             for member in group.members[:each]:
-                print(*self._lines(member), sep="\n")
+                print(self._line(member))
+                if member.kind != EXACT and (passage := _quotes(member)[0]):
+                    print_fitted(f'        "{one_line(passage)}"')
             if each and len(group.members) > each:
                 print(f"  and {len(group.members) - each:,} more")
         if most and len(self.groups) > most:
@@ -106,15 +108,13 @@ class Listing:
             "note": member.note,
         }
 
-    def _lines(self, member: Member) -> Iterator[str]:
+    def _line(self, member: Member) -> str:
         fields = self._fields(member)
         line = f"  {fields['action']:4}  {one_line(fields['name'], _LONGEST_NAME)}"
         if member.like:
             other = one_line(fields["copy_of"], _LONGEST_NAME)
             line += f"  ({member.kind}, {member.score:.2f}, like {other})"
-        yield f"{line}: {member.note}" if member.note else line
-        if member.kind != EXACT and (passage := _quotes(member)[0]):
-            yield f'        "{one_line(passage)}"'
+        return f"{line}: {member.note}" if member.note else line
 
 
 def _excerpt(text: str, start: int = 0, end: int | None = None) -> str:

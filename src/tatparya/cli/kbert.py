@@ -7,9 +7,9 @@ from cyclopts import Parameter
 
 from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.cli.options import Column, Encoding, Label, ModelOutput, Sheet
+from tatparya.cli.targets import check_model
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
-from tatparya.files.targets import check_model_target
 
 
 def train_kbert(
@@ -29,7 +29,7 @@ def train_kbert(
 
     if not files:
         raise TatparyaError("name a file to learn from")
-    check_model_target(output, *files)
+    check_model(output, *files)
     options: dict[str, Any] = {"column": column, "sheet": sheet, "encoding": encoding}
     if task == "tags":
         sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]

@@ -10,9 +10,9 @@ from cyclopts import Parameter
 
 from tatparya.cli.answers import lines, read_batches
 from tatparya.cli.options import LINES, Accurate, Json, Method, Piped, Text
+from tatparya.cli.targets import check_page
 from tatparya.cli.terminal import say
-from tatparya.errors import TatparyaError
-from tatparya.files.targets import STANDARD_INPUT, check_target
+from tatparya.files.targets import STANDARD_INPUT
 from tatparya.pipeline.tasks import TASKS
 
 _MOST_GRAPHS = 200
@@ -37,10 +37,7 @@ def senses(
     """Say which sense each ambiguous word has, and which words around it decided."""
     task = TASKS["senses"]
     task.check(method)
-    if graph and graph.suffix.lower() not in (".html", ".htm"):
-        raise TatparyaError(f"--graph writes a web page: name it .html, not {graph}")
-    if graph:
-        check_target(graph, STANDARD_INPUT)
+    check_page(graph, STANDARD_INPUT)
     drawn: list[tuple] = []
     count = 0
     with warnings.catch_warnings(record=True) as notes:

@@ -8,9 +8,9 @@ from cyclopts import Parameter
 from tatparya.cli.answers import read_batches, show
 from tatparya.cli.labelled import read_conllu
 from tatparya.cli.options import LINES, Encoding, Json, ModelOutput, Piped, Text
+from tatparya.cli.targets import check_model
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
-from tatparya.files.targets import check_model_target
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.tags import check_language, conllu
 from tatparya.tasks.tags.tagger import Tagger
@@ -57,7 +57,7 @@ def train_tagger(
     """Learn tags and lemmas from CoNLL-U, for `tag --model`."""
     if not files:
         raise TatparyaError("name a CoNLL-U file to learn from")
-    check_model_target(output)
+    check_model(output, *files, test)
     sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
     held_out = read_conllu(test, encoding) if test else []
     say(f"Learning from {sum(map(len, sentences)):,} words")

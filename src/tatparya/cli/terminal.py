@@ -1,7 +1,7 @@
-"""Messages, progress and tables for a person at a terminal."""
+"""Messages, progress and lines for a person at a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,20 +17,37 @@ def say(*messages: str) -> None:
 
 
 @contextmanager
-def progress(name: str, total: int | None = None) -> Iterator[Callable[..., None]]:
-    """Give a function of how much is done, and of how much, which moves a bar on a terminal."""
+def progress(
+    name: str, total: int | None = None, then: str | None = None
+) -> Iterator[Callable[..., None]]:
+    """Give a function of how much is done, and of how much, which moves a bar on a terminal.
+
+    Once the count is full, the bar is named `then`. With nothing to count, it shows only the time.
+    """
     if not sys.stderr.isatty():
         yield lambda done, total=None: None
         return
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    class Left(TimeRemainingColumn):
+        def render(self, task: Any) -> Any:
+            return super().render(task) if task.total else TimeElapsedColumn().render(task)
+
+    columns = "{task.description}", BarColumn(), Left(), "{task.fields[count]}"
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task(name, total=total)
-        yield lambda done, total=None: bar.update(task, completed=done, total=total)
+        task = bar.add_task(name, total=total, count=f"0 of {total:,}" if total else "")
+
+        def advance(done: int, total: int | None = total) -> None:
+            count = f"{done:,} of {total:,}" if total else f"{done:,}"
+            bar.update(task, completed=done, total=total, count=count)
+            if then and done == total:
+                bar.update(task, visible=False)
+                bar.add_task(then, total=None, count="")
+
+        yield advance
 
 
 def one_line(text: str, most: int = _CHARACTERS_SHOWN) -> str:
@@ -40,20 +57,11 @@ def one_line(text: str, most: int = _CHARACTERS_SHOWN) -> str:
     return text if len(text) <= most else f"{text[:-1]}…"
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], total: int) -> None:
-    """The first of `total` rows."""
-    from rich.console import Console
-    from rich.table import Table
+def print_fitted(line: str, style: str = "") -> None:
+    """On a terminal, a line ends at the screen's edge."""
+    if not sys.stdout.isatty():
+        return print(line)
+    import rich
     from rich.text import Text
 
-    def cell(value: object) -> Text:
-        return Text(one_line("" if value is None else str(value)))
-
-    grid = Table(box=None)
-    for name in header:
-        grid.add_column(cell(name.replace("_", " ")), overflow="fold")
-    for row in rows[:ROWS_SHOWN]:
-        grid.add_row(*map(cell, row))
-    Console().print(grid)
-    if total > ROWS_SHOWN:
-        print(f"The first {ROWS_SHOWN} rows are shown; -o FILE writes all.", file=sys.stderr)
+    return rich.get_console().print(Text(line, style), no_wrap=True, overflow="ellipsis")
