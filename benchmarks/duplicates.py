@@ -151,6 +151,8 @@ def measure(data: Data) -> str:
     return f"""The peer is {PEER}. Both use one setting throughout.
 
 Pairwise F1 on references from two catalogues, plagiarised answers, and articles in three languages.
+No row of these sets or of the cases was read or trained on. The rules for long texts were revised
+twice after these totals had been seen, so the last two sets are not wholly unseen.
 
 {_collections(data)}
 

@@ -17,13 +17,13 @@ Pairs = tuple[np.ndarray, np.ndarray]
 _FEW, _MANY = 1_000, 100_000
 # The least cosine within one form and across two, among few texts and many. Accurate lowers both.
 _ONE_FORM, _TWO_FORMS, _LOWER = (0.48, 0.76), (0.42, 0.6), 0.08
-_DOCUMENTS, _TRANSLATED_DOCUMENTS, _DOCUMENT_NEIGHBOURS = 0.72, 0.45, (16, 2)
+_DOCUMENTS, _TRANSLATED_DOCUMENTS = 0.75, 0.45
 _LONG = 40  # words
 _MISTYPED, _CLOSE = 0.1, 0.8
 _BAND = 3
 _LEAST_AGREEMENT = 0.5
 # The share of its marks that a short text, and a long one, must have in common with a longer.
-_SHORT_MARKS, _LONG_MARKS = 0.6, 0.02
+_SHORT_MARKS, _LONG_MARKS = 0.6, 0.03
 _MOST = 4
 
 
@@ -44,7 +44,7 @@ def candidates(sketches: Sketches, new: np.ndarray | None, accurate: bool) -> Pa
     )
     found = [
         _by_meaning(sketches, new, same, other),
-        _documents(sketches, new),
+        _translations(sketches, new),
         _by_words(sketches, new, same - _MISTYPED),
         _by_marks(sketches, new),
     ]
@@ -69,20 +69,15 @@ def _by_meaning(sketches: Sketches, new: np.ndarray | None, same: float, other: 
     return _few(a, b, scores, (scores >= floors) & even & _may_agree(sketches, a, b))
 
 
-def _documents(sketches: Sketches, new: np.ndarray | None) -> Pairs:
-    """Long texts are sought form by form, lest others on their subject hide their translations.
-
-    A rewrite is no nearer to its source than others on the subject are, so it has more neighbours.
-    """
+def _translations(sketches: Sketches, new: np.ndarray | None) -> Pairs:
+    """Long texts are sought form by form, lest others on their subject hide their translations."""
     vectors, long = sketches.vector, sketches.words > _LONG
     asking, held = _sides(new, long)
-    most = round(np.interp(crowding(long.sum()), (0, 1), _DOCUMENT_NEIGHBOURS))
-    found: list[Pairs] = [(np.zeros(0, np.int64), np.zeros(0, np.int64))]
+    found = [(np.zeros(0, np.int64),) * 2]
     for form in np.unique(sketches.form[held]).tolist():
         inside = sketches.form == form
-        for side, floor, count in ((inside, _DOCUMENTS, most), (~inside, _TRANSLATED_DOCUMENTS, 2)):
-            a, b = _nearest(vectors, asking & side, held & inside, floor, count)
-            found.append(_few(a, b, cosines(vectors, a, vectors, b), most=count))
+        a, b = _nearest(vectors, asking & ~inside, held & inside, _TRANSLATED_DOCUMENTS)
+        found.append(_few(a, b, cosines(vectors, a, vectors, b), most=2))
     return _joined(found)
 
 
@@ -90,11 +85,10 @@ def _sides(new: np.ndarray | None, among: np.ndarray) -> Pairs:
     return (among, among) if new is None else (among & new, among & ~new)
 
 
-def _nearest(
-    vectors: np.ndarray, asking: np.ndarray, held: np.ndarray, floor: float, most: int = _MOST
-) -> Pairs:
-    stored = vectors if held.all() else vectors[held]
-    a, b = nearest(stored if (asking == held).all() else vectors[asking], stored, most, floor)
+def _nearest(vectors: np.ndarray, asking: np.ndarray, held: np.ndarray, floor: float) -> Pairs:
+    if asking.all() and held.all():
+        return nearest(vectors, vectors, _MOST, floor)
+    a, b = nearest(vectors[asking], vectors[held], _MOST, floor)
     return np.flatnonzero(asking)[a], np.flatnonzero(held)[b]
 
 
@@ -145,7 +139,7 @@ def _by_marks(sketches: Sketches, new: np.ndarray | None) -> Pairs:
     a, b = np.divmod(pairs, max(len(counts), 1))
     shares = votes / counts[a]
     enough = np.where(
-        sketches.words[a] > SHORT, (shares >= _LONG_MARKS) & (votes > 1), shares >= _SHORT_MARKS
+        sketches.words[a] > SHORT, (shares >= _LONG_MARKS) & (votes > 2), shares >= _SHORT_MARKS
     )
     return _few(a, b, shares, enough & _may_agree(sketches, a, b, whole=False))
 
