@@ -123,6 +123,12 @@ def test_corrections_reach_the_downloads_and_can_be_undone(client, job):
         assert client.patch(f"{job}/rows/{row}", json=labels).status_code == status
 
 
+def test_train_learns_the_corrections_in_a_downloaded_workbook(client, job, cli, tmp_path):
+    client.patch(f"{job}/rows/2", json={"sentiment": "negative"})
+    (tmp_path / "out.xlsx").write_bytes(client.get(f"{job}/table").content)
+    assert "to 1 correction " in cli("train", tmp_path / "out.xlsx", "-o", tmp_path / "model")[2]
+
+
 def test_learning_relabels_other_rows_and_gives_the_model(client, tmp_path):
     things = "parcel order box bag lunch dinner cake gift book shirt phone lamp".split()  # noqa: SIM905
     texts = [f"the {thing} came by zorbex" for thing in things]

@@ -67,15 +67,19 @@ class Outputs:
 
         return Survey(self.findings, self.names)
 
-    def write_table(self, path: Path) -> None:
-        """In the format that the suffix names. A workbook gets further sheets."""
+    def write_table(self, path: Path, uncorrected: pl.DataFrame | None = None) -> None:
+        """In the format that the suffix names. A workbook gets further sheets.
+
+        If a person has changed the findings, `uncorrected` are their rows as they were.
+        """
         if path.suffix.lower() != ".xlsx":
             return write.write(self.frame, path)
         from tatparya.report import sheets
 
         written = self.frame.columns[self.table.frame.width :]
         columns = {"text": self.table.column, **dict(zip(self.added.columns, written, strict=True))}
-        return sheets.write(self.frame, columns, self._survey, path)
+        given = self.findings.rows if uncorrected is None else uncorrected
+        return sheets.write(self.frame, columns, self._survey, given, path)
 
     def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page

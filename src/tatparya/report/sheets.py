@@ -14,8 +14,13 @@ _PLACES, _TERMS = 20, 8
 _SHARES = ("share", "negative share")
 
 
-def write(frame: pl.DataFrame, columns: dict[str, str], survey: Survey, path: Path) -> None:
-    """`columns` say what `frame` calls the text and each column that was added."""
+def write(
+    frame: pl.DataFrame, columns: dict[str, str], survey: Survey, given: pl.DataFrame, path: Path
+) -> None:
+    """`columns` say what `frame` calls the text and each column that was added.
+
+    `given` are the findings as the models gave them, by which `train` tells corrections.
+    """
     labels = list(survey.labels)
     further = [
         (ledger.THEMES, "topic", _themes),
@@ -27,7 +32,7 @@ def write(frame: pl.DataFrame, columns: dict[str, str], survey: Survey, path: Pa
     for title, needed, make in further:
         if survey.has(needed):
             sheets.append(Sheet(make(survey), title, {ledger.CORRECTED: labels}, _SHARES, "text"))
-    sheets.append(Sheet(_ledger(survey, columns).frame(), ledger.TITLE, hidden=True))
+    sheets.append(Sheet(_ledger(survey, columns, given).frame(), ledger.TITLE, hidden=True))
     with replacing(path) as draft:
         write_xlsx(sheets, draft)
 
@@ -107,18 +112,18 @@ def _review(survey: Survey) -> pl.DataFrame:
     )
 
 
-def _ledger(survey: Survey, columns: dict[str, str]) -> ledger.Ledger:
+def _ledger(survey: Survey, columns: dict[str, str], given: pl.DataFrame) -> ledger.Ledger:
     kept = ledger.Ledger(
         {k: columns[k] for k in ("text", "sentiment", "status", "topic") if k in columns}
     )
     if survey.labels:
-        keys, labels = ledger.keys(survey.rows["text"]), survey.rows["sentiment"]
+        keys, labels = ledger.keys(given["text"]), given["sentiment"]
         for label in survey.labels:
             kept.labels[label] = (
                 keys.filter(labels == label).unique(maintain_order=True).str.join().item()
             )
     if survey.has("topic"):
-        kept.topics = ledger.topic_counts(survey.rows["topic"])
+        kept.topics = ledger.topic_counts(given["topic"])
     if own := survey.job.own.get("sentiment"):
         kept.model = own.adapted or ledger.CLASSIFIER
     return kept

@@ -150,9 +150,9 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         order, review = job.finished()
         with lanes.long.place():
             await request.body()
-            rows = await asyncio.to_thread(review.corrected_rows)
+            changed = await asyncio.to_thread(review.corrected_columns)
             return await while_wanted(
-                request, lanes.long, partial(order.written, rows, review.analysed.model, suffix)
+                request, lanes.long, partial(order.written, review.analysed, changed, suffix)
             )
 
 

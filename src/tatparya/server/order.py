@@ -58,12 +58,16 @@ class Order:
         return Analysed(rows, groups, table.column, table.notes)
 
     @without_command_line()
-    def written(self, rows: pl.DataFrame, model: bytes | None, suffix: str) -> bytes:
+    def written(self, analysed: Analysed, corrections: dict[str, pl.Series], suffix: str) -> bytes:
         """The report, or the annotated table in the format `suffix`."""
-        with self._job(model) as job, TemporaryDirectory() as folder:
+        rows = analysed.rows.with_columns(**corrections)
+        with self._job(analysed.model) as job, TemporaryDirectory() as folder:
             table, path = self.upload.table(), Path(folder, f"result.{suffix}")
             outputs = Outputs(table, Findings(job, rows), self.date, self.by, self.date_order)
-            (outputs.write_report if suffix == REPORT else outputs.write_table)(path)
+            if suffix == REPORT:
+                outputs.write_report(path)
+            else:
+                outputs.write_table(path, analysed.rows)
             return path.read_bytes()
 
     def learn(self, before: Analysed, labels: dict[int, str]) -> Analysed:

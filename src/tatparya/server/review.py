@@ -104,17 +104,17 @@ class Review:
                 changed[task][at] = label
         self.corrections = changed
 
-    def corrected_rows(self) -> pl.DataFrame:
-        """The findings with the corrections in them. A person's sentiment is certain."""
-        rows = self.analysed.rows
+    def corrected_columns(self) -> dict[str, pl.Series]:
+        """The findings' columns that corrections change. A person's sentiment is certain."""
+        rows, columns = self.analysed.rows, dict[str, pl.Series]()
         for task, labels in self.corrections.items():
             at = sorted(labels)
             changes: dict[str, Any] = {task: [labels[position] for position in at]}
             if task == "sentiment":
                 changes |= {"sentiment_score": 1.0, "unsure": False}
             if at:
-                rows = rows.with_columns(rows[n].clone().scatter(at, v) for n, v in changes.items())
-        return rows
+                columns |= {n: rows[n].clone().scatter(at, v) for n, v in changes.items()}
+        return columns
 
     def page(self, wanted: Filter) -> Rows:
         rows = self._listed()
@@ -135,8 +135,11 @@ class Review:
             for task in Correction.model_fields
         ]
         groups = {} if self.analysed.groups is None else {"group": self.analysed.groups}
-        return self.corrected_rows().with_columns(
-            row=position + FIRST_ROW, corrected=pl.concat_list(marks).list.drop_nulls(), **groups
+        return self.analysed.rows.with_columns(
+            **self.corrected_columns(),
+            row=position + FIRST_ROW,
+            corrected=pl.concat_list(marks).list.drop_nulls(),
+            **groups,
         )
 
 
