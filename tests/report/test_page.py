@@ -112,3 +112,10 @@ def test_little_to_show(outputs, tmp_path, texts, tasks):
 def test_columns_are_checked_before_any_work(outputs, options, cause):
     with pytest.raises(tp.TatparyaError, match=cause):
         check_columns(outputs(EXAMPLE, "language").table, **options)
+
+
+def test_identical_copies_are_quoted_once(report):
+    text = "The parcel came two days late and the box was torn at both ends"
+    for other, quotes in [(text, 1), (f"{text} again", 2)]:
+        page = report({"text": [text, other]}, "duplicates").read_text("utf-8")
+        assert page.count("The parcel came") == quotes

@@ -1,4 +1,4 @@
-"""The largest groups of copies, each as two of its texts side by side."""
+"""The largest groups of copies, each with its first text beside one that differs."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _GROUPS, _PLACES, _SEARCHED = 5, 6, 200
 
 
 class CopyGroup(NamedTuple):
-    """`quotes` are the first text and a copy, one that differs from it if any does."""
+    """`quotes` are the first text and, if any differs from it, such a copy."""
 
     size: int
     kind: str
@@ -37,5 +37,5 @@ def largest(survey: Survey) -> list[CopyGroup]:
         kind = group["kinds"][at]
         if kind == EXACT and differs[at]:  # It may be an exact copy of another copy.
             kind = EDITED
-        groups.append(CopyGroup(group["size"], kind, places, quotes))
+        groups.append(CopyGroup(group["size"], kind, places, quotes[: 1 + differs[at]]))
     return groups
