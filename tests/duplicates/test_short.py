@@ -118,3 +118,10 @@ def test_a_change_of_meaning_is_no_copy(kinds, text, old, new):
 def test_conflicts_hold_across_languages(kinds, copy, look_alike):
     text = "Ramesh won the election from Mysuru"
     assert (kinds(text, copy), kinds(text, look_alike)) == (["translated"], [])
+
+
+def test_a_number_is_not_lost_to_a_word_that_sounds_like_it(kinds):
+    text = "The delivery was two hours late and the food was not hot"
+    kannada = "ಡೆಲಿವರಿ {} ಗಂಟೆ ತಡವಾಯಿತು. ಊಟ ಬಿಸಿಯಾಗಿರಲಿಲ್ಲ."
+    assert kinds(text, kannada.format("ಎರಡು")) == ["translated"]
+    assert kinds(text, kannada.format("ಒಂದು")) == []

@@ -274,7 +274,7 @@ def _romanised(key: str) -> str:
 def _counted(passage: _Passage, other: _Passage) -> list[tuple[int, str]]:
     """Its numbers, less the words that the other has as plain words, mistyped or respelt."""
     side = passage.side
-    said = side.literal | ((side.heard >= 0.5) & (side.meant >= 0.5)) | (side.heard >= 0.8)
+    said = side.literal | ((side.heard >= 0.5) & (side.meant >= 0.5)) | (side.heard == 1)
     places = [at for at, role in enumerate(passage.roles) if role == NUMBER]
     return [
         number

@@ -160,7 +160,7 @@ class Words:
 
     def characters(self, start: int, stop: int) -> tuple[int, int]:
         """Where the words `start:stop` stand in their text."""
-        starts, ends = self.batch.shared(surface.offsets)
+        starts, ends = self.batch.tokens.offsets()
         return int(starts[self.tokens[start]]), int(ends[self.tokens[stop - 1]])
 
 
