@@ -139,3 +139,16 @@ def test_accurate_beats_the_default_on_kannada_reviews(data):
         return np.mean([side == row["label"] for side, row in zip(sides, rows, strict=True)])
 
     assert share_right(accurate=True) > share_right() >= 0.82
+
+
+@pytest.mark.parametrize(
+    ("text", "praise"),
+    [
+        ("The screen is very good, but the battery is terrible", "good"),
+        ("ಬಟ್ಟೆ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ, ಆದರೆ ಬೆಲೆ ಜಾಸ್ತಿ.", "ಚೆನ್ನಾಗಿದೆ"),
+    ],
+)
+def test_conceded_praise_is_no_evidence_of_a_complaint(text, praise):
+    result = tp.sentiment(text)
+    assert result.label == "negative" and result.evidence
+    assert not any(praise in evidence.text for evidence in result.evidence)

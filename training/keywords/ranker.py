@@ -8,7 +8,6 @@ from tatparya.tasks.keywords.candidates import LONGEST, candidates
 from tatparya.tasks.keywords.meaning import ROLES, meaning
 from tatparya.tasks.keywords.measures import CUE_SLOTS, cues, measures
 from tatparya.tasks.keywords.passages import unit_states
-from tatparya.text import surface
 from tatparya.text.tokens import Batch
 from training.data import Row
 from training.keywords.scoring import gold_of, stemmed
@@ -28,7 +27,7 @@ class Examples:
     def __init__(self, documents: list[Row]) -> None:
         self.batch = batch = Batch([document["text"] for document in documents])
         self.found = found = candidates(batch)
-        starts, ends = batch.shared(surface.offsets)
+        starts, ends = batch.tokens.offsets()
         first, last = found.units.first[found.words[0]], found.units.last[found.words[-1]]
         spans = zip(found.rows, starts[first], ends[last], strict=True)
         [phrases] = stemmed([[batch.texts[row][start:end] for row, start, end in spans]])

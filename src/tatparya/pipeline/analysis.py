@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from tatparya import cluster
+from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.notebook import Shown
 from tatparya.pipeline import comparing
@@ -70,6 +71,7 @@ def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
         start += len(results["text"])
 
 
+@one_thread()
 @encoding_once()
 def _results(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
     batch = Batch(texts)

@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from tatparya.errors import TatparyaError
+from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.parallel import Map, ordered
 from tatparya.pipeline import comparing
@@ -103,6 +104,7 @@ class Job:
         traits = comparing.traits(batch, self.compared, self.accurate)
         return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
 
+    @one_thread()
     @encoding_once()
     def rows(self, texts: Sequence[str]) -> pl.DataFrame:
         """The traits of one batch, with the columns of the row tasks."""

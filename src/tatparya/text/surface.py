@@ -1,7 +1,10 @@
-"""What a batch's keys leave out: each token's place and capitals."""
+"""What a batch's keys leave out: each token's capitals."""
+
+from functools import cache
 
 import numpy as np
 
+from tatparya.text import patterns
 from tatparya.text.tokens import Batch
 
 LOWER, TITLE, UPPER = range(3)
@@ -11,11 +14,7 @@ _TITLE, _UPPER = (rf"^[A-Z]{more}(?:[^\x{{300}}-\x{{36f}}]|$)" for more in ("", 
 
 def cases(batch: Batch) -> np.ndarray:
     """Each token's case. Scripts without capitals are lower case."""
-    tokens = batch.tokens.flat
-    title, upper = (tokens.str.contains(p).to_numpy() for p in (_TITLE, _UPPER))
-    return title.astype(np.int64) + upper
-
-
-def offsets(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens' offsets, for `batch.shared`."""
-    return batch.tokens.offsets()
+    spellings, ids = batch.spellings
+    column = cache(lambda: patterns.column(spellings))
+    title, upper = (patterns.contains(spellings, p, column) for p in (_TITLE, _UPPER))
+    return (title.astype(np.int64) + upper).take(ids)

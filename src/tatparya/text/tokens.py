@@ -54,8 +54,13 @@ class Batch:
         return self.tokens.column
 
     @lazy
+    def spellings(self) -> tuple[list[str], np.ndarray]:
+        """The distinct tokens as typed, and each token's position among them."""
+        return self.tokens.distinct()
+
+    @lazy
     def _index(self) -> tuple[list[str], np.ndarray]:
-        spellings, spelling_ids = self.tokens.distinct()
+        spellings, spelling_ids = self.spellings
         keys, key_ids = self.tokens.number(fold_words(spellings))
         return keys, key_ids.take(spelling_ids)
 

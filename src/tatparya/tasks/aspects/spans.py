@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.text import surface
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 
@@ -28,7 +27,7 @@ class Terms(NamedTuple):
 
 
 def of_tokens(batch: Batch, first: np.ndarray, past: np.ndarray) -> Terms:
-    starts, ends = batch.shared(surface.offsets)
+    starts, ends = batch.tokens.offsets()
     return Terms(batch.rows[first], starts[first], ends[past - 1], first, past)
 
 
@@ -40,7 +39,7 @@ def of_spans(batch: Batch, spans: Sequence[Iterable[Any]]) -> Terms:
         for span in own
     ]
     rows, starts, ends = np.array(listed, np.int64).reshape(-1, 3).T
-    token_starts, token_ends = batch.shared(surface.offsets)
+    token_starts, token_ends = batch.tokens.offsets()
     stride = max(map(len, batch.texts), default=0) + 1
     first = np.searchsorted(batch.rows * stride + token_ends, rows * stride + starts, "right")
     past = np.searchsorted(batch.rows * stride + token_starts, rows * stride + ends)

@@ -7,7 +7,6 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.tasks.hbtsg.network import Network
-from tatparya.text import surface
 from tatparya.text.tokens import batches
 
 
@@ -24,7 +23,7 @@ class Blocks:
     def of(cls, texts: Sequence[str], network: Network) -> "Blocks":
         places, vectors, done = [], [], 0
         for batch in batches(texts):
-            starts, ends = batch.shared(surface.offsets)
+            starts, ends = batch.tokens.offsets()
             for graph, chances in network.labelled(batch):
                 first, last = graph.tokens.start, graph.tokens.stop - 1
                 places.append((done + batch.rows[first], starts[first], ends[last]))

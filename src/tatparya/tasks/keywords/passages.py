@@ -9,7 +9,6 @@ from tatparya.models.contextual import WINDOW, encoder
 from tatparya.models.hashes import Strings
 from tatparya.tasks.keywords.units import units
 from tatparya.tasks.language import word_scripts
-from tatparya.text import surface
 from tatparya.text.lists import word_list
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import LINE_BREAKS, Batch
@@ -23,7 +22,7 @@ Reader = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
 
 def _seams(batch: Batch) -> np.ndarray:
     """How good a cut before each token is: 2 between sentences, 1 at a space, else 0."""
-    starts, ends = batch.shared(surface.offsets)
+    starts, ends = batch.tokens.offsets()
     spaced = starts > np.roll(ends, 1)
     shortened = batch.among(word_list("abbreviations")) | batch.matches(r"^\pL$")
     stop = batch.matches(r"^[.!?।॥]")[batch.ids] & ~np.roll(shortened[batch.ids], 1)
@@ -48,7 +47,7 @@ def blocks(batch: Batch) -> list[slice]:
     texts = Strings(batch.texts)
     widths = np.searchsorted([0, 0x80, 0x800, 0x10000], texts.codes, "right")
     before = np.append(0, np.cumsum(widths))
-    begins, ends = (before[at + texts.starts[batch.rows]] for at in batch.shared(surface.offsets))
+    begins, ends = (before[at + texts.starts[batch.rows]] for at in batch.tokens.offsets())
     seams = batch.shared(_seams)
     return [
         block

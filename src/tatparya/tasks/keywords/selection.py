@@ -14,7 +14,7 @@ from tatparya.tasks.keywords.distinct import best
 from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
 from tatparya.tasks.keywords.ranking import Ranker
 from tatparya.tasks.keywords.units import Tokens, after
-from tatparya.text import patterns, surface
+from tatparya.text import patterns
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Selection:
         inflected = (batch.shared(Tokens).flags[last] & INFLECTED).nonzero()[0]
         if len(inflected):
             tokens, bare = last[inflected], lexicon().bare
-            cuts = batch.shared(surface.offsets)[0][tokens] - self.starts[at[inflected]]
+            cuts = batch.tokens.offsets()[0][tokens] - self.starts[at[inflected]]
             keys = batch.ids[tokens].tolist()
             for n, cut, key in zip(inflected.tolist(), cuts.tolist(), keys, strict=True):
                 bases[n] = typed[n][:cut] + bare(typed[n][cut:], batch.key_list[key])
@@ -97,7 +97,7 @@ def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarr
     places = runs.positions(found.bounds[chosen], sizes)
     tails = found.last[places]
     first, last = units.first[found.first[places]], units.last[tails]
-    begins, stops = batch.shared(surface.offsets)
+    begins, stops = batch.tokens.offsets()
     # "Atlanta's airport" gives "Atlanta", while "at McDonald's" keeps its ending.
     owns = (units.flags[tails] & POSSESSIVE > 0) & after(units.joins)[tails]
     return Selection(

@@ -62,7 +62,7 @@ class Units:
 
 def _bound(batch: Batch, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """For each token: does it continue a unit, and is it the dot after an initial?"""
-    starts, ends = batch.shared(surface.offsets)
+    starts, ends = batch.tokens.offsets()
     flags, word = tokens.flags, tokens.word
     glued = tokens.follows & (starts == before(ends))
     part = word | (flags & known.NUMBER > 0)

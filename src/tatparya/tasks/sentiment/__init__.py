@@ -11,7 +11,7 @@ import numpy as np
 from tatparya.tasks import status
 from tatparya.tasks.sentiment.model import LABELS, reader, reading
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
-from tatparya.tasks.sentiment.scope import scopes
+from tatparya.tasks.sentiment.scope import CONCEDED, scopes
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ def verdicts(
         batch.texts,
         pulls,
         batch.shared(scopes).negation,
+        batch.shared(scopes).clause == CONCEDED,
     )
 
 

@@ -34,6 +34,7 @@ class Verdicts:
     texts: Sequence[str]
     pulls: np.ndarray  # each token's polarity and neutrality
     negation: np.ndarray
+    conceded: np.ndarray
 
     @lazy
     def labels(self) -> list[str | None]:
@@ -47,7 +48,8 @@ class Verdicts:
         # Where sarcasm turned the label, the praise is what speaks for it.
         signs = _SUPPORT[self.chosen] * np.where(self.corrected, -1, 1).astype(np.float32)[:, None]
         support = np.add(*(self.pulls * signs.take(rows, axis=0)).T)
-        support[_MARKS(tokens.initials()) > 0] = 0
+        # Praise before a "but" foretells a complaint, but is not the reason for it.
+        support[(_MARKS(tokens.initials()) > 0) | self.conceded] = 0
         at = (support > 0).nonzero()[0]
         strongest = np.zeros(len(self.texts), support.dtype)
         np.maximum.at(strongest, rows[at], support[at])
