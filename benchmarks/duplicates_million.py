@@ -1,13 +1,11 @@
 """A million rows searched for copies, each time in a process of its own. It takes some minutes."""
 
 import random
-import resource
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import tatparya as tp
 from benchmarks.duplicates_speed import real_texts
+from benchmarks.memory import in_new_process, peak_megabytes
 from benchmarks.tools import table
 from training.copies.changes import mistyped
 from training.data import Data
@@ -32,7 +30,7 @@ def _search(data: Data, flooded: bool) -> list[object]:
     start, used = time.perf_counter(), time.process_time()
     found = tp.duplicates(texts)
     times = time.perf_counter() - start, time.process_time() - used
-    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    gigabytes = peak_megabytes() / 1024
     firsts = {position: group[0] for group in found.groups for position in group}
     merged = sum(at in firsts and firsts[at] == firsts.get(at - 1) for at in copies)
     return [*times, gigabytes, 100 * merged / len(copies), max(map(len, found.groups))]
@@ -41,8 +39,7 @@ def _search(data: Data, flooded: bool) -> list[object]:
 def measure(data: Data) -> str:
     rows = []
     for name, flooded in (("A tenth are copies", False), ("Half are one text", True)):
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            rows.append([name, *process.submit(_search, data, flooded).result()])
+        rows.append([name, *in_new_process(_search, data, flooded)])
     header = ["Rows", "Seconds", "Processor seconds", "Peak GB", "Copies found, %", "Largest group"]
     return f"""`tp.duplicates` on {ROWS:,} rows, each joined from halves of two real
 texts, so that many share a passage. Planted copies have typing errors.

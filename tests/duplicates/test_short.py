@@ -1,5 +1,7 @@
 import pytest
 
+import tatparya as tp
+
 EN = "The parcel reached our office in Mysuru after 12 days and the box was badly damaged"
 HI = "हमारे मोहल्ले में पिछले तीन दिन से पानी की सप्लाई बंद है और रमेश जी परेशान हैं"
 KN = "ನಮ್ಮ ಊರಿನ ಸರ್ಕಾರಿ ಆಸ್ಪತ್ರೆಯಲ್ಲಿ ರೋಗಿಗಳಿಗೆ ಕೊಡುವ ಊಟ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ"
@@ -125,3 +127,13 @@ def test_a_number_is_not_lost_to_a_word_that_sounds_like_it(kinds):
     kannada = "ಡೆಲಿವರಿ {} ಗಂಟೆ ತಡವಾಯಿತು. ಊಟ ಬಿಸಿಯಾಗಿರಲಿಲ್ಲ."
     assert kinds(text, kannada.format("ಎರಡು")) == ["translated"]
     assert kinds(text, kannada.format("ಒಂದು")) == []
+
+
+def test_a_translation_that_says_more_is_no_copy():
+    said = "staff bahut polite hai aur service bhi fast thi"
+    same = "The staff is very polite and the service was quick too"
+    assert tp.duplicates([said, same]).groups == [[0, 1]]
+    assert (
+        tp.duplicates([said, "Polite staff, quick service, cheap parking, tasty snacks"]).groups
+        == []
+    )

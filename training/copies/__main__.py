@@ -3,6 +3,7 @@
 from training.copies import judging, pairs, relations
 from training.data import Data
 
-data = Data.from_arguments(__doc__)
-relations.main()
-judging.main(pairs.examples(data, "train"), pairs.examples(data, "dev"))
+if __name__ == "__main__":
+    data = Data.from_arguments(__doc__)
+    relations.main()
+    judging.main(pairs.examples(data, "train"), pairs.examples(data, "dev"))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tatparya.models.runs import positions
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.words import NUMBER, ROMANISED, Words
 
@@ -66,7 +67,7 @@ def _spread(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each range begins when they are laid end to end, and all their numbers."""
     sizes = ranges[:, 1] - ranges[:, 0]
     starts = np.append(0, np.cumsum(sizes))
-    return starts, np.arange(starts[-1]) + np.repeat(ranges[:, 0] - starts[:-1], sizes)
+    return starts, positions(ranges[:, 0], sizes)
 
 
 def _blank(ranges: np.ndarray) -> Side:

@@ -9,7 +9,7 @@ import numpy as np
 from tatparya.tasks.duplicates import references
 from tatparya.tasks.duplicates.documents import Document
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.long import FEWEST_WORDS, long_verdict
+from tatparya.tasks.duplicates.long import FEWEST_WORDS, long_verdicts
 from tatparya.tasks.duplicates.overlap import EXCERPT, Overlap
 from tatparya.tasks.duplicates.short import ShortPairs
 from tatparya.tasks.duplicates.verdicts import Verdict
@@ -19,6 +19,7 @@ from tatparya.text.tokens import Batch
 Texts = Callable[[list[int]], Sequence[str]]
 
 _CHUNK_CHARACTERS, _CHUNK_PAIRS = 2_000_000, 12_000
+_LONG_WORDS = 200_000  # of long texts, compared at once
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,12 @@ class Judge:
                 found[at] = verdict
             by_sentence[short] = pairs.may_be_contained() & (shorter[short] >= FEWEST_WORDS)
         document = cache(partial(Document, words, lexicon))
-        for at in np.flatnonzero(by_sentence).tolist():
-            overlap = Overlap(document(int(a[at])), document(int(b[at])))
-            found[at] = long_verdict(overlap, self.lenient) or found[at]
+        long = np.flatnonzero(by_sentence)
+        cuts = np.flatnonzero(np.diff(longer[long].cumsum() // _LONG_WORDS)) + 1
+        for some in np.split(long, cuts):
+            overlaps = [Overlap(document(int(a[at])), document(int(b[at]))) for at in some]
+            for at, verdict in zip(some, long_verdicts(overlaps, self.lenient), strict=True):
+                found[at] = verdict or found[at]
         return found
 
 

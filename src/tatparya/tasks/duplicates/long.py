@@ -3,7 +3,7 @@
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.tasks.duplicates.long_conflicts import conflict
+from tatparya.tasks.duplicates.long_conflicts import conflicts
 from tatparya.tasks.duplicates.overlap import BORROWED, EXCERPT, VERBATIM, Overlap
 from tatparya.tasks.duplicates.result import (
     CONTAINED,
@@ -24,17 +24,23 @@ _RELATED, _ONE_SUBJECT, _SAME_BODY = 0.4, 0.3, 0.65
 _MUCH_LONGER = 1.3
 
 
-def long_verdict(pair: Overlap, lenient: bool) -> Verdict | None:
-    if _is_copy(pair) and not conflict(pair):
-        return _described(pair)
-    return ALIKE if lenient and _is_alike(pair) else None
+def long_verdicts(pairs: list[Overlap], lenient: bool) -> list[Verdict | None]:
+    copies = list(map(_is_copy, pairs))
+    related = [lenient and _is_related(pair) for pair in pairs]
+    asked = [at for at in range(len(pairs)) if copies[at] or related[at]]
+    found: list[Verdict | None] = [None] * len(pairs)
+    for at, conflict in zip(asked, conflicts([pairs[at] for at in asked]), strict=True):
+        pair = pairs[at]
+        if copies[at] and not conflict:
+            found[at] = _described(pair)
+        # Two rewrites of one source may differ in ways that neither does from the source.
+        elif related[at] and (not conflict or (pair.rewritten and pair.a.form == pair.b.form)):
+            found[at] = ALIKE
+    return found
 
 
-def _is_alike(pair: Overlap) -> bool:
-    """Two rewrites of one source may differ in ways that neither does from the source."""
-    if unit(pair.a.sums.sum(axis=0)) @ unit(pair.b.sums.sum(axis=0)) < _RELATED:
-        return False
-    return (pair.rewritten and pair.a.form == pair.b.form) or not conflict(pair)
+def _is_related(pair: Overlap) -> bool:
+    return bool(unit(pair.a.sums.sum(axis=0)) @ unit(pair.b.sums.sum(axis=0)) >= _RELATED)
 
 
 def _is_copy(pair: Overlap) -> bool:

@@ -2,53 +2,73 @@
 
 import numpy as np
 
-from tatparya.tasks.duplicates.alignment import align
+from tatparya.tasks.duplicates.alignment import Side, align
 from tatparya.tasks.duplicates.conflicts import NAMES, NEGATION, NUMBERS, ROLES, Conflicts
 from tatparya.tasks.duplicates.numbers import number_words, quantities, value
 from tatparya.tasks.duplicates.overlap import BORROWED, EXCERPT, REACH, Overlap
-from tatparya.tasks.duplicates.words import STOP
+from tatparya.tasks.duplicates.words import STOP, Words
 
 WORDS = "words"
 
 
-def conflict(pair: Overlap) -> str | None:
+def conflicts(pairs: list[Overlap]) -> list[str | None]:
+    """For pairs of one batch's texts, whose doubtful sentences are all aligned at once."""
+    found = [_whole_conflict(pair) for pair in pairs]
+    doubts = [
+        (at, ranges)
+        for at, pair in enumerate(pairs)
+        if pair.literal >= BORROWED and not found[at]
+        for ranges in _doubtful(pair)
+    ]
+    if doubts:
+        ranges = np.array([each for _, each in doubts])
+        a, b = align(pairs[0].words, pairs[0].a.lexicon, ranges[:, :2], ranges[:, 2:])
+        for number, (at, _) in enumerate(doubts):
+            found[at] = found[at] or _sentence_conflict(pairs[at], a.of(number), b.of(number))
+    return found
+
+
+def _whole_conflict(pair: Overlap) -> str | None:
     if pair.literal < BORROWED:
         return NUMBERS if _other_figures(pair) else None
-    if not pair.rewritten and _negated_from_outside(pair):
-        return NEGATION
-    return _sentence_conflict(pair)
+    return NEGATION if not pair.rewritten and _negated_from_outside(pair) else None
 
 
-def _sentence_conflict(pair: Overlap) -> str | None:
-    """Compare word by word the sentences that are nearly, but not quite, the same."""
-    a, b, words = pair.a, pair.b, pair.words
-    ours = np.column_stack([a.bounds[:-1], a.bounds[1:]])
+def _own(side: Side) -> np.ndarray:
+    return ~side.literal & (side.heard < 0.4)
+
+
+def changed_words(words: Words, side: Side) -> np.ndarray:
+    """The content words that the other passage lacks. An excerpt may have none."""
+    return _own(side) & (words.roles[side.words] != STOP)
+
+
+def _doubtful(pair: Overlap) -> np.ndarray:
+    """Where each sentence that is nearly, but not quite, the same starts and stops in each text."""
+    a, b = pair.a, pair.b
     rising = np.add.reduceat(np.diff(pair.places, append=-1) == 1, a.bounds[:-1], dtype=np.int64)
     same = (
         (pair.copied == 1)
         & (np.diff(pair.windows)[:, 0] == pair.sizes)
         & (rising >= pair.sizes - 1)
     )
-    doubtful = pair.matched & ~(same & (a.script == b.script))
-    if not doubtful.any():
+    ranges = np.column_stack(
+        [a.first + a.bounds[:-1], a.first + a.bounds[1:], b.first + pair.windows]
+    )
+    return ranges[pair.matched & ~(same & (a.script == b.script))]
+
+
+def _sentence_conflict(pair: Overlap, here: Side, there: Side) -> str | None:
+    if pair.a.size <= EXCERPT and changed_words(pair.words, here).any():
+        return WORDS
+    own, rewritten = (_own(here), _own(there)), pair.rewritten
+    counts = own[0].sum(), own[1].sum()
+    if (max if rewritten else min)(counts) > max(2, len(own[0]) * (0.15 if rewritten else 0.35)):
         return None
-    sides = align(words, a.lexicon, a.first + ours[doubtful], b.first + pair.windows[doubtful])
-    rewritten = pair.rewritten
-    for at in range(doubtful.sum()):
-        here, there = (side.of(at) for side in sides)
-        own = [~side.literal & (side.heard < 0.4) for side in (here, there)]
-        if a.size <= EXCERPT and (own[0] & (words.roles[here.words] != STOP)).any():
-            return WORDS
-        changed = (max if rewritten else min)(own[0].sum(), own[1].sum())
-        if changed > max(2, len(own[0]) * (0.15 if rewritten else 0.35)):
-            continue
-        found = Conflicts(words, a.lexicon, here, there).found(whole=False)
-        reworded = rewritten or (found == NAMES and max(own[0].sum(), own[1].sum()) > 3)
-        if found and (
-            not reworded or _is_plain(pair, found, here.words[own[0]], there.words[own[1]])
-        ):
-            return found
-    return None
+    found = Conflicts(pair.words, pair.a.lexicon, here, there).found(whole=False)
+    if found and (rewritten or (found == NAMES and max(counts) > 3)):
+        return found if _is_plain(pair, found, here.words[own[0]], there.words[own[1]]) else None
+    return found
 
 
 def _is_plain(pair: Overlap, conflict: str, ours: np.ndarray, theirs: np.ndarray) -> bool:

@@ -11,7 +11,9 @@ from tatparya.tasks.duplicates.accurate import UNSURE, encoder_features
 from tatparya.tasks.duplicates.alignment import Side, align
 from tatparya.tasks.duplicates.conflicts import Conflicts
 from tatparya.tasks.duplicates.lexicon import Lexicon
+from tatparya.tasks.duplicates.long_conflicts import changed_words
 from tatparya.tasks.duplicates.measures import features, summary
+from tatparya.tasks.duplicates.overlap import EXCERPT
 from tatparya.tasks.duplicates.references import are_references, cite_one_work
 from tatparya.tasks.duplicates.result import EDITED, OTHER_SCRIPT, REWORDED, TRANSLATED, Passage
 from tatparya.tasks.duplicates.verdicts import ALIKE, Verdict
@@ -24,6 +26,7 @@ _TINY, _BRIEF, _MEDIUM = 4, 8, 40
 _EDITED, _IN_ORDER = 0.8, 0.55
 _TEMPLATE = 0.7
 _ALIKE = 0.15
+_MORE = 3  # content words
 
 
 @cache
@@ -82,6 +85,8 @@ class ShortPairs:
     def may_be_contained(self) -> np.ndarray:
         a, b = self.a, self.b
         inside = (a.literal >= 0.85) | (~self.one_script & (a.heard >= 0.9))
+        side = self.sides[0]
+        inside &= (a.size > EXCERPT) | (side.totals(changed_words(self.words, side)) == 0)
         return inside & (b.size >= np.maximum(1.3 * a.size, a.size + 5)) & ~self.references
 
     def open_to_model(self) -> np.ndarray:
@@ -94,7 +99,10 @@ class ShortPairs:
         # A template, filled in with other words.
         refilled = (self.dice >= _TEMPLATE) & (a.unmatched * b.unmatched > 0)
         refilled |= (self.dice >= _TEMPLATE / 2) & (a.strange * b.strange > 0)
-        return (enough | sounded) & ~refilled & ~self.references
+        # One says what the other does, and something more.
+        fuller = (np.abs(a.unmatched - b.unmatched) >= _MORE) & (np.abs(a.content - b.content) > 1)
+        fuller &= np.minimum(a.unmatched, b.unmatched) <= 1
+        return (enough | sounded) & ~refilled & ~fuller & ~self.references
 
     def _only_harmless_additions(self) -> np.ndarray:
         """Most edits are of this kind, and need no search for conflicts."""

@@ -7,6 +7,7 @@ import polars as pl
 
 from tatparya.models.hashes import mix
 from tatparya.models.ngrams import sums
+from tatparya.models.runs import lists
 from tatparya.models.static import vectors
 from tatparya.tasks.duplicates.numbers import number_words, value
 from tatparya.tasks.duplicates.references import are_references
@@ -131,7 +132,4 @@ def _marks(words: Words) -> pl.Series:
     whole = np.flatnonzero(rows == words.rows[len(words.rows) - count :])
     rows, least = rows[whole], least[whole]
     fresh = (np.diff(rows, prepend=-1) > 0) | (least != np.roll(least, 1))
-    marked = pl.DataFrame({"row": rows[fresh], "marks": least[fresh]}).set_sorted("row")
-    every = pl.DataFrame({"row": np.arange(len(words.sizes))})
-    joined = every.join(marked.group_by("row").agg("marks"), "row", "left", maintain_order="left")
-    return joined["marks"].fill_null([])
+    return lists(pl.Series("marks", least[fresh]), rows[fresh], len(words.sizes))
