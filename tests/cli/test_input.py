@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 
 from tatparya.cli import COMMANDS, application
-from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.cli.kbert import _labelled
+from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.errors import TatparyaError
 from tatparya.files.write import write
 

@@ -53,3 +53,10 @@ def test_an_output_stays_out_of_the_model_that_is_read(cli, labelled, tmp_path):
     for option, path in (("-o", tmp_path / "out.jsonl"), ("--report", model / "a.html")):
         assert refused(cli("analyze", labelled, "--model", model, option, path), "inside the input")
     assert refused(cli("evaluate", model, labelled, "--report", model / "a.html"), "model's folder")
+
+
+def test_a_windows_path_and_a_packed_model_are_named(cli, labelled, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert refused(cli("analyze", labelled, "-o", r"C:\Users\me\out.xlsx"), "Windows path")
+    (tmp_path / "model.zip").write_bytes(b"PK")
+    assert refused(cli("analyze", labelled, "--model", "model.zip"), "unpack")

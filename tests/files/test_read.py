@@ -292,3 +292,19 @@ def test_a_mutated_file_gives_a_table_or_a_refusal(tmp_path):
         rows = [json.loads(line) for line in printed.getvalue().split("\n")[:-1]]
         assert len(rows) == len(table.texts) == len(table.row_numbers)
     assert 0 < refused < 4 * len(samples)
+
+
+def test_what_windows_leaves_in_a_folder_is_no_row(tmp_path):
+    for name in ("a.txt", "~$a.docx", "Thumbs.db", "desktop.ini"):
+        (tmp_path / name).write_text("some words")
+    assert read(tmp_path).strings("file") == ["a.txt"]
+
+
+def test_a_column_that_no_sheet_has_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, heading in ((book.active, "Customer Comments"), (book.create_sheet(), "Branch")):
+        sheet.append(["id", heading])
+        sheet.append([1, TEXTS[2]])
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(TatparyaError, match=r"column 'remarks'.*Customer Comments"):
+        read(tmp_path / "book.xlsx", column="remarks")

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tatparya.errors import TatparyaError
+from tatparya.errors import TatparyaError, counted
 from tatparya.files import ledger
 from tatparya.files.corrected import Corrected
 from tatparya.files.labels import labels_of, places_of
 from tatparya.files.table import Table
 from tatparya.models.folder import MANIFEST, read_kind
 from tatparya.pipeline.corrections import adapt
-from tatparya.pipeline.examples import counted, some
+from tatparya.pipeline.examples import some
 from tatparya.tasks.sentiment import LABELS
 from tatparya.tasks.sentiment.adapted import KIND, Adapted
 from tatparya.tasks.topics.labels import label_key

@@ -18,7 +18,7 @@ from tatparya.cli.options import Accurate, Column, Encoding, Sheet
 from tatparya.cli.preview import Preview
 from tatparya.cli.targets import check_page, check_workbook
 from tatparya.cli.terminal import say
-from tatparya.errors import TatparyaError
+from tatparya.errors import TatparyaError, counted
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
 from tatparya.models.folder import MANIFEST
@@ -128,7 +128,7 @@ def _analyze_shards(
 
     with cluster.connected(scheduler) as client, terminal.progress("Shards") as progress:
         done = analyze_shards(source, output, tasks, client=client, progress=progress, **options)
-    shards = _counted(done.shards, "shard")
+    shards = counted(done.shards, "shard")
     if done.resumed:
         shards += f", {done.resumed:,} of them from an earlier run"
     say(f"{_summary(done.statuses, 'row', done.column)}. Wrote {shards}.")
@@ -189,12 +189,8 @@ def _renamed(table: Table, added: pl.DataFrame) -> list[str]:
     return [f"Your own columns are kept, so results are in {', '.join(names)}."] * bool(names)
 
 
-def _counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}{'s' * (count != 1)}"
-
-
 def _summary(statuses: Mapping[str, int], unit: str, column: str | None) -> str:
-    summary = f"Read {_counted(sum(statuses.values()), unit)}"
+    summary = f"Read {counted(sum(statuses.values()), unit)}"
     if column is not None:
         summary += f" from the column {column!r}"
     faults: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tatparya.cli.terminal import say
-from tatparya.errors import TatparyaError
+from tatparya.errors import TatparyaError, counted
 
 if TYPE_CHECKING:
     from tatparya.pipeline.examples import Examples
@@ -28,7 +28,7 @@ def read_labelled(
     from tatparya.files.corrected import read_corrected
     from tatparya.files.labels import labels_of, places_of
     from tatparya.files.read import read
-    from tatparya.pipeline.examples import counted, gather, some
+    from tatparya.pipeline.examples import gather, some
 
     table = read(source, column=column, sheet=sheet, encoding=encoding)
     label, labels = labels_of(table, label, model.label_column if model else None)

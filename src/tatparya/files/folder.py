@@ -11,6 +11,9 @@ from tatparya.files.table import Table
 
 __all__ = ["TEXT_SUFFIXES", "files_of", "read_folder"]
 
+_HIDDEN = (".", "~$")  # The second is Word's lock on an open document.
+_OF_WINDOWS = ("thumbs.db", "desktop.ini")
+
 
 def read_folder(folder: Path, encoding: str | None, paths: list[Path] | None = None) -> Table:
     """A row for each file in the folder or below it, by its relative path."""
@@ -38,7 +41,7 @@ def files_of(folder: Path) -> list[Path]:
 
 def _files(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
-        if path.name.startswith("."):
+        if path.name.startswith(_HIDDEN) or path.name.lower() in _OF_WINDOWS:
             continue
         if os.access(path, os.R_OK | os.X_OK) and path.is_dir() and not path.is_symlink():
             yield from _files(path)

@@ -1,6 +1,7 @@
 """Refusing, before any work, an output that cannot be written or that would replace an input."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ STANDARD_INPUT = Path("-")
 
 def check_target(path: Path, *sources: Path | None) -> None:
     """`path` is a file to write. `sources` are all that the command reads, models included."""
+    if os.name != "nt" and re.match(r"[A-Za-z]:\\", str(path)):
+        raise TatparyaError(f"{path} is a Windows path: name a place on this system")
     target = Path(os.path.realpath(path))
     existing = next(place for place in (target, *target.parents) if place.exists())
     if existing == target and not target.is_file():
@@ -23,7 +26,9 @@ def check_target(path: Path, *sources: Path | None) -> None:
             if existing == target and os.path.samestat(given, target.stat()):
                 raise TatparyaError(f"{path} is the input: choose another name for the output")
             if source.is_dir() and any(map(source.samefile, (existing, *existing.parents))):
-                raise TatparyaError(f"{path} is inside the input folder: write it somewhere else")
+                raise TatparyaError(
+                    f"the output is inside the input folder {source}: write it elsewhere"
+                )
     folder = target.parent if existing == target else existing
     if not folder.is_dir():
         raise TatparyaError(f"cannot write {path}: {folder} is a file, not a folder")

@@ -121,6 +121,12 @@ def _plain_sheet(name: str, tables: dict[str, Table], column: str | None) -> Tab
             for heading in table.frame.columns
         )
     ]
+    if column is not None and not fitting:
+        headings = [*dict.fromkeys(c for table in tables.values() for c in table.frame.columns)]
+        raise TatparyaError(
+            f"no sheet of {name} has a column {column!r}: name one of {listed(headings)}, "
+            f"or give --sheet with one of {listed([*tables])}"
+        )
     if len(fitting) != 1:
         raise TatparyaError(
             f"which sheet of {name} holds the texts? Give --sheet with one of {listed([*tables])}"

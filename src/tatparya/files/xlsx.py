@@ -9,6 +9,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
+from traceback import clear_frames
 from typing import Any
 
 import polars as pl
@@ -69,7 +70,9 @@ def write_xlsx(sheets: Sequence[Sheet], path: Path) -> None:
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None
+            cause = error.args[0]
+            clear_frames(cause.__traceback__)  # Its open archive must close before `packed` does.
+            raise cause from None
     path.write_bytes(packed.getbuffer())
 
 

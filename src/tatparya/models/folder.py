@@ -126,6 +126,8 @@ def read_card(folder: Path) -> Card:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
+    if folder.suffix.lower() == ".zip" and folder.is_file():
+        raise TatparyaError(f"{folder} is an archive: unpack it, and name the model's folder")
     if not (folder / MANIFEST).is_file():
         raise TatparyaError(f"{folder} is not a model folder: it has no {MANIFEST}")
     try:

@@ -9,8 +9,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tatparya.errors import TatparyaError
-from tatparya.pipeline.examples import Examples, counted, some
+from tatparya.errors import TatparyaError, counted
+from tatparya.pipeline.examples import Examples, some
 from tatparya.tasks.topics.labels import MOST_CLASSES, Label, check_labels
 from tatparya.tasks.topics.learning import deal
 from tatparya.text.tokens import Batch, batches

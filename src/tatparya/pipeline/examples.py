@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tatparya.errors import TatparyaError
+from tatparya.errors import TatparyaError, counted
 from tatparya.tasks.topics.labels import Label, label_key
 from tatparya.tasks.topics.learning import fingerprints
 from tatparya.text.tokens import batches
@@ -33,10 +33,6 @@ class Examples:
 def some(items: Sequence[str]) -> str:
     more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
     return ", ".join(items[:_SHOWN]) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def gather(

@@ -13,8 +13,9 @@ from tatparya.text.tokens import Batch, batches, chunks
 
 T = TypeVar("T")
 
-# In characters. A batch works on each distinct word once, so a smaller one costs more a row.
-_SMALLEST, _LARGEST = 150_000, 3_000_000
+# In characters. A batch works on each distinct word once, so a smaller one costs more a row,
+# and two below the smallest take longer on two cores than one does on one.
+_SMALLEST, _LARGEST = 1_000_000, 3_000_000
 _FEW_TOKENS = 10_000
 
 
