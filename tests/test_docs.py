@@ -34,6 +34,20 @@ def test_links_lead_somewhere():
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
 
+def test_links_lead_to_their_headings():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [
+        (page.parent / name if name else page, anchor)
+        for page in PAGES
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []
+
+
 @pytest.mark.parametrize("page", reference.PAGES)
 def test_the_reference_is_that_of_the_code(page):
     assert (reference.DOCS / page).read_text("utf-8") == reference.PAGES[page](), "make reference"

@@ -15,7 +15,7 @@ import polars as pl
 from tatparya.errors import TatparyaError
 from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
-from tatparya.parallel import Map, ordered
+from tatparya.parallel import Map, ordered, threads
 from tatparya.pipeline import comparing
 from tatparya.pipeline.findings import Findings
 from tatparya.pipeline.own_models import labellers
@@ -27,9 +27,9 @@ from tatparya.version import __version__
 TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
 _KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
-# Characters in a batch: the first and the most.
-_FIRST, _MOST = 600_000, 2_000_000
-_ACCURATE = 20_000, 100_000
+# Characters in the first batch, and in those of all threads together, which bounds memory.
+_FIRST, _AT_ONCE = 600_000, 4_000_000
+_ACCURATE = 20_000, 100_000  # in the first batch, and in each later one
 
 Results = dict[str, list[Any]]
 Models = str | Path | Sequence[str | Path]
@@ -123,7 +123,8 @@ class Job:
 
     def chunks(self, texts: Iterable[object], first: int | None = None) -> Iterator[list[str]]:
         """At least one list of texts, so that even no texts give a table with columns."""
-        usual, most = _ACCURATE if self.accurate else (_FIRST, _MOST)
+        most = _AT_ONCE // max(threads(), 2)
+        usual, most = _ACCURATE if self.accurate else (min(_FIRST, most), most)
         found = chunks(texts, first or usual, most)
         yield next(found, [])
         yield from found
