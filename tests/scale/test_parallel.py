@@ -48,8 +48,8 @@ def test_a_wrong_thread_count_is_named(monkeypatch):
 
 
 def test_a_stream_of_parts_gives_the_rows_of_the_whole(comments, monkeypatch):
-    monkeypatch.setattr(jobs, "_AT_ONCE", 4000)
-    monkeypatch.setattr(jobs, "_FIRST", 500)
+    monkeypatch.setattr(jobs, "_LARGE", 2000)
+    monkeypatch.setattr(jobs, "_SMALL", 500)
     texts = comments(70)["text"].fill_null("").to_list()
     parts = [texts[:30], [], texts[30:31], texts[31:]]
     tables = [Table.of("t", ["text"], [part], range(len(part))).select(None) for part in parts]

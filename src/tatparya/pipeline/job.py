@@ -26,9 +26,10 @@ from tatparya.version import __version__
 
 TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
 _KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
+_BY_TOKEN = {"tag", "senses"}  # These make an object for each word.
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
-# Characters in the first batch, and in those of all threads together, which bounds memory.
-_FIRST, _AT_ONCE = 600_000, 4_000_000
+# Characters in a batch. The first is small, and so are all where large ones would pass 1 GB.
+_SMALL, _LARGE = 600_000, 2_000_000
 _ACCURATE = 20_000, 100_000  # in the first batch, and in each later one
 
 Results = dict[str, list[Any]]
@@ -123,8 +124,8 @@ class Job:
 
     def chunks(self, texts: Iterable[object], first: int | None = None) -> Iterator[list[str]]:
         """At least one list of texts, so that even no texts give a table with columns."""
-        most = _AT_ONCE // max(threads(), 2)
-        usual, most = _ACCURATE if self.accurate else (min(_FIRST, most), most)
+        most = _SMALL if threads() > 2 or _BY_TOKEN & {*self.tasks} else _LARGE
+        usual, most = _ACCURATE if self.accurate else (_SMALL, most)
         found = chunks(texts, first or usual, most)
         yield next(found, [])
         yield from found
