@@ -91,7 +91,7 @@ def test_a_second_process_waits_its_turn(index, update, stories):
 
 def test_sketches_are_made_once_and_again_for_a_new_version(index, stories, monkeypatch):
     sketched, sketch = [], duplicates.sketch
-    monkeypatch.setattr(duplicates, "sketch", lambda b, a: sketched.append(len(b)) or sketch(b, a))
+    monkeypatch.setattr(duplicates, "sketch", lambda b: sketched.append(len(b)) or sketch(b))
     found = [index.check(stories[:1]) for _ in range(2)]
     monkeypatch.setattr(duplicates, "SKETCH_VERSION", duplicates.SKETCH_VERSION + 1)
     found += [index.check(stories[:1]) for _ in range(2)]

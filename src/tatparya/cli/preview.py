@@ -6,6 +6,7 @@ import polars as pl
 
 from tatparya.cli.terminal import ROWS_SHOWN, one_line, print_fitted, say
 from tatparya.files.table import Table
+from tatparya.pipeline.annotation import FIRST_ROW
 from tatparya.tasks.status import OK
 
 # These stand side by side. The text and each other result get a line below them.
@@ -27,8 +28,7 @@ class Preview:
     def add(self, table: Table, added: pl.DataFrame) -> None:
         short = [name for name in added.columns if name in _SHORT]
         self._header = ["file" if table.is_folder else "row", *map(_SHORT.__getitem__, short)]
-        # Rows are numbered as `duplicate_of` numbers them.
-        names = table.strings("file") if table.is_folder else range(self._total + 2, 2**63)
+        names = table.strings("file") if table.is_folder else range(FIRST_ROW + self._total, 2**63)
         first = added.head(ROWS_SHOWN - len(self._rows)).iter_rows(named=True)
         for name, text, row in zip(names, table.texts, first, strict=False):
             cells = [_shown(value) for value in (name, *map(row.pop, short))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
@@ -57,12 +57,12 @@ def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:
     work = partial(_results, job)
     parts = job.chunks(texts, _QUICK)
     # The first results come before any more texts are read.
-    for results, _ in chain(job.each(work, islice(parts, 1)), job.each(work, parts)):
-        yield results
+    yield from job.each(work, islice(parts, 1))
+    yield from job.each(work, parts)
 
 
 def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
-    parts, traits = zip(*job.each(partial(_results, job), job.chunks(texts)), strict=True)
+    parts, traits = zip(*job.each(partial(_with_traits, job), job.chunks(texts)), strict=True)
     compared = comparing.compare_frames(traits, job.compared, job.accurate)
     compared = compared.select(pl.selectors.by_name("topic", "duplicate_of", require_all=False))
     start = 0
@@ -73,6 +73,12 @@ def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
 
 @one_thread()
 @encoding_once()
-def _results(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
+def _results(job: Job, texts: Sequence[str]) -> Results:
+    return job.results(Batch(texts))
+
+
+@one_thread()
+@encoding_once()
+def _with_traits(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
     batch = Batch(texts)
     return job.results(batch), job.traits(batch)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+# Rows are numbered as a spreadsheet numbers the output, whose first row is the header.
+FIRST_ROW = 2
 _ORDER = (
     "language",
     "sentiment",
@@ -29,11 +31,12 @@ def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = No
         "keywords": pl.col("keywords").list.join("; "),
     }
     if names is not None and "duplicate_of" in rows:
-        rows = rows.with_columns(duplicate_of=_named(rows["duplicate_of"], names))
+        rows = rows.with_columns(named(pl.col("duplicate_of"), names))
     return rows.select(**{name: cells.get(name, name) for name in _ORDER if name in rows})
 
 
-def _named(positions: pl.Series, names: Sequence[str] | Sequence[int]) -> pl.Series:
+def named(positions: pl.Expr, names: Sequence[str] | Sequence[int]) -> pl.Expr:
+    """What the user calls the rows at `positions`."""
     if isinstance(names, range):
         return positions + names.start
-    return pl.Series([None if at is None else names[at] for at in positions], dtype=pl.String)
+    return positions.replace_strict(range(len(names)), names, return_dtype=pl.String)

@@ -20,7 +20,7 @@ Fetch = Callable[[list[int]], list[str]]
 TRAITS = ("form", "subject", "checksum", "sketch")
 
 
-def traits(batch: Batch, tasks: Sequence[str], accurate: bool) -> dict[str, pl.Series]:
+def traits(batch: Batch, tasks: Sequence[str]) -> dict[str, pl.Series]:
     """What `compare` needs of each text, besides its `text` and `status`."""
     found: dict[str, pl.Series] = {}
     if "topic" in tasks:
@@ -28,7 +28,7 @@ def traits(batch: Batch, tasks: Sequence[str], accurate: bool) -> dict[str, pl.S
 
         found |= themes.subjects(batch).to_dict()
     if "duplicates" in tasks:
-        found["sketch"] = TASKS["duplicates"].module.sketch(batch, accurate).to_struct()
+        found["sketch"] = TASKS["duplicates"].module.sketch(batch).to_struct()
     return found
 
 

@@ -102,7 +102,7 @@ class Job:
     def traits(self, batch: Batch) -> pl.DataFrame:
         """What comparing needs of each text."""
         statuses = pl.Series(batch.shared(status.statuses).tolist(), dtype=pl.String)
-        traits = comparing.traits(batch, self.compared, self.accurate)
+        traits = comparing.traits(batch, self.compared)
         return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
 
     @one_thread()

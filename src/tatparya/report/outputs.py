@@ -47,9 +47,9 @@ class Outputs:
         self.table, self.findings = table, findings
         self._days = _days(table, date, date_order)
         self._by = None if by is None else table.frame.get_column(table.find(by))
-        # Rows are named as a spreadsheet numbers the output, whose first row is the header.
+        numbers = range(annotation.FIRST_ROW, annotation.FIRST_ROW + table.frame.height)
         self.names: Sequence[str] | Sequence[int] = (
-            table.strings("file") if table.is_folder else range(2, table.frame.height + 2)
+            table.strings("file") if table.is_folder else numbers
         )
 
     @cached_property

@@ -7,6 +7,7 @@ import polars as pl
 from tatparya.atomic import replacing
 from tatparya.files import ledger
 from tatparya.files.xlsx import Sheet, write_xlsx
+from tatparya.pipeline.annotation import named
 from tatparya.report.survey import NEGATIVE, SIDES, Survey, is_own
 
 REVIEW_ROWS = 1000
@@ -37,15 +38,9 @@ def write(
         write_xlsx(sheets, draft)
 
 
-def _name(survey: Survey, rows: pl.Expr) -> pl.Expr:
-    if isinstance(survey.names, range):
-        return rows + survey.names.start
-    return rows.replace_strict(range(len(survey.names)), survey.names, return_dtype=pl.String)
-
-
 def _places(survey: Survey, rows: pl.Expr) -> pl.Expr:
     """The first of a list of rows, as text."""
-    names = rows.list.head(_PLACES).list.eval(_name(survey, pl.element()).cast(pl.String))
+    names = rows.list.head(_PLACES).list.eval(named(pl.element(), survey.names).cast(pl.String))
     more = pl.when(rows.list.len() > _PLACES).then(pl.lit(", …")).otherwise(pl.lit(""))
     return names.list.join(", ") + more
 
@@ -87,7 +82,7 @@ def _aspects(survey: Survey) -> pl.DataFrame:
 def _copies(survey: Survey) -> pl.DataFrame:
     groups = survey.copy_groups
     return groups.select(
-        _name(survey, pl.col("first")).alias(f"first {survey.unit}"),
+        named(pl.col("first"), survey.names).alias(f"first {survey.unit}"),
         times="size",
         kinds=pl.col("kinds").list.unique(maintain_order=True).list.join(", "),
         **{"stock phrase": pl.when("stock").then(pl.lit("yes")).otherwise(pl.lit("no"))},
@@ -103,7 +98,7 @@ def _review(survey: Survey) -> pl.DataFrame:
     doubted = doubted.with_columns(text=survey.rows["text"].gather(doubted["row"]))
     doubted = doubted.unique("text", keep="first").sort("sentiment_score", "row").head(REVIEW_ROWS)
     return doubted.select(
-        _name(survey, pl.col("row")).alias(survey.unit),
+        named(pl.col("row"), survey.names).alias(survey.unit),
         pl.col("text").alias(ledger.TEXT),
         pl.col("sentiment").alias(ledger.GIVEN),
         pl.lit(None, pl.String).alias(ledger.CORRECTED),

@@ -47,10 +47,7 @@ class Shard:
 
     def digest(self) -> str:
         with self.system.open(self.path, "rb") as file:
-            digest = hashlib.sha256()
-            while block := file.read(1 << 20):
-                digest.update(block)
-        return digest.hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def tables(self, column: str | None) -> Generator[Table]:
         """The shard's rows in parts. An empty file, as other programs leave them, has none."""

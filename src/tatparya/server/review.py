@@ -7,12 +7,11 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
+from tatparya.pipeline.annotation import FIRST_ROW
 from tatparya.server.order import Analysed
 from tatparya.server.shapes import Polarity, Shape
 from tatparya.tasks.status import OK
 
-# Rows are numbered as a spreadsheet numbers the output, whose first row is the header.
-FIRST_ROW = 2
 _SHOWN = 2000  # characters of a text
 _FACETS = ("sentiment", "language", "sarcasm", "topic", "group")
 _MOST_VALUES = 100

@@ -36,7 +36,7 @@ class Search:
     def _sketched(self, texts: list[str]) -> tuple[Sequence[str], dict[int, str], pl.DataFrame]:
         given = Batch(texts)
         batch = legibility.without_faults(given)
-        block = pl.DataFrame() if self.method else duplicates.sketch(batch, self.accurate)
+        block = pl.DataFrame() if self.method else duplicates.sketch(batch)
         return batch.texts, given.shared(legibility.faults), block
 
     @cached_property
@@ -59,7 +59,7 @@ class Search:
 
         if self.method:
             return duplicates.find(self.texts, store.texts(old), self.method, self.accurate)
-        every = pl.concat([self._sketches, pl.concat(store.sketches(self.accurate))[old]])
+        every = pl.concat([self._sketches, pl.concat(store.sketches())[old]])
         return duplicates.resolve(every, texts, count, self.accurate, self._each)
 
     def _texts(self, rows: list[int]) -> list[str]:

@@ -25,6 +25,7 @@ from tatparya.text.tokens import batches
 FORMAT = 1
 FILE = "index.sqlite"
 _APPLICATION = int.from_bytes(b"TATP")
+# One sketch serves both speeds, so `accurate` is always 0.
 _SCHEMA = [
     """CREATE TABLE items (position INTEGER PRIMARY KEY, identity BLOB NOT NULL UNIQUE,
     source TEXT NOT NULL, label TEXT NOT NULL, details TEXT NOT NULL, text TEXT NOT NULL)""",
@@ -125,31 +126,29 @@ class Store:
         )
         return len(self) - before
 
-    def sketches(self, accurate: bool) -> list[pl.DataFrame]:
+    def sketches(self) -> list[pl.DataFrame]:
         """Every item's sketch, in blocks. Those that are missing are made and, if allowed, kept."""
-        kind = str(duplicates.SKETCH_VERSION), accurate
-        query = "SELECT parquet FROM sketches WHERE version = ? AND accurate = ? ORDER BY first"
+        version = str(duplicates.SKETCH_VERSION)
+        query = "SELECT parquet FROM sketches WHERE version = ? AND NOT accurate ORDER BY first"
         try:
-            blocks = [pl.read_parquet(io.BytesIO(data)) for (data,) in self._rows(query, *kind)]
+            blocks = [pl.read_parquet(io.BytesIO(data)) for (data,) in self._rows(query, version)]
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             blocks = []
         sound, total = len(blocks), len(self)
         missing = range(sum(map(len, blocks)), total)
         texts = (text for at in missing[::1000] for text in self.texts(range(at, total)[:1000]))
-        blocks += (duplicates.sketch(batch, accurate) for batch in batches(texts))
+        blocks += (duplicates.sketch(batch) for batch in batches(texts))
         if len(blocks) > _SPARE_BLOCKS + total // 1000:
             sound, blocks = 0, list(pl.concat(blocks).iter_slices(_BLOCK_ROWS))
         if self._changing and len(blocks) > sound:
-            self._keep(blocks[sound:], sum(map(len, blocks[:sound])), *kind)
+            self._keep(blocks[sound:], sum(map(len, blocks[:sound])), version)
         return blocks
 
-    def _keep(self, blocks: list[pl.DataFrame], first: int, version: str, accurate: bool) -> None:
-        stale = "DELETE FROM sketches WHERE version != ? OR (accurate = ? AND first >= ?)"
-        self._rows(stale, version, accurate, first)
+    def _keep(self, blocks: list[pl.DataFrame], first: int, version: str) -> None:
+        self._rows("DELETE FROM sketches WHERE version != ? OR first >= ?", version, first)
         for block in blocks:
             block.write_parquet(data := io.BytesIO())
-            row = version, accurate, first, data.getvalue()
-            self._rows("INSERT INTO sketches VALUES (?, ?, ?, ?)", *row)
+            self._rows("INSERT INTO sketches VALUES (?, 0, ?, ?)", version, first, data.getvalue())
             first += len(block)
 
     def _at(self, columns: str, positions: Sequence[int]) -> list[Any]:

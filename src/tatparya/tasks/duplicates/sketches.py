@@ -46,7 +46,7 @@ class Sketches(NamedTuple):
         )
 
 
-def sketch(batch: Batch, accurate: bool = False) -> pl.DataFrame:
+def sketch(batch: Batch) -> pl.DataFrame:
     """A small row for each text, which depends on that text alone. It serves both speeds."""
     words = Words(batch)
     found = Sketches(
