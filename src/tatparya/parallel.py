@@ -18,15 +18,20 @@ Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 _MOST_THREADS = 4
 
 
+def thread_limit() -> int | None:
+    """`TATPARYA_THREADS`, if it is set."""
+    if not (given := os.environ.get("TATPARYA_THREADS")):
+        return None
+    if not given.isdecimal() or not int(given):
+        raise TatparyaError(f"TATPARYA_THREADS is a number of at least 1, not {given!r}")
+    return int(given)
+
+
 def threads() -> int:
-    """How many threads to work with: `TATPARYA_THREADS`, or else one a core."""
-    if given := os.environ.get("TATPARYA_THREADS"):
-        if not given.isdecimal() or not int(given):
-            raise TatparyaError(f"TATPARYA_THREADS is a number of at least 1, not {given!r}")
-        return int(given)
+    """How many threads to work with: the user's limit, or else one a core."""
     import polars as pl  # It knows a container's share of the cores.
 
-    return min(pl.thread_pool_size(), _MOST_THREADS)
+    return thread_limit() or min(pl.thread_pool_size(), _MOST_THREADS)
 
 
 def ordered(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

@@ -110,6 +110,12 @@ def test_the_graph_computes_bert_and_cut_pieces_split_into_kept_ones(tiny):
     assert np.abs(found - wanted).max() < 0.02 < np.abs(wanted[0] - wanted[1]).max()
 
 
+def test_the_encoder_keeps_to_the_thread_limit(tiny, monkeypatch):
+    monkeypatch.setenv("TATPARYA_THREADS", "3")
+    encoder = contextual.Encoder(labse.fetch(tiny[0]))
+    assert encoder._session.get_session_options().intra_op_num_threads == 3
+
+
 def test_no_pair_of_weights_can_overflow_sixteen_bits():
     matrix = np.random.default_rng(0).normal(1, 0.5, (500, 64)).astype(np.float32)
     rounded, steps = bert_graph.quantised(np.vstack([matrix, -matrix]))

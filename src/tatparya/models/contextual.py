@@ -5,12 +5,11 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from tatparya.errors import TatparyaError
-from tatparya.models import labse, shared_states
+from tatparya.models import labse, runtime, shared_states
 from tatparya.models.algebra import unit
 from tatparya.models.folder import Model, unpack_words
 from tatparya.models.pieces import word_pieces
@@ -33,13 +32,9 @@ class Encoder:
         self.cls = self.tokenizer.token_to_id("[CLS]") or 0
         self.sep = self.tokenizer.token_to_id("[SEP]") or 0
         self.width = len(self._arrays["bias"])
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._session = onnxruntime.InferenceSession(
-                folder / labse.GRAPH, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors share no base class.
+            self._session = runtime.open_session(folder / labse.GRAPH)
+        except runtime.BadGraph as error:
             raise TatparyaError(
                 f"the encoder in {folder} is damaged: run `tatparya models remove labse`"
             ) from error
