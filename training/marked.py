@@ -1,0 +1,178 @@
+"""Read and check the model-written comments with marked aspects, names and phrases."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from training.data import WRITTEN, Row, fingerprint, written
+
+COLUMNS = ("form", "sector", "kind", "sentiment", "text")
+FORMS = ("en", "hi", "kn", "hi-Latn", "kn-Latn")
+KINDS = (
+    *("review", "grievance", "event", "polite", "request", "non-answer", "question", "news"),
+    *("fact", "chat", "sarcasm", "sincere", "emoji", "hashtag", "negator", "emphasis"),
+    *("implied", "harsh-praise", "pros-cons", "rating", "misspelt", "mixed", "venting"),
+)
+POLARITIES = ("+", "-", "0")
+NAME_TYPES = ("per", "loc", "org")
+
+_TOKEN = regex.compile(r"\|(?P<label>[^][{}<>|]*)(?P<closer>[]}>])|[][{}<>|]|[^][{}<>|]+")
+_OPENERS = {"}": "{", "]": "[", ">": "<"}
+_OUTERMOST_FIRST = "{[<"
+_TWO_LETTERS = regex.compile(r"[\p{L}\p{M}\u200c\u200d]{2}")
+_SCRIPTS = {"hi": regex.compile(r"\p{Devanagari}"), "kn": regex.compile(r"\p{Kannada}")}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Comment:
+    form: str
+    sector: str
+    kind: str
+    sentiment: str
+    text: str
+    aspects: list[Span]
+    names: list[Span]
+    phrases: list[Span]
+
+    @property
+    def sarcastic(self) -> bool:
+        return self.kind == "sarcasm"
+
+
+@cache
+def catalogue() -> dict[str, Row]:
+    return {row["id"]: row for row in written("catalogue.tsv")}
+
+
+def marked(pattern: str = "*") -> list[Comment]:
+    """The comments of the marked files whose names match `pattern`."""
+    return [parse(row) for row in written(f"marked/{pattern}.tsv")]
+
+
+def parse(row: Row) -> Comment:
+    """A row as plain text and spans. Raises ValueError at its first fault."""
+    for column, allowed in (("form", FORMS), ("kind", KINDS), ("sentiment", POLARITIES)):
+        if row[column] not in allowed:
+            raise ValueError(f"unknown {column} {row[column]!r}")
+    if not regex.fullmatch(r"[a-z]+(-[a-z]+)*", row["sector"]):
+        raise ValueError(f"sector {row['sector']!r} is no lower-case slug")
+    text, spans = _unmark(row["text"].replace("\\n", "\n"))
+    if not text.strip():
+        raise ValueError("empty text")
+    _check_script(text, row["form"])
+    _check_spans(text, spans["["], "polarity", POLARITIES)
+    _check_spans(text, spans["<"], "name type", NAME_TYPES)
+    _check_spans(text, spans["{"], "id", catalogue())
+    fields = (row["form"], row["sector"], row["kind"], row["sentiment"])
+    return Comment(*fields, text, aspects=spans["["], names=spans["<"], phrases=spans["{"])
+
+
+def _unmark(source: str) -> tuple[str, dict[str, list[Span]]]:
+    """The plain text, and its spans under their opening brackets."""
+    text = ""
+    spans: dict[str, list[Span]] = {opener: [] for opener in _OUTERMOST_FIRST}
+    opened: list[tuple[str, int]] = []
+    for match in _TOKEN.finditer(source):
+        token = match[0]
+        if token in spans:
+            if opened and _OUTERMOST_FIRST.index(token) <= _OUTERMOST_FIRST.index(opened[-1][0]):
+                raise ValueError(f"{token!r} may not open inside {opened[-1][0]!r}")
+            opened.append((token, len(text)))
+        elif match["closer"] and opened and opened[-1][0] == _OPENERS[match["closer"]]:
+            opener, start = opened.pop()
+            spans[opener].append(Span(start, len(text), match["label"]))
+        elif token[0] in "|]}>":
+            raise ValueError(f"unbalanced mark: {token!r} after {text[-20:]!r}")
+        else:
+            text += token
+    if opened:
+        raise ValueError(f"unbalanced mark: {opened[-1][0]!r} is never closed")
+    return text, spans
+
+
+def _check_script(text: str, form: str) -> None:
+    found = {language for language, script in _SCRIPTS.items() if script.search(text)}
+    if found != {form} & _SCRIPTS.keys() and regex.search(r"\p{L}", text):
+        raise ValueError(f"the script does not fit the form {form}")
+
+
+def _check_spans(text: str, spans: list[Span], what: str, labels: Container[str]) -> None:
+    for start, end, label in spans:
+        words = text[start:end]
+        if label not in labels:
+            raise ValueError(f"unknown {what} {label!r}")
+        if not words or words != words.strip():
+            raise ValueError(f"the mark on {words!r} is empty or has a space at its edge")
+        if any(at and _TWO_LETTERS.match(text, at - 1) for at in (start, end)):
+            raise ValueError(f"the mark on {words!r} cuts a word")
+
+
+def _lines(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text("utf-8").split("\n")]
+
+
+def _key(text: str) -> str:
+    # Emoji and punctuation alone have an empty fingerprint.
+    plain = regex.sub(r"\|[^][{}<>|]*[]}>]", "", text).replace("\\n", " ")
+    return fingerprint(plain) or plain
+
+
+def check(paths: list[Path], others: Iterable[Path] = ()) -> tuple[list[Comment], list[str]]:
+    """The sound comments of `paths`, and their faults. No text may repeat one in `others`."""
+    seen: dict[str, str] = {}
+    for path in others:
+        for number, fields in enumerate(_lines(path)[1:], 2):
+            seen.setdefault(_key(fields[-1]), f"{path.name}:{number}")
+    comments, faults = [], []
+    for path in paths:
+        header, *lines = _lines(path)
+        if tuple(header) != COLUMNS:
+            faults.append(f"{path}:1: the header must be {', '.join(COLUMNS)}, between tabs")
+        for number, fields in enumerate(lines, 2):
+            if fields == [""]:
+                continue
+            try:
+                if len(fields) != len(COLUMNS):
+                    raise ValueError(f"{len(fields)} fields instead of {len(COLUMNS)}")
+                comment = parse(dict(zip(COLUMNS, fields, strict=True)))
+                key = _key(fields[-1])
+                if key in seen:
+                    raise ValueError(f"repeats {seen[key]}")
+                seen[key] = f"{path.name}:{number}"
+                comments.append(comment)
+            except ValueError as error:
+                faults.append(f"{path}:{number}: {error}")
+    return comments, faults
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="default: every marked file")
+    every = sorted(WRITTEN.glob("marked/*.tsv"))
+    paths = parser.parse_args().files or every
+    given = {path.resolve() for path in paths}
+    comments, faults = check(paths, [path for path in every if path.resolve() not in given])
+    for fault in faults:
+        print(fault)
+    for column in ("form", "kind", "sentiment"):
+        counts = Counter(getattr(comment, column) for comment in comments)
+        print(f"{column}:", ", ".join(f"{value} {n}" for value, n in counts.most_common()))
+    print(f"comments: {len(comments)}, faults: {len(faults)}")
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()
