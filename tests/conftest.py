@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import tarfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -28,6 +29,19 @@ def data():
     folder = Path(os.environ["TATPARYA_DATA"])
     assert folder.is_dir(), f"no data sets in {folder}"
     return Data(folder)
+
+
+@pytest.fixture
+def unpacked(tmp_path):
+    """Unpack a model that an earlier release saved; gives its folder."""
+
+    def unpack(archive):
+        with tarfile.open(archive) as files:
+            for member in files:
+                (tmp_path / member.name).write_bytes(files.extractfile(member).read())
+        return tmp_path
+
+    return unpack
 
 
 @pytest.fixture(autouse=True)

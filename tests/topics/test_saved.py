@@ -32,6 +32,18 @@ def test_an_earlier_release_s_model_predicts_as_it_did(name, monkeypatch):
     assert model.predict_proba(texts) == pytest.approx(wanted, abs=1e-4)
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("name", ["accurate", "accurate-names"])
+def test_an_earlier_release_s_accurate_model_predicts_as_it_did(name, unpacked, monkeypatch):
+    take_away_shipped_models(monkeypatch)
+    expected = json.loads((SAVED / "accurate.json").read_bytes())
+    model, texts = tp.Classifier.load(unpacked(SAVED / f"{name}.tar.xz")), expected["texts"]
+    assert model.predict(texts).tolist() == expected[name]["labels"]
+    # The encoder's integer arithmetic differs a little between processors.
+    wanted = np.array(expected[name]["probabilities"])
+    assert model.predict_proba(texts) == pytest.approx(wanted, abs=0.02)
+
+
 def test_a_saved_model_crosses_languages_without_the_shipped_vectors(
     english, tmp_path, monkeypatch
 ):
