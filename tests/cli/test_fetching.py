@@ -1,5 +1,6 @@
 """Downloads that break or swell, and processes that fetch at once."""
 
+import gzip
 import io
 import sys
 import tarfile
@@ -25,8 +26,10 @@ def archive(size=None):
     """A gzipped wordnet or, with `size`, just the header of a file that large."""
     member, packed = tarfile.TarInfo("synsets/all.hindi"), io.BytesIO()
     member.size = size or len(SYNSETS)
+    if size:
+        return gzip.compress(member.tobuf() + bytes(tarfile.RECORDSIZE))
     with tarfile.open(fileobj=packed, mode="w:gz") as tar:
-        tar.addfile(member, None if size else io.BytesIO(SYNSETS))
+        tar.addfile(member, io.BytesIO(SYNSETS))
     return packed.getvalue()
 
 

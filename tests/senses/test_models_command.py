@@ -10,10 +10,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from tatparya import TatparyaError
 from tatparya.cli import models
 from tatparya.models import labse
 from tatparya.models.folder import SHIPPED, read_card
-from tatparya.wordnet import store
+from tatparya.wordnet import catalogue, store
 from tatparya.wordnet.catalogue import RESOURCES
 
 
@@ -81,6 +82,31 @@ def test_fetch_takes_a_zip_as_nltk_keeps_it(cli, princeton, tmp_path):
     archive = shutil.make_archive(tmp_path / "wordnet", "zip", princeton.parent, princeton.name)
     assert cli("models", "fetch", "wordnet-en", "--from", archive)[0] == 0
     assert store.inventory("en").senses("mice")
+
+
+def test_the_zip_that_nltk_leaves_is_read_in_place(cli, listed, princeton, tmp_path, monkeypatch):
+    shutil.copytree(princeton, tmp_path / "loose" / "wordnet")
+    nltk = tmp_path / "nltk_data"
+    archive = shutil.make_archive(nltk / "corpora" / "wordnet", "zip", tmp_path / "loose")
+    expected = store.inventory("en", princeton).senses("mice")
+    for choice in (archive, nltk, nltk / "corpora"):
+        assert store.inventory("en", choice).senses("mice") == expected != []
+
+    monkeypatch.delenv("TATPARYA_WORDNETS")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    own_places = [place for place in catalogue._USUAL_PLACES if place.startswith("~")]
+    monkeypatch.setattr(catalogue, "_USUAL_PLACES", own_places)
+    assert listed()["wordnet-en"]["folder"] == archive
+    assert store.inventory("en").senses("mice") == expected
+
+    assert cli("models", "fetch", "wordnet-en", "--from", nltk)[0] == 0
+    assert (RESOURCES["en"].folder / "data.noun").is_file()
+
+
+def test_a_zip_that_nltk_left_unfinished_is_named(tmp_path):
+    (tmp_path / "wordnet.zip").write_bytes(b"PK")
+    with pytest.raises(TatparyaError, match=r"wordnet\.zip is damaged"):
+        store.inventory("en", tmp_path)
 
 
 def test_fetch_refuses_a_source_without_the_wordnet(cli, princeton, tmp_path):

@@ -15,7 +15,10 @@ _USUAL_PLACES = [
     "/usr/share/wordnet",
     "/usr/local/WordNet-3.0",
     "~/nltk_data/corpora/wordnet",
+    "~/nltk_data/corpora/wordnet.zip",
+    "~/AppData/Roaming/nltk_data/corpora/wordnet.zip",
 ]
+_NLTK_ZIP = "wordnet.zip"  # NLTK leaves it packed, with its files under wordnet/
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,14 @@ class Resource:
         return cache_folder() / "compiled" / self.name
 
     def locate(self, folder: Path) -> Path | None:
-        """The folder that holds this wordnet: `folder` itself or one at most two levels in."""
+        """The folder, or NLTK's zip, that holds this wordnet: `folder` or at most two levels in."""
         for depth in range(3):
             for marker in sorted(folder.glob("*/" * depth + self._patterns[0])):
                 return marker.parents[self._patterns[0].count("/")]
-        return None
+        if self.language in INDOWORDNET_NAMES:
+            return None
+        places = [folder, folder / _NLTK_ZIP, folder / "corpora" / _NLTK_ZIP]
+        return next((path for path in places if path.name == _NLTK_ZIP and path.is_file()), None)
 
     def find(self) -> Path | None:
         """The fetched copy, else one in `TATPARYA_WORDNETS` or, if that is unset, a usual place."""
@@ -53,9 +59,11 @@ class Resource:
 
     def stamp(self, folder: Path) -> int:
         """A number that changes when the copy in `folder` is replaced."""
-        return (folder / self._patterns[0]).stat().st_mtime_ns
+        return (folder if folder.is_file() else folder / self._patterns[0]).stat().st_mtime_ns
 
     def files(self, folder: Path) -> list[Path]:
+        if folder.is_file():
+            return [folder]
         return sorted(p for pattern in self._patterns for p in folder.glob(pattern) if p.is_file())
 
     @property

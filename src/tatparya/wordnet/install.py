@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from http.client import HTTPException
 from itertools import accumulate
 from pathlib import Path
+from typing import IO, cast
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
@@ -39,6 +40,8 @@ def fetch(resource: Resource, source: Path | None = None) -> Wordnet:
         if not source.is_dir():
             source = _unpack(source, Path(scratch, "unpacked"), origin)
         found = resource.locate(source)
+        if found and found.is_file():
+            found = resource.locate(_unpack(found, Path(scratch, "inner"), origin))
         if not found:
             raise TatparyaError(f"{origin} does not hold {resource.name}")
         with filling(resource.folder), replacing(resource.folder) as draft:
@@ -70,7 +73,7 @@ def _download(resource: Resource, target: Path) -> Path:
 
 
 def _unpack(path: Path, target: Path, origin: str) -> Path:
-    """Members cannot leave `target`: tar's data filter refuses them, and zip drops them."""
+    """Only plain files are made, and none outside `target`."""
     try:
         if zipfile.is_zipfile(path) and not tarfile.is_tarfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -79,10 +82,21 @@ def _unpack(path: Path, target: Path, origin: str) -> Path:
         else:
             with tarfile.open(path) as tar:
                 _check_sizes(member.size for member in tar)
-                tar.extractall(target, filter="data")
+                _extract_files(tar, target)
     except _BAD_ARCHIVE as error:
         raise TatparyaError(f"could not unpack {origin}: {error}") from error
     return target
+
+
+def _extract_files(tar: tarfile.TarFile, target: Path) -> None:
+    """`extractall` is safe only with a filter, which Python has had since 3.11.4."""
+    for member in filter(tarfile.TarInfo.isfile, tar):
+        path = (target / member.name).resolve()
+        if not path.is_relative_to(target.resolve()):
+            raise ValueError(f"{member.name} lies outside the archive")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with cast(IO[bytes], tar.extractfile(member)) as packed, path.open("wb") as file:
+            shutil.copyfileobj(packed, file)
 
 
 def _check_sizes(sizes: Iterable[int]) -> None:

@@ -1,10 +1,14 @@
 """Read Princeton WordNet's database files, as wndb(5) and senseidx(5) describe them."""
 
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from tatparya.errors import TatparyaError
 from tatparya.wordnet.catalogue import PRINCETON_PARTS
 from tatparya.wordnet.contents import Contents, Synset, SynsetId
 
@@ -12,7 +16,18 @@ _POS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adve
 _MARKER = re.compile(r"\((?:a|p|ip)\)")
 
 
-def read(folder: Path) -> Contents:
+def read(source: Path) -> Contents:
+    """`source` is a folder of the files, or NLTK's zip of them."""
+    if not source.is_file():
+        return _read(source)
+    try:
+        with zipfile.ZipFile(source) as archive:
+            return _read(zipfile.Path(archive, "wordnet/"))
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise TatparyaError(f"{source} is damaged: {error}") from None
+
+
+def _read(folder: Traversable) -> Contents:
     contents = Contents()
     heads: dict[SynsetId, SynsetId] = {}
     for part, letter in zip(PRINCETON_PARTS, "nvar", strict=True):
@@ -31,10 +46,10 @@ def read(folder: Path) -> Contents:
     return contents
 
 
-def _rows(path: Path) -> Iterator[str]:
+def _rows(path: Traversable) -> Iterator[str]:
     """Lines other than the licence's, which are indented. A file may be absent."""
-    text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
-    return (line for line in text.split("\n") if line[:1].strip())
+    text = path.read_bytes().decode(errors="replace") if path.is_file() else ""
+    return (line for line in text.replace("\r", "").split("\n") if line[:1].strip())
 
 
 def _id(offset: str, letter: str) -> str:
@@ -78,7 +93,7 @@ def _finish_satellite_keys(contents: Contents, heads: dict[SynsetId, SynsetId]) 
             contents.synsets[at] = replace(synset, keys=tuple(k[:-1] + tail for k in synset.keys))
 
 
-def _add_counts(contents: Contents, path: Path) -> None:
+def _add_counts(contents: Contents, path: Traversable) -> None:
     rows = [_MARKER.sub("", row).split() for row in _rows(path)]
     counts = {row[0]: int(row[-1]) for row in rows if row[-1].isdecimal()}
     for synset in contents.synsets:
