@@ -2,26 +2,30 @@
 
 import logging
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
 from tatparya.errors import TatparyaError
 from tatparya.extras import require
-from tatparya.parallel import Map, in_order
+from tatparya.parallel import Map, results_in_order
 from tatparya.version import __version__
 
 _CONNECT_SECONDS = 10
 # Items under way for each worker thread, so that a slow item does not idle the other workers.
-_AHEAD = 8
+_PENDING_PER_THREAD = 8
+_POLL_SECONDS = 2.0
+# A cluster that scales from nothing starts a worker only once it has work.
+_WORKER_WAIT_SECONDS = 300.0
 
 
 @contextmanager
 def connected(address: str | None) -> Iterator[Any]:
-    """A client of the scheduler at `address`, or None without an address."""
+    """The command line's client of the scheduler at `address`, or None without an address."""
     if address is None:
         yield None
         return
@@ -47,19 +51,37 @@ def _map(client: Any, function: Callable[[Any], Any], items: Iterable[Any]) -> I
     from distributed import KilledWorker
     from distributed.comm.core import CommClosedError
 
-    def submit(function: Callable[[Any], Any], item: Any) -> Any:
-        return client.submit(_Sealed(function, item), key=f"tatparya-{uuid4().hex}")
-
+    futures = (
+        client.submit(_PickledCall(function, item), key=f"tatparya-{uuid4().hex}") for item in items
+    )
     try:
-        width = _AHEAD * max(sum(client.nthreads().values()), 2)
-        yield from in_order(submit, function, items, width)
+        most_pending = _PENDING_PER_THREAD * max(sum(client.nthreads().values()), 2)
+        yield from results_in_order(futures, most_pending, partial(_result, client))
     except KilledWorker:
         raise TatparyaError("workers keep dying on the same work: give each more memory") from None
     except (CancelledError, CommClosedError):
         raise TatparyaError("the connection to the Dask scheduler was lost") from None
 
 
-class _Sealed:
+def _result(client: Any, future: Any) -> Any:
+    """Dask itself would wait for ever, in silence, on a cluster that has no worker."""
+    waited = 0.0
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(_POLL_SECONDS)
+        if future.done() or client.nthreads():
+            waited = 0.0
+            continue
+        if waited >= _WORKER_WAIT_SECONDS:
+            raise TatparyaError("the Dask cluster has no workers: start some with `dask worker`")
+        if not waited:
+            minutes = f"{_WORKER_WAIT_SECONDS / 60:g} minutes"
+            print(f"The Dask cluster has no workers. Waiting up to {minutes}.", file=sys.stderr)
+        waited += _POLL_SECONDS
+    return future.result()
+
+
+class _PickledCall:
     """A call that only a worker unpacks: the scheduler loads no model, and no log shows a text."""
 
     def __init__(self, function: Callable[[Any], Any], item: Any) -> None:

@@ -38,30 +38,33 @@ def ordered(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on threads. It reads only a few items ahead, and one item starts no thread."""
     rest = iter(items)
     first = list(islice(rest, 2))
-    if len(first) < 2 or (count := threads()) == 1:
-        yield from map(function, chain(_emptied(first), rest))
+    count = threads() if len(first) == 2 else 1
+    items = chain(_popped(first), rest)
+    if count == 1:
+        yield from map(function, items)
         return
     with ThreadPoolExecutor(count, "tatparya") as pool:
-        yield from in_order(pool.submit, function, chain(_emptied(first), rest), count + 1)
+        yield from results_in_order((pool.submit(function, item) for item in items), count + 1)
 
 
-def _emptied(items: list[T]) -> Iterator[T]:
+def _popped(items: list[T]) -> Iterator[T]:
+    """Each item is freed once it is used."""
     while items:
         yield items.pop(0)
 
 
-def in_order(
-    submit: Callable[..., Future[R]], function: Callable[[T], R], items: Iterable[T], width: int
+def results_in_order(
+    futures: Iterator[Future[R]], most_pending: int, wait: Callable[[Any], R] = Future.result
 ) -> Iterator[R]:
-    """The results of `submit(function, item)`, with at most `width` items under way."""
-    waiting: deque[Future[R]] = deque()
+    """`wait(future)` for each. `futures` submits its work as it is read, and so is read lazily."""
+    pending: deque[Future[R]] = deque()
     try:
-        for item in items:
-            waiting.append(submit(function, item))
-            if len(waiting) >= width:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        for future in futures:
+            pending.append(future)
+            if len(pending) >= most_pending:
+                yield wait(pending.popleft())
+        while pending:
+            yield wait(pending.popleft())
     finally:
-        for future in waiting:
+        for future in pending:
             future.cancel()

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -23,13 +24,13 @@ def wait_for(condition):
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, workers):
         self.processes, self.folder = [], folder
         details = folder / "scheduler.json"
         self.start("dask", "scheduler", "--port", 0, "--scheduler-file", details, *LOOPBACK)
         wait_for(lambda: details.exists() and details.read_text().strip().endswith("}"))
         self.address = json.loads(details.read_text())["address"]
-        self.workers = [self.worker(), self.worker()]
+        self.workers = [self.worker() for _ in range(workers)]
 
     def start(self, *arguments):
         command = [sys.executable, "-m", *map(str, arguments)]
@@ -40,17 +41,43 @@ class Cluster:
         return self.start("dask", "worker", self.address, "--nthreads", 1, "--no-nanny", *LOOPBACK)
 
 
-@pytest.fixture(scope="module")
-def dask(tmp_path_factory):
-    running = Cluster(tmp_path_factory.mktemp("dask"))
+@contextmanager
+def started(folder, workers):
+    running = Cluster(folder, workers)
     try:
         with cluster.connected(running.address) as running.client:
-            running.client.wait_for_workers(2, timeout=240)
             yield running
     finally:
         for process in running.processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask"), 2) as running:
+        running.client.wait_for_workers(2, timeout=240)
+        yield running
+
+
+def test_a_cluster_without_workers_says_so_and_takes_one_that_comes(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "_POLL_SECONDS", 0.05)
+    with started(tmp_path, 0) as running:
+        mapper = cluster.mapper(running.client)
+        monkeypatch.setattr(cluster, "_WORKER_WAIT_SECONDS", 0.2)
+        with pytest.raises(tp.TatparyaError, match="no workers"):
+            list(mapper(abs, [-1]))
+        assert capsys.readouterr().err.count("has no workers. Waiting") == 1
+
+        monkeypatch.setattr(cluster, "_WORKER_WAIT_SECONDS", 240)
+        worker = running.worker()
+        assert list(mapper(abs, [-1, -2])) == [1, 2]
+
+        monkeypatch.setattr(cluster, "_WORKER_WAIT_SECONDS", 0.2)
+        assert list(mapper(time.sleep, [1])) == [None]
+        worker.kill()
+        with pytest.raises(tp.TatparyaError, match="no workers"):
+            list(mapper(time.sleep, [1]))
 
 
 def test_texts_give_the_same_results_on_a_cluster(dask, comments):

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import tatparya as tp
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
+from tatparya.scale.output import OutputFolder
+from tatparya.scale.saved_rows import SavedRows, SavedTexts
 from tatparya.scale.shards import locate
-from tatparya.scale.store import Store
-from tatparya.scale.work import Part, Texts
 
 
 class Stop(Exception):
@@ -152,11 +152,11 @@ def test_the_command_takes_a_pattern_and_a_folder(cli, sharded, tmp_path):
 
 @given(st.lists(st.lists(st.text(max_size=6), max_size=4), min_size=1, max_size=3), st.data())
 def test_any_texts_can_be_fetched_in_any_order(tmp_path_factory, groups, data):
-    store = Store(*locate(tmp_path_factory.mktemp("work")))
-    parts = [Part(store, 0, at) for at in range(len(groups))]
+    store = OutputFolder(*locate(tmp_path_factory.mktemp("work")))
+    parts = [SavedRows(store, 0, at) for at in range(len(groups))]
     for part, texts in zip(parts, groups, strict=True):
         part.save(pl.DataFrame({"text": texts}, {"text": pl.String}))
     every = [text for texts in groups for text in texts]
     wanted = data.draw(st.lists(st.sampled_from(range(len(every))))) if every else []
-    fetch = Texts(parts, list(map(len, groups)))
+    fetch = SavedTexts(parts, list(map(len, groups)))
     assert fetch(np.array(wanted)) == [every[at] for at in wanted]

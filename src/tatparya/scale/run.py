@@ -26,11 +26,10 @@ from tatparya.parallel import Map, ordered
 from tatparya.pipeline import comparing
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models
-from tatparya.scale import shards as inputs
-from tatparya.scale.shards import Shard
-from tatparya.scale.store import SUCCESS, WORK, Store
+from tatparya.scale.output import SUCCESS, WORK, OutputFolder
+from tatparya.scale.saved_rows import SavedRows, SavedTexts
+from tatparya.scale.shards import Shard, find_shards, locate
 from tatparya.scale.streaming import rows_of
-from tatparya.scale.work import Part, Texts
 
 
 @dataclass(frozen=True)
@@ -65,41 +64,45 @@ def analyze_shards(
     many shards are read, and of how many. Call again with the same arguments to resume.
     """
     job = Job(tasks, TABLE_TASKS, accurate, topics, model)
-    each: Map = map if client is None else cluster.mapper(client)
-    store, shards = _places(source, output)
-    digests = dict(zip((s.name for s in shards), each(Shard.digest, shards), strict=True))
-    column = next(each(partial(_text_column, column), [shards]))
-    store.begin(job.identity | {"column": column}, digests)
-    if store.has(SUCCESS) and all(store.has(shard.name) for shard in shards):
-        store.remove(WORK)
-        return Summary(len(shards), len(shards), column, store.load(SUCCESS)["statuses"])
-    store.remove(SUCCESS)
-    steps = [_Step(job, store, s, at, digests[s.name], column) for at, s in enumerate(shards)]
-    unread = [step for step in steps if not step.is_read()]
-    for done, _ in enumerate(each(_Step.read, unread), len(steps) - len(unread) + 1):
+    mapper: Map = map if client is None else cluster.mapper(client)
+    folder, shards = _open(source, output)
+    digests = dict(zip((s.name for s in shards), mapper(Shard.digest, shards), strict=True))
+    column = next(mapper(partial(_text_column, column), [shards]))
+    folder.begin(job.identity | {"column": column}, digests)
+    if folder.has(SUCCESS) and all(folder.has(shard.name) for shard in shards):
+        folder.remove(WORK)
+        return Summary(len(shards), len(shards), column, folder.load(SUCCESS)["statuses"])
+    folder.remove(SUCCESS)
+    shard_jobs = [
+        _ShardJob(job, folder, shard, number, digests[shard.name], column)
+        for number, shard in enumerate(shards)
+    ]
+    pending = [shard_job for shard_job in shard_jobs if not shard_job.is_annotated()]
+    resumed = len(shards) - len(pending)
+    for done, _ in enumerate(mapper(_ShardJob.annotate, pending), resumed + 1):
         if progress:
-            progress(done, len(steps))
-    marks = [store.load(step.mark) for step in steps]
+            progress(done, len(shards))
+    markers = [folder.load(shard_job.marker) for shard_job in shard_jobs]
     if job.compared:
-        _compare(job, steps, [mark["sizes"] for mark in marks], each)
-    statuses = dict(sum((Counter(mark["statuses"]) for mark in marks), Counter()))
-    store.save(SUCCESS, {"statuses": statuses})
-    store.remove(WORK)
-    return Summary(len(steps), len(steps) - len(unread), column, statuses)
+        _compare(job, shard_jobs, [marker["sizes"] for marker in markers], mapper)
+    statuses = dict(sum((Counter(marker["statuses"]) for marker in markers), Counter()))
+    folder.save(SUCCESS, {"statuses": statuses})
+    folder.remove(WORK)
+    return Summary(len(shards), resumed, column, statuses)
 
 
-def _places(source: str | Path, output: str | Path) -> tuple[Store, list[Shard]]:
-    store = Store(*inputs.locate(output))
-    system, path = inputs.locate(source)
-    shards = inputs.find(source)
-    if system.protocol == store.system.protocol:
-        if any(shard.path.startswith(f"{store.root}/") for shard in shards):
+def _open(source: str | Path, output: str | Path) -> tuple[OutputFolder, list[Shard]]:
+    folder = OutputFolder(*locate(output))
+    system, path = locate(source)
+    shards = find_shards(source)
+    if system.protocol == folder.system.protocol:
+        if any(shard.path.startswith(f"{folder.root}/") for shard in shards):
             raise TatparyaError(f"{output} holds the input: name another folder for the output")
-        written = f"{store.root}/{shards[0].name}"
+        written = f"{folder.root}/{shards[0].name}"
         if written.startswith(f"{path}/") or re.match(glob_translate(path), written):
             raise TatparyaError(f"{output} is inside the input folder: write it somewhere else")
-    store.check_usable()
-    return store, shards
+    folder.check_usable()
+    return folder, shards
 
 
 def _text_column(named: str | None, shards: list[Shard]) -> str | None:
@@ -112,28 +115,28 @@ def _text_column(named: str | None, shards: list[Shard]) -> str | None:
 
 
 @dataclass(frozen=True)
-class _Step:
-    """One shard's share of the run. Doing a step twice gives the same files."""
+class _ShardJob:
+    """One shard's share of the run. Doing it twice gives the same files."""
 
     job: Job
-    store: Store
+    folder: OutputFolder
     shard: Shard
     number: int
     digest: str
     column: str | None
 
     @property
-    def mark(self) -> str:
+    def marker(self) -> str:
         return f"{WORK}/{self.number}.json"
 
-    def part(self, number: int) -> Part:
-        return Part(self.store, self.number, number)
+    def part(self, number: int) -> SavedRows:
+        return SavedRows(self.folder, self.number, number)
 
-    def is_read(self) -> bool:
-        written = bool(self.job.compared) or self.store.has(self.shard.name)
-        return written and self.store.has(self.mark)
+    def is_annotated(self) -> bool:
+        written = bool(self.job.compared) or self.folder.has(self.shard.name)
+        return written and self.folder.has(self.marker)
 
-    def read(self) -> None:
+    def annotate(self) -> None:
         sizes: list[int] = []
         statuses: Counter[str] = Counter()
 
@@ -148,7 +151,7 @@ class _Step:
                 self.part(number).save(rows)
         else:
             self._write(counted())
-        self.store.save(self.mark, {"sizes": sizes, "statuses": statuses})
+        self.folder.save(self.marker, {"sizes": sizes, "statuses": statuses})
 
     def finish(self, compared: pl.DataFrame) -> None:
         def parts() -> Iterator[tuple[Table, pl.DataFrame]]:
@@ -171,7 +174,7 @@ class _Step:
         return TatparyaError(f"the input shard {self.shard.name!r} changed while it was being read")
 
     def _write(self, parts: Iterator[tuple[Table, pl.DataFrame]]) -> None:
-        with self.store.publishing(self.shard.name) as path:
+        with self.folder.publishing(self.shard.name) as path:
             if (first := next(parts, None)) is None:
                 path.touch()
                 return
@@ -180,31 +183,34 @@ class _Step:
                     add(write.annotated(table, columns(rows)))
 
 
-def _compare(job: Job, steps: list[_Step], sizes: list[list[int]], each: Map) -> None:
+def _compare(job: Job, shard_jobs: list[_ShardJob], sizes: list[list[int]], mapper: Map) -> None:
     """`sizes` are those of each shard's parts."""
     parts = [
-        step.part(at) for step, own in zip(steps, sizes, strict=True) for at in range(len(own))
+        shard_job.part(at)
+        for shard_job, own in zip(shard_jobs, sizes, strict=True)
+        for at in range(len(own))
     ]
     starts = np.cumsum([0, *map(sum, sizes)])
     compared = pl.DataFrame()
     if parts:
-        texts = Texts(parts, list(chain.from_iterable(sizes)))
-        spread = ordered if each is map else each
-        compared = comparing.compare(parts, texts, job.compared, job.accurate, spread)
+        texts = SavedTexts(parts, list(chain.from_iterable(sizes)))
+        parallel_map = ordered if mapper is map else mapper
+        compared = comparing.compare(parts, texts, job.compared, job.accurate, parallel_map)
     if "duplicate_of" in compared:
-        firsts = compared["duplicate_of"]
-        homes = np.searchsorted(starts, firsts.fill_null(0).to_numpy(), "right") - 1
-        names = pl.Series([step.shard.name for step in steps]).gather(homes)
-        places = names + ":" + (firsts - pl.Series(starts[homes]) + 1).cast(pl.String)
+        originals = compared["duplicate_of"]
+        shard_numbers = np.searchsorted(starts, originals.fill_null(0).to_numpy(), "right") - 1
+        names = pl.Series([shard_job.shard.name for shard_job in shard_jobs]).gather(shard_numbers)
+        places = names + ":" + (originals - pl.Series(starts[shard_numbers]) + 1).cast(pl.String)
         compared = compared.with_columns(duplicate_of=places)
     unwritten = (
-        (step, compared[starts[step.number] : starts[step.number + 1]])
-        for step in steps
-        if not step.store.has(step.shard.name)
+        (shard_job, compared[starts[shard_job.number] : starts[shard_job.number + 1]])
+        for shard_job in shard_jobs
+        if not shard_job.folder.has(shard_job.shard.name)
     )
-    for _ in each(_finish, unwritten):
+    for _ in mapper(_finish, unwritten):
         pass
 
 
-def _finish(work: tuple[_Step, pl.DataFrame]) -> None:
-    work[0].finish(work[1])
+def _finish(work: tuple[_ShardJob, pl.DataFrame]) -> None:
+    shard_job, compared = work
+    shard_job.finish(compared)

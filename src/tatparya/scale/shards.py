@@ -25,12 +25,29 @@ _HIDDEN = (".", "_")
 
 
 def locate(url: str | Path) -> tuple[fsspec.AbstractFileSystem, str]:
-    """A file system, and the full path on it."""
+    """A file system that answers, and the full path on it."""
     try:
         system, path = fsspec.url_to_fs(str(url))
     except (ImportError, ValueError) as error:
         raise TatparyaError(f"cannot open this kind of address: {error}") from None
-    return system, Path(path).resolve().as_posix() if is_local(system) else path.rstrip("/")
+    if is_local(system):
+        return system, Path(path).resolve().as_posix()
+    try:
+        uncached(system).exists(path)
+    except Exception as error:  # Each service's client has errors of its own.
+        raise TatparyaError(f"cannot reach {path}: {error}") from None
+    return system, path.rstrip("/")
+
+
+def uncached(system: fsspec.AbstractFileSystem) -> fsspec.AbstractFileSystem:
+    """fsspec keeps listings for the life of a process, while other processes write."""
+    system.invalidate_cache()
+    return system
+
+
+def is_folder_marker(path: str) -> bool:
+    """An object store has no folders: its console, or Hadoop, leaves an empty object for one."""
+    return path.endswith(("/", "_$folder$"))
 
 
 def is_local(system: fsspec.AbstractFileSystem) -> bool:
@@ -46,7 +63,7 @@ class Shard:
     name: str
 
     def digest(self) -> str:
-        with self.system.open(self.path, "rb") as file:
+        with uncached(self.system).open(self.path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     def tables(self, column: str | None) -> Generator[Table]:
@@ -63,7 +80,7 @@ class Shard:
         with tempfile.TemporaryDirectory(prefix="tatparya-") as folder:
             copy = Path(folder, posixpath.basename(self.name))
             try:
-                file = self.system.open(self.path, "rb", compression="infer")
+                file = uncached(self.system).open(self.path, "rb", compression="infer")
                 with file, copy.open("wb") as target:
                     shutil.copyfileobj(file, target)
             except (OSError, EOFError, ZlibError) as error:
@@ -71,7 +88,7 @@ class Shard:
             yield copy
 
 
-def find(source: str | Path) -> list[Shard]:
+def find_shards(source: str | Path) -> list[Shard]:
     """The shards at `source`, a folder, file or pattern, in the order of their names."""
     system, path = locate(source)
     if system.isdir(path):
@@ -81,10 +98,12 @@ def find(source: str | Path) -> list[Shard]:
     else:
         root, pattern = posixpath.dirname(re.split(r"[*?\[]", path)[0]), path
     shards = []
-    for found in sorted(system.glob(pattern)):
+    for found, info in sorted(system.glob(pattern, detail=True).items()):
         name = found.removeprefix(root).lstrip("/")
         hidden = found != path and any(part.startswith(_HIDDEN) for part in name.split("/"))
-        if hidden or system.isdir(found):
+        # A link to a folder has the type "other".
+        is_folder = info["type"] == "directory" or (info["type"] != "file" and system.isdir(found))
+        if hidden or is_folder or is_folder_marker(found):
             continue
         if not (named := _SHARD.fullmatch(name)):
             raise TatparyaError(

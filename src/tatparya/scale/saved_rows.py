@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from tatparya.scale.store import WORK, Store
+from tatparya.scale.output import WORK, OutputFolder
 
 
 @dataclass(frozen=True)
-class Part:
+class SavedRows:
     """The `Job.rows` of one part of a shard. Its texts are also kept so that one can be fetched."""
 
-    store: Store
+    folder: OutputFolder
     shard: int
     number: int
 
@@ -22,20 +22,20 @@ class Part:
         return f"{WORK}/{self.shard}-{self.number}"
 
     def save(self, rows: pl.DataFrame) -> None:
-        with self.store.publishing(f"{self._name}.rows") as path, path.open("wb") as file:
+        with self.folder.publishing(f"{self._name}.rows") as path, path.open("wb") as file:
             rows.write_parquet(file, compression="lz4")
         sizes = rows["text"].str.len_bytes().to_numpy()
-        offsets = np.cumsum(np.append(8 * (len(rows) + 1), sizes), dtype="<i8")
-        with self.store.publishing(f"{self._name}.texts") as path:
+        offsets = np.cumsum(np.concatenate([[8 * (len(rows) + 1)], sizes]), dtype="<i8")
+        with self.folder.publishing(f"{self._name}.texts") as path:
             path.write_bytes(offsets.tobytes() + rows["text"].str.join("").item().encode())
 
     def __call__(self, columns: list[str] | None = None) -> pl.DataFrame:
-        with self.store.open(f"{self._name}.rows") as file:
+        with self.folder.open(f"{self._name}.rows") as file:
             return pl.read_parquet(file, columns=columns)
 
     def texts(self, rows: np.ndarray) -> list[str]:
         """The texts of `rows`, which ascend."""
-        with self.store.open(f"{self._name}.texts") as file:
+        with self.folder.open(f"{self._name}.texts") as file:
             file.seek(8 * int(rows[0]))
             offsets = np.frombuffer(file.read(8 * int(rows[-1] - rows[0] + 2)), "<i8")
             found = []
@@ -45,10 +45,10 @@ class Part:
         return found
 
 
-class Texts:
+class SavedTexts:
     """Fetches texts by their positions among all the parts' rows."""
 
-    def __init__(self, parts: Sequence[Part], sizes: Sequence[int]) -> None:
+    def __init__(self, parts: Sequence[SavedRows], sizes: Sequence[int]) -> None:
         self._parts, self._starts = parts, np.cumsum([0, *sizes])
 
     def __call__(self, positions: Sequence[int]) -> list[str]:

@@ -18,34 +18,39 @@ from uuid import uuid4
 import fsspec
 
 from tatparya.errors import TatparyaError
-from tatparya.scale.shards import is_local
+from tatparya.scale.shards import is_folder_marker, is_local, uncached
 
 MANIFEST, SUCCESS, WORK = "_run.json", "_SUCCESS", "_work"
+_DRAFT = f"{WORK}/draft-"
 
 
 @dataclass(frozen=True)
-class Store:
+class OutputFolder:
     system: fsspec.AbstractFileSystem
     root: str
 
+    @property
+    def _in_bucket(self) -> bool:
+        return not (is_local(self.system) or self.root.startswith("/"))
+
     def has(self, name: str) -> bool:
-        self.system.invalidate_cache()  # Other processes write here.
-        return self.system.exists(f"{self.root}/{name}")
+        return uncached(self.system).exists(f"{self.root}/{name}")
 
     def open(self, name: str) -> Any:
-        return self.system.open(f"{self.root}/{name}", "rb")
+        return uncached(self.system).open(f"{self.root}/{name}", "rb")
 
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError):
-            self.system.rm(f"{self.root}/{name}", recursive=True)
+            uncached(self.system).rm(f"{self.root}/{name}", recursive=True)
 
     @contextmanager
     def publishing(self, name: str) -> Iterator[Path]:
         """A local path to write at. The file gets its name here if no error escapes."""
-        draft = f"{self.root}/{WORK}/draft-{uuid4().hex}{posixpath.splitext(name)[1]}"
+        draft = f"{self.root}/{_DRAFT}{uuid4().hex}{posixpath.splitext(name)[1]}"
         target = f"{self.root}/{name}"
-        for path in (draft, target):
-            self.system.makedirs(posixpath.dirname(path), exist_ok=True)
+        if not self._in_bucket:  # There `makedirs` would make the bucket.
+            for path in (draft, target):
+                self.system.makedirs(posixpath.dirname(path), exist_ok=True)
         if is_local(self.system):
             yield Path(draft)
             Path(draft).replace(target)
@@ -73,10 +78,23 @@ class Store:
         if self.system.isfile(self.root):
             raise TatparyaError(f"{self.root} is a file: shards go into a folder")
         if self.system.exists(self.root) and not self.has(MANIFEST):
-            # A run that died before its manifest leaves only a draft of it.
-            drafts = f"{self.root}/{WORK}/draft-"
-            if not all(path.startswith(drafts) for path in self.system.find(self.root)):
-                raise TatparyaError(f"{self.root} holds other files: name a new or empty folder")
+            for path in self.system.find(self.root):
+                # A run that died before its manifest leaves only a draft of it.
+                if not (path.startswith(f"{self.root}/{_DRAFT}") or is_folder_marker(path)):
+                    raise TatparyaError(
+                        f"{self.root} holds other files: name a new or empty folder"
+                    )
+        if self._in_bucket and not self.has(MANIFEST):
+            self._check_writable()
+
+    def _check_writable(self) -> None:
+        """Only a write tells a missing bucket from one that we may not list."""
+        probe = f"{self.root}/{_DRAFT}{uuid4().hex}"
+        try:
+            self.system.pipe_file(probe, b"")
+            self.system.rm_file(probe)
+        except OSError as error:
+            raise TatparyaError(f"cannot write to {self.root}: {error}") from None
 
     def begin(self, options: dict[str, Any], digests: dict[str, str]) -> None:
         """Record a new run, or check that it is the one that began here."""
