@@ -183,3 +183,17 @@ def test_accurate_keywords_read_every_form_and_ignore_other_rows():
     found = texts_of(tp.keywords(texts, accurate=True))
     assert [row[:1] for row in found] == [[], ["बिजली विभाग"], ["ಮೆಟ್ರೋ ನಿಲ್ದಾಣ"], [], ["battery life"]]
     assert found == [phrases(text, accurate=True) for text in texts]
+
+
+def test_terms_with_digits_or_signs_are_kept_whole(cases):
+    terms = {c["text"]: c["expect"][0] for c in cases("faults") if c["call"] == "keywords"}
+    for term in ("C#", "R&D", "AT&T", "5G", ".NET", "H1N1", "A/C", "SARS-CoV-2", "GPT-4o"):
+        terms[f"We talked about {term} on Monday."] = term
+    terms["ಕೋವಿಡ್-19 ಬಗ್ಗೆ ಮಾಹಿತಿ ಇಲ್ಲ"] = "ಕೋವಿಡ್-19"
+    for text, term in terms.items():
+        assert term in [keyword.text for keyword in tp.keywords(text)], text
+
+
+def test_amounts_dates_and_run_on_words_are_no_terms():
+    text = "Paid Rs2.50 and Rs-500 for rice+curd on May-2024 by card.net was slow, see x.in/G20"
+    assert not [k.text for k in tp.keywords(text) if not k.text.replace(" ", "").isalpha()]

@@ -17,7 +17,6 @@ UNREADABLE = {
         HINDI.encode().decode(page, "replace"): GARBLED for page in ("cp1252", "mac-roman", "cp437")
     },
     "ಊಟ ಚೆನ್ನಾಗಿದೆ".encode().decode("latin-1"): GARBLED,
-    HINDI.encode("ascii", "xmlcharrefreplace").decode(): ESCAPED,
     HINDI.encode("ascii", "backslashreplace").decode(): ESCAPED,
     HINDI.encode("ascii", "replace").decode(): LOST,
     "Samsung ?? ???? ????? phone ???": LOST,

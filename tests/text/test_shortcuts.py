@@ -1,10 +1,10 @@
 """The quick ways give what the plain ways give."""
 
 import gc
+import re
 import unicodedata
 
 import numpy as np
-import polars as pl
 import pytest
 import regex
 from hypothesis import given, settings
@@ -12,17 +12,16 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.tasks import spread
-from tatparya.text import patterns
+from tatparya.text import patterns, token_pattern
 from tatparya.text.characters import Classes, Joined
-from tatparya.text.cutting import FewTokens, ManyTokens
 from tatparya.text.normalize import fold_words, normalize, normalize_all
-from tatparya.text.numbering import numbered_column
-from tatparya.text.tokens import Batch
+from tatparya.text.tokens import LINE_BREAKS, Batch
 
 PARTS = [
     *"aB0oO .:|!?\"'\n\r\t\u200d\u200c\u200b\ufeff\xa0\x1c\x85\x00\ufe0f\u20e3\u2028\u3000",
     *"👍🏽❤🇮🇳@#/-_,…’।॥Σ¨‼()<%₹²ⅱकनडइअ़्ाेंಕಒ್ಾೊಂ೦५   ",
     *["www.", "HTTP://", "a.com", "co.in", "x@y.in", "दु:ख", "अत:", "12", "aaa", "ii", "illa"],
+    *["<b>", "<br>", "&amp;", "&#2325;"],
 ]
 CHARACTERS = st.characters(max_codepoint=0x2FFF, exclude_categories=["Cn"], exclude_characters="ʕ")
 INDIC = st.sampled_from([chr(code) for code in (*range(0x900, 0x980), *range(0xC81, 0xCDC))])
@@ -36,25 +35,12 @@ def texts():
     return ["".join(PARTS[at] for at in random.integers(0, len(PARTS), size)) for size in sizes]
 
 
-def assert_engines_agree(texts):
-    few, many = FewTokens(texts), ManyTokens(texts)
-    assert few.listed() == many.listed()
-    assert np.array_equal(few.starts, many.starts)
-    assert np.array_equal(few.offsets(), many.offsets())
-    for tokens in (few, many):
-        distinct, ids = tokens.distinct()
-        assert len(set(distinct)) == len(distinct)
-        assert [distinct[at] for at in ids] == few.listed()
-    assert [span.text for row in range(len(texts)) for span in few.spans(row)] == few.listed()
-
-
-@given(st.lists(TEXT, max_size=6))
-def test_both_engines_cut_the_same_tokens(texts):
-    assert_engines_agree(texts)
-
-
-def test_both_engines_cut_many_awkward_texts_alike(texts):
-    assert_engines_agree(texts)
+def test_a_batch_has_the_tokens_of_each_text_and_the_plain_cases_change_none(texts):
+    batch, plain = Batch(texts), re.compile(token_pattern._TOKEN)
+    for row, text in enumerate(texts):
+        spans = batch.spans(row)
+        assert [span.text for span in spans] == plain.findall(batch.shown[row])
+        assert [span for span in spans if span.text[0] not in LINE_BREAKS] == tp.tokenize(text)
 
 
 def test_both_engines_match_the_tasks_patterns_alike(texts, monkeypatch):
@@ -89,7 +75,7 @@ def test_many_awkward_texts_are_repaired_and_folded_as_by_the_plain_rules(texts)
         return regex.sub(r"([a-z])\1{2,}", r"\1\1", text) or "\ufffd"
 
     assert normalize_all(texts) == [normalize(text) for text in texts]
-    tokens = ["", *FewTokens(texts).distinct()[0], ""]
+    tokens = ["", *Batch(texts).tokens.spellings, ""]
     assert fold_words(tokens) == [key(token) for token in tokens]
 
 
@@ -115,22 +101,9 @@ def test_texts_shared_among_threads_come_back_in_order(task, texts, monkeypatch)
     assert getattr(tp, task)(iter(given)) == whole
 
 
-def test_making_many_tokens_leaves_the_collector_as_it_was():
-    text = "a bb " * 4000
-    assert tp.tokenize(text)[-1] == ("bb", len(text) - 3, len(text) - 1)
-    assert gc.isenabled()
-    gc.freeze()
-    try:
-        tp.tokenize(text)
-        assert gc.get_freeze_count()
-    finally:
-        gc.unfreeze()
-
-
-@pytest.mark.parametrize("colliding", [False, True])
-def test_numbering_by_hash_equals_numbering_by_dictionary(texts, colliding, monkeypatch):
-    if colliding:
-        monkeypatch.setattr(pl.Series, "hash", lambda self: self.str.len_bytes().cast(pl.UInt64))
-    distinct, ids = numbered_column(pl.Series(texts * 2))
-    assert distinct == list(dict.fromkeys(texts))
-    assert [distinct[at] for at in ids] == texts * 2
+def test_making_many_tokens_leaves_the_collector_alone(monkeypatch):
+    for name in ("freeze", "disable", "collect", "set_threshold"):
+        monkeypatch.delattr(gc, name)
+    text = "a bb. " * 6000
+    assert tp.tokenize(text)[-2] == ("bb", len(text) - 4, len(text) - 2)
+    assert len(tp.tag(text)) == 18_000

@@ -76,3 +76,10 @@ def test_every_character_is_converted_to_assigned_ones(language, to):
     found = "".join(tp.transliterate(assigned + [consonant + c for c in assigned], to))
     assert not [c for c in found if ord(c) in SCRIPTS[language] or unicodedata.category(c) == "Cn"]
     assert found.isascii() or to != "roman"
+
+
+def test_a_last_anusvara_is_m_only_after_the_inherent_vowel(cases):
+    words = {c["text"]: c["expect"] for c in cases("faults") if c["call"] == "transliterate"}
+    words |= {"एवं": "evam", "में": "mein", "नहीं": "nahin", "हैं": "hain", "सेवाओं": "sevaon"}
+    assert tp.transliterate(list(words), "roman") == list(words.values())
+    assert tp.transliterate("मकान नं. 4", "roman").endswith("nan. 4")

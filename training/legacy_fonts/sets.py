@@ -28,8 +28,7 @@ def _misread(encoding: str) -> Callable[[str], str]:
 
 
 def _escaped(text: str) -> str:
-    forms = [text.encode("ascii", e).decode() for e in ("xmlcharrefreplace", "backslashreplace")]
-    return [*forms, quote(text)][len(text) % 3]
+    return quote(text) if len(text) % 2 else text.encode("ascii", "backslashreplace").decode()
 
 
 _DAMAGE: dict[str, tuple[str, Callable[[str], str]]] = {
@@ -40,7 +39,7 @@ _DAMAGE: dict[str, tuple[str, Callable[[str], str]]] = {
     "UTF-8 read as ASCII": (GARBLED, _misread("ascii")),
     "UTF-16 read as Latin-1": (GARBLED, lambda text: text.encode("utf-16-le").decode("latin-1")),
     "Question marks": (LOST, lambda text: text.encode("cp1252", "replace").decode("cp1252")),
-    "HTML, JSON and URL escapes": (ESCAPED, _escaped),
+    "JSON and URL escapes": (ESCAPED, _escaped),
 }
 
 

@@ -30,7 +30,7 @@ class Parts(_List[T]):
     __slots__ = ("_task", "_text")
 
     def __init__(self, parts: Iterable[T] = (), task: str = "tokenize", text: object = "") -> None:
-        super().__init__(parts)
+        self.extend(parts)
         self._task, self._text = task, text
 
     def to_polars(self) -> pl.DataFrame:

@@ -18,7 +18,8 @@ from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks.spread import over_batches
 from tatparya.text import normalize as _normalize
 from tatparya.text import sentences as _sentences
-from tatparya.text import tokens as _tokens
+from tatparya.text.cutting import cut
+from tatparya.text.rendering import shown
 from tatparya.text.tokens import Batch, Span, as_text, chunks
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ _NORMALISED_AT_ONCE = 250_000
 
 
 def is_many(text: object) -> bool:
+    if type(text) is str:
+        return False
     if isinstance(text, Mapping) or hasattr(text, "columns"):
         raise TatparyaError("expected a text or a column of texts, not a whole table")
     return isinstance(text, Iterable) and not isinstance(text, str | bytes)
@@ -82,9 +85,9 @@ def normalize(text: Texts) -> Results[str]: ...
 def normalize(text: Any) -> Any:
     """One spelling for text that looks the same. Case, digits and vowel length are kept."""
     if not is_many(text):
-        return _normalize.normalize_all([as_text(text)])[0]
+        return _normalize.normalize_all([shown(as_text(text))])[0]
     parts = chunks(text, _NORMALISED_AT_ONCE, _NORMALISED_AT_ONCE)
-    return list(chain.from_iterable(map(_normalize.normalize_all, parts)))
+    return [each for part in parts for each in _normalize.normalize_all(list(map(shown, part)))]
 
 
 @overload
@@ -94,7 +97,7 @@ def tokenize(text: Texts) -> Results[list[Span]]: ...
 @with_tables
 def tokenize(text: Any) -> Any:
     """Words, numbers, links, emoji and marks, with offsets into the text as given."""
-    return _each(_tokens.tokenize, text)
+    return [cut(as_text(each)) for each in text] if is_many(text) else cut(as_text(text))
 
 
 @overload

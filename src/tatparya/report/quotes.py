@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from tatparya.report.masking import details
+from tatparya.text.rendering import render
 
 LENGTH = 260
 _LONGEST_SYLLABLE = 12
@@ -37,6 +38,9 @@ class Quote:
 
 def quote(source: str, text: str, marks: Spans = (), subject: Spans = ()) -> Quote:
     """The stretch of `text` round the subject or the first mark. An ellipsis shows a cut."""
+    if rendered := render(text):
+        marks, subject = ([rendered.from_source(*s) for s in spans] for spans in (marks, subject))
+        text = rendered.text
     start, end = _stretch(text, next((first for first, _ in (*subject, *marks)), 0))
     letters = list(_UNPRINTABLE.sub(" ", text[start:end]))
     for detail in details(text, start, end):

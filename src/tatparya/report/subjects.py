@@ -10,6 +10,7 @@ from tatparya.report.survey import Survey, is_own
 from tatparya.report.typical import Quoter
 from tatparya.tasks.keywords import top_phrases
 from tatparya.tasks.topics.labels import OTHER
+from tatparya.text.rendering import shown
 
 _PLACES = 5
 _SEARCHED, _CHECKED = 2000, 8
@@ -32,7 +33,8 @@ class Subject:
 
 def shown_name(survey: Survey, name: str, rows: pl.Series) -> str:
     """A name that was taken from the texts of `rows`, fit to be shown."""
-    texts = survey.rows["text"].gather(rows.head(_SEARCHED))
+    given = survey.rows["text"].gather(rows.head(_SEARCHED))
+    texts = pl.Series(map(shown, given), dtype=pl.String)
     holders = texts.filter(texts.str.contains_any([name], ascii_case_insensitive=True))
     return shortened(masked_phrase(name[:1000], holders.head(_CHECKED)))
 

@@ -23,7 +23,7 @@ _LATIN, _DEVANAGARI, _KANNADA, LETTER, ISO, ADDRESS, NUMERAL = (1 << bit for bit
 _LETTERS = r"\p{Latin}", "[ऄ-हॐ\u0958-\u0961\u0972]", "[ಅ-ಹೞೠೡ]", r"\pL", iso.TELLING
 _CLASSES = Classes(*_LETTERS, "[.:@]", "[^IVX]", "[^ivx]")
 _SCRIPT_OF = np.array([UND, EN, HI, HI, *[KN] * 4])
-_ADDRESS = re.compile(rf"{token_pattern.ADDRESS}|@\w".replace("(?-u:", "(?a:"), re.IGNORECASE)
+_ADDRESS = re.compile(rf"{token_pattern.ADDRESS}|@\w", re.IGNORECASE)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ISO_SHARE = 0.4
 

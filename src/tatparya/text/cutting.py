@@ -1,165 +1,144 @@
-"""The one tokeniser. Tokens are slices of the text as given, so their offsets are exact."""
+"""The one tokeniser. It reads a text as a browser shows it, and gives offsets into it as given."""
 
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tatparya.text import patterns
-from tatparya.text.characters import Classes, bounds_of, code_points, lengths_of
+from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.lazy import lazy
 from tatparya.text.limits import check_length
-from tatparya.text.numbering import Numbered, numbered, numbered_column
-from tatparya.text.token_pattern import BETWEEN, LINE_BREAKS, TOKEN, finder
+from tatparya.text.rendering import Rendered, render
+from tatparya.text.spans import Span
+from tatparya.text.token_pattern import LINE_BREAKS, token_pattern
 
 if TYPE_CHECKING:
     import polars as pl
 
-# Up to this many characters, Python has finished before polars gains on it.
-_FEW_CHARACTERS = 80_000
-_CLASSES = Classes(*BETWEEN, f"[{LINE_BREAKS}]")
-_SPACE, _UNSEEN, _LINE_BREAK = 1, 2, 4
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BREAKS = frozenset([*LINE_BREAKS, "\r\n"])
+_new_tuple = tuple.__new__  # twice as quick as calling a named tuple's class
 
 
-class Span(NamedTuple):
-    """A piece of a text: `text == whole[start:end]`."""
+def _checked(text: str) -> str:
+    """The text, with U+FFFD for any half of a character."""
+    check_length(len(text))
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
-    text: str
-    start: int
-    end: int
+
+def cut(text: str) -> list[Span]:
+    """The tokens of one text, without its line breaks."""
+    text = _checked(text)
+    if rendered := render(text):
+        text = rendered.text
+    spans, end = [], 0
+    for token in token_pattern().findall(text):
+        if token not in _BREAKS:
+            start = text.find(token, end)
+            end = start + len(token)
+            spans.append(_new_tuple(Span, (token, start, end)))
+    if rendered:
+        return [Span(token, *rendered.to_source(start, end)) for token, start, end in spans]
+    return spans
 
 
-class Tokens(ABC):
-    """The tokens of some texts as typed: those of text `i` are `flat[starts[i]:starts[i + 1]]`."""
+def numbered(values: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct values in the order met, and each value's position among them."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(numbers.__getitem__, values), np.int64)
+    return list(numbers), ids
 
-    def __init__(self, texts: Sequence[str], counts: np.ndarray) -> None:
-        self.texts = texts
-        self.counts = counts
-        self.starts = bounds_of(counts)
 
-    @abstractmethod
-    def listed(self) -> list[str]:
-        """`flat` as a list."""
+class Tokens:
+    """The tokens of some texts, line breaks included.
 
-    @abstractmethod
-    def sizes(self) -> np.ndarray:
-        """Each token's length."""
+    Those of text `i` are `ids[starts[i]:starts[i + 1]]`, as positions in `spellings`. `shown` has
+    the texts without their markup.
+    """
 
-    @abstractmethod
-    def distinct(self) -> Numbered:
-        """The distinct tokens, and each token's position among them."""
-
-    @abstractmethod
-    def number(self, values: list[str]) -> Numbered:
-        """The same for other strings, about as many."""
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = list(map(_checked, texts))
+        self.shown = self.texts.copy()
+        self._rendered: dict[int, Rendered] = {}
+        find, counts = token_pattern().findall, []
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ids: list[int] = []
+        for row, text in enumerate(self.texts):
+            if rendered := render(text):
+                self._rendered[row], self.shown[row] = rendered, rendered.text
+            tokens = find(self.shown[row])
+            counts.append(len(tokens))
+            ids += map(numbers.__getitem__, tokens)
+        self.spellings, self.ids = list(numbers), np.fromiter(ids, np.int64, len(ids))
+        self.counts = np.array(counts, np.int64)
+        self.starts = bounds_of(self.counts)
 
     @lazy
-    def column(self) -> pl.Series:
-        return patterns.column(self.texts)
+    def rows(self) -> np.ndarray:
+        """The text that each token belongs to."""
+        return np.arange(len(self.texts)).repeat(self.counts)
+
+    def listed(self) -> list[str]:
+        """Each token as it is spelt."""
+        return np.array(self.spellings, object).take(self.ids).tolist()
 
     @lazy
     def flat(self) -> pl.Series:
-        return patterns.column(self.listed())
-
-    def spans(self, row: int) -> list[Span]:
-        """The tokens of one text with their offsets, line breaks included."""
-        own, text = slice(*self.starts[row : row + 2].tolist()), self.texts[row]
-        starts, ends = self.offsets()
-        places = zip(starts[own].tolist(), ends[own].tolist(), strict=True)
-        return [Span(text[start:end], start, end) for start, end in places]
-
-    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
-        """Where each token starts and ends in its text."""
-        return self._places[:2]
+        return patterns.column(self.spellings).gather(self.ids)
 
     def line_breaks(self) -> np.ndarray:
         """The positions of the tokens that are line breaks."""
-        return (_CLASSES(self.initials()) == _LINE_BREAK).nonzero()[0]
+        is_break = np.fromiter(map(_BREAKS.__contains__, self.spellings), bool)
+        return is_break.take(self.ids).nonzero()[0]
 
-    def initials(self) -> np.ndarray:
-        """Each token's first character, as a code point."""
-        return self._places[2]
+    def spans(self, row: int) -> list[Span]:
+        """The tokens of one text with their offsets, line breaks included."""
+        own = slice(*self.starts[row : row + 2].tolist())
+        tokens = map(self.spellings.__getitem__, self.ids[own].tolist())
+        return list(map(Span, tokens, *(places[own].tolist() for places in self.offsets())))
+
+    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each token starts and ends in its text as given."""
+        return self._offsets
 
     @lazy
-    def _places(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The tokens end to end are the texts without what lies between tokens."""
-        codes = code_points("".join(self.texts))
-        classes, sizes = _CLASSES(codes), self.sizes()
-        inside, bounds = (classes != _SPACE).nonzero()[0], bounds_of(sizes)
-        if len(unseen := (classes == _UNSEEN).nonzero()[0]):
-            inside = np.delete(inside, _skipped(inside.searchsorted(unseen), bounds))
-        starts = inside.take(bounds[:-1])
-        initials = codes.take(starts)
-        starts -= bounds_of(lengths_of(self.texts))[:-1].repeat(self.counts)
-        return starts, starts + sizes, initials
+    def _offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.to_source(self.rows, *self.shown_offsets)
 
+    @lazy
+    def shown_offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each token starts and ends in `shown`."""
+        tokens, found = self.listed(), []
+        for text, (first, last) in zip(self.shown, pairwise(self.starts.tolist()), strict=True):
+            at = 0
+            for token in tokens[first:last]:
+                at = text.find(token, at) + len(token)
+                found.append(at)
+        ends = np.fromiter(found, np.int64, len(found))
+        return ends - lengths_of(self.spellings).take(self.ids), ends
 
-def _skipped(unseen: np.ndarray, bounds: np.ndarray) -> list[int]:
-    """Those of the invisible characters that stand where a token would begin."""
-    begins = np.zeros(bounds[-1] + 1, bool)
-    begins[bounds] = True
-    skipped: list[int] = []
-    for at in unseen.tolist():
-        if begins[at - len(skipped)]:
-            skipped.append(at)
-    return skipped
+    def to_source(
+        self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Where stretches of `shown` stand in the texts as given."""
+        if self._rendered:
+            starts, ends = starts.copy(), ends.copy()
+            for at in np.isin(rows, list(self._rendered)).nonzero()[0].tolist():
+                starts[at], ends[at] = self._rendered[rows[at]].to_source(starts[at], ends[at])
+        return starts, ends
 
-
-class FewTokens(Tokens):
-    """Held as Python strings."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        "".join(texts).encode()  # Refuses lone surrogates, as polars does.
-        found = list(map(finder(), texts))
-        super().__init__(texts, lengths_of(found))
-        self._listed = list(chain.from_iterable(found))
-
-    def listed(self) -> list[str]:
-        return self._listed
-
-    def sizes(self) -> np.ndarray:
-        return lengths_of(self._listed)
-
-    def distinct(self) -> Numbered:
-        return numbered(self._listed)
-
-    def number(self, values: list[str]) -> Numbered:
-        return numbered(values)
-
-
-class ManyTokens(Tokens):
-    """Held by polars, which works without Python's lock."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.column = patterns.column(texts)
-        found = self.column.str.extract_all(TOKEN)
-        super().__init__(texts, found.list.len().to_numpy().astype(np.int64))
-        self.flat = found.explode(empty_as_null=False)
-
-    def listed(self) -> list[str]:
-        spellings, ids = self.distinct()  # Equal tokens are then one string.
-        return np.array(spellings, object).take(ids).tolist()
-
-    def sizes(self) -> np.ndarray:
-        return self.flat.str.len_chars().to_numpy().astype(np.int64)
-
-    def distinct(self) -> Numbered:
-        return numbered_column(self.flat)
-
-    def number(self, values: list[str]) -> Numbered:
-        return numbered_column(patterns.column(values))
-
-
-def cut(texts: Sequence[str]) -> Tokens:
-    kind = FewTokens if sum(map(len, texts)) <= _FEW_CHARACTERS else ManyTokens
-    if kind is ManyTokens:
-        check_length(max(map(len, texts)))
-    try:
-        return kind(texts)
-    except UnicodeEncodeError:
-        return kind([re.sub("[\ud800-\udfff]", "\ufffd", text) for text in texts])
+    def excerpt(self, row: int, start: int, end: int) -> str:
+        """`texts[row][start:end]`, as it is shown."""
+        if rendered := self._rendered.get(row):
+            start, end = rendered.from_source(start, end)
+        return self.shown[row][start:end]

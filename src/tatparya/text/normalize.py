@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
@@ -31,7 +32,15 @@ _NASAL_OR_VISARGA = "[\u0901-\u0903\u0c82\u0c83]"
 _NUKTA = "[\u093c\u0cbc]"
 VISARGA_WORD = any_of(word_list("before_visarga", "hi", "kn"))
 VISARGA_INSIDE = any_of(word_list("around_visarga", "hi", "kn"))
+# What people type for an apostrophe between Latin letters. A mark with another use inside a word
+# counts only before the end of a contraction: can;t, it"s.
+APOSTROPHE = (
+    r"""[‘´`ʼ′＇‛;"”\x92\ufffd](?<=[A-Za-z].)(?:(?<![;"”\ufffd])(?=[A-Za-z])|(?i:"""
+    r"(?<=n.)(?=t(?![\w;-]))|(?<=\bi.)(?=(?:m|d|ll|ve)\b)"
+    r"|(?<=[a-z]{2}.)(?=(?:s|d|ll|ve|re)(?![\w;-]))))"
+)
 
+_APOSTROPHE = re.compile(APOSTROPHE)
 _INVISIBLE = regex.compile(
     r"(?!(?<=[\p{ExtPict}\p{EMod}\ufe0f])\u200d\p{ExtPict}|[\U000e0020-\U000e007f])"
     r"[\p{Cf}\x00-\x08\x0e-\x1b\x7f]"
@@ -102,13 +111,13 @@ def normalize_all(texts: Sequence[str]) -> list[str]:
 
 
 def fold_words(tokens: Sequence[str]) -> list[str]:
-    """Each token's key: normalised, lower case, unstyled and unstretched, with no skin tone.
+    """Each token's key: normalised, lower case, unstyled and unstretched.
 
-    No token may hold a tab.
+    It has one apostrophe and no skin tone. No token may hold a tab.
     """
     if not tokens:
         return []
-    text = "\t".join(tokens).lower()
+    text = _APOSTROPHE.sub("'", "\t".join(tokens).lower())
     # Dropping the commonest joiners here keeps most words that have them off the slow path.
     for virama in "्್":
         text = text.replace(virama + "\u200c", virama).replace(virama + "\u200d", virama)

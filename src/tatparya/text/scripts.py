@@ -42,6 +42,8 @@ _SILENT = [
 ]
 _HINDI = [
     ("^मैं$", "main"),
+    # An anusvara after a longer word's last inherent vowel is Sanskrit's m, and no nasal vowel.
+    (f"ं$(?<={_VOWEL}.*aं)|(?<=^ओ)ं(?=$|कार)", "m"),
     ("ें$", "ein"),
     ("ँ|ं(?![पफबभम])", "n"),
     ("ज्ञ", "gy"),

@@ -8,8 +8,8 @@ import regex
 
 from tatparya.text.characters import Classes
 from tatparya.text.lists import word_list
-from tatparya.text.records import grouped
-from tatparya.text.tokens import LINE_BREAKS, Batch, Span
+from tatparya.text.spans import Span, grouped
+from tatparya.text.tokens import LINE_BREAKS, Batch
 
 _ENDS = "।॥|!?"
 _CLOSERS = frozenset("\"'”’)]}»")
@@ -21,17 +21,18 @@ _MARKS = Classes(f"[{LINE_BREAKS}{_ENDS}.]")
 
 def sentences(batch: Batch) -> list[list[Span]]:
     keys = list(map(batch.key_list.__getitem__, batch.ids.tolist()))
-    starts, ends = (places.tolist() for places in batch.tokens.offsets())
+    starts, ends = (places.tolist() for places in batch.tokens.shown_offsets)
+    given_starts, given_ends = (places.tolist() for places in batch.tokens.offsets())
     marks = np.flatnonzero(_MARKS(batch.joined.initials()).take(batch.ids))
     own_marks = (marks - batch.starts[batch.rows[marks]]).tolist()
     rows = pairwise(batch.starts.tolist()), pairwise(marks.searchsorted(batch.starts).tolist())
     found: list[tuple[str, int, int]] = []
     bounds = [0]
-    for text, (first, last), (low, high) in zip(batch.texts, *rows, strict=True):
+    for text, (first, last), (low, high) in zip(batch.shown, *rows, strict=True):
         splitter = _Splitter(text, keys[first:last], starts[first:last], ends[first:last])
         for opening, closing in splitter.ranges(own_marks[low:high]):
-            start, end = starts[first + opening], ends[first + closing - 1]
-            found.append((text[start:end], start, end))
+            head, tail = first + opening, first + closing - 1
+            found.append((text[starts[head] : ends[tail]], given_starts[head], given_ends[tail]))
         bounds.append(len(found))
     return grouped(Span, found, bounds)
 

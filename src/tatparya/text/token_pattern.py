@@ -1,14 +1,11 @@
 """What a token is."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 
-from tatparya.text.normalize import VISARGA_INSIDE, VISARGA_WORD
+from tatparya.text.normalize import APOSTROPHE, VISARGA_INSIDE, VISARGA_WORD
 
 LINE_BREAKS = "\n\r\u2028\u2029"
-# Python's `re` and Rust's regex both run these patterns. Classes are plain ranges, on which they
-# agree, and polars, which builds its automaton anew for each call, is 40 ms slower with properties.
 _SPACE = r"\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CONTROL = r"\x00-\x1f\x7f-\x9f"
 _DIGIT = "[0-9०-९೦-೯]"
@@ -30,30 +27,29 @@ ADDRESS = "|".join(
     [
         rf"(?:[hH][tT][tT][pP][sS]?://|[wW]{{3}}\.){_LINK_TAIL}",
         rf"{_ALPHANUMERIC}(?:[._%+-]{_ALPHANUMERIC}){{0,4}}@{_ALPHANUMERIC}(?:[.-]{_ALPHANUMERIC})+",
-        rf"{_HOST}(?:[a-z]{{2,3}}/{_LINK_TAIL}|{_BARE_DOMAIN}(?-u:\b))",
+        rf"{_HOST}(?:[a-z]{{2,3}}/{_LINK_TAIL}|{_BARE_DOMAIN}(?a:\b))",
     ]
 )
 # The first alternative that matches wins. One that can fail after reading on spans a bounded
 # number of tokens, which keeps the whole scan linear.
-TOKEN = "|".join(
+_TOKEN = "|".join(
     [
         ADDRESS,
         rf"[#@][{_LETTER}_](?:{_INNER}|_)*|[#*]\ufe0f?\u20e3",
         rf"{VISARGA_INSIDE}{_INNER}*|{VISARGA_WORD}:",
         rf"{_DIGIT}{{1,4}}-{_DIGIT}{{1,2}}-{_DIGIT}+|{_DIGIT}+(?:[.,:/]{_DIGIT}+)+{_INNER}*",
-        rf"[{_LETTER}]{_INNER}*(?:['’][A-Za-z]+)*",
+        rf"[{_LETTER}]{_INNER}*(?:(?:['’]|{APOSTROPHE})[A-Za-z]+)*",
         rf"[\U0001f1e6-\U0001f1ff]{{2}}|{_EMOJI}(?:\u200d{_EMOJI})*",
         r":-?[()]|;-?\)|\.{2,}|[!?]+|[।|]{2}",
         rf"\r\n|[{LINE_BREAKS}]|[^{_SPACE}{_CONTROL}{_INVISIBLE}]",
     ]
 )
-# What lies between tokens: always the first class, and the second unless a token runs on over it.
-BETWEEN = (rf"(?![{LINE_BREAKS}])[{_SPACE}]", rf"(?![{_SPACE}])[{_CONTROL}{_INVISIBLE}]")
+# Most tokens are a word or a mark that no other alternative could claim. Trying those first is
+# only quicker.
+_PLAIN = rf"""[{_LETTER}]++(?=[,.!?।]?(?![^ ]))|[,"()-]|[.।](?![^ ])"""
 
 
 @cache
-def finder() -> Callable[[str], list[str]]:
-    """The tokens of a text, by `re`, which starts far sooner than polars and runs slower."""
-    # Every alternative that precedes the one for words needs a character that is not a letter.
-    plain = rf"[{_LETTER}]++(?![^ ])"
-    return re.compile(f"({plain}|{TOKEN.replace('(?-u:', '(?a:')}) *").findall
+def token_pattern() -> re.Pattern[str]:
+    """Its `findall` gives the tokens. Taking the spaces after each along is quicker."""
+    return re.compile(f"({_PLAIN}|{_TOKEN}) *")

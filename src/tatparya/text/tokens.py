@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -12,10 +12,10 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.text import patterns
 from tatparya.text.characters import Classes, Joined
-from tatparya.text.cutting import Span, Tokens, cut
+from tatparya.text.cutting import Tokens, cut, numbered
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import fold_words
-from tatparya.text.records import grouped
+from tatparya.text.spans import Span
 from tatparya.text.token_pattern import LINE_BREAKS
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ __all__ = ["LINE_BREAKS", "Batch", "Span", "Tokens", "as_text", "batches", "chun
 T = TypeVar("T")
 
 _BATCH_CHARACTERS = 8_000_000
-_SHORT_TEXT = 1000
 _WORD_PARTS = Classes(r"\pL", r"\pN", r"[^\pL\pM\pN']")
 _LETTER, _NUMBER, _NO_PART = 1, 2, 4
 
@@ -36,12 +35,14 @@ class Batch:
 
     `keys` lists each distinct folded token, so that a model works on each only once. The tokens of
     text `i` are `ids[starts[i]:starts[i + 1]]`, as positions in `keys`. Line breaks are tokens too.
-    `key_list` and `joined` hold the keys in forms that need no call to polars.
+    `key_list` and `joined` hold the keys in forms that need no call to polars. `texts` are as
+    given, and offsets point into them. `shown` are the same without their markup.
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self.tokens = cut(texts)
+        self.tokens = Tokens(texts)
         self.texts = self.tokens.texts
+        self.shown = self.tokens.shown
         self.lengths = self.tokens.counts
         self.starts = self.tokens.starts
         self._shared: dict[Callable, Any] = {}
@@ -49,19 +50,19 @@ class Batch:
     def __len__(self) -> int:
         return len(self.texts)
 
-    @property
-    def column(self) -> pl.Series:
-        return self.tokens.column
-
     @lazy
+    def column(self) -> pl.Series:
+        return patterns.column(self.texts)
+
+    @property
     def spellings(self) -> tuple[list[str], np.ndarray]:
         """The distinct tokens as typed, and each token's position among them."""
-        return self.tokens.distinct()
+        return self.tokens.spellings, self.tokens.ids
 
     @lazy
     def _index(self) -> tuple[list[str], np.ndarray]:
         spellings, spelling_ids = self.spellings
-        keys, key_ids = self.tokens.number(fold_words(spellings))
+        keys, key_ids = numbered(fold_words(spellings))
         return keys, key_ids.take(spelling_ids)
 
     @lazy
@@ -153,14 +154,4 @@ def chunks(texts: Iterable[object], first: int, most: int) -> Iterator[list[str]
 
 
 def tokenize(batch: Batch) -> list[list[Span]]:
-    tokens, (starts, ends) = batch.tokens.listed(), batch.tokens.offsets()
-    bounds = batch.starts
-    if len(breaks := batch.tokens.line_breaks()):
-        kept = np.ones(len(tokens), bool)
-        kept[breaks] = False
-        tokens, starts, ends = list(compress(tokens, kept.tolist())), starts[kept], ends[kept]
-        bounds = bounds - breaks.searchsorted(bounds)
-    if _SHORT_TEXT < (last := ends.max(initial=0)) < len(tokens):
-        numbers = np.arange(last + 1).astype(object)  # Equal offsets are then one object.
-        starts, ends = numbers.take(starts), numbers.take(ends)
-    return grouped(Span, zip(tokens, starts.tolist(), ends.tolist(), strict=True), bounds.tolist())
+    return list(map(cut, batch.texts))

@@ -8,9 +8,9 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.text.characters import Joined, lengths_of
+from tatparya.text.cutting import numbered
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import fold_words
-from tatparya.text.numbering import numbered
 from tatparya.text.tokens import Batch
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Words:
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> "Words":
         try:
-            spellings, ids = numbered(list(chain.from_iterable(sentences)))
+            spellings, ids = numbered(chain.from_iterable(sentences))
             "".join(spellings).encode()
         except (TypeError, UnicodeError) as error:
             raise TatparyaError(f"every word must be a well-formed string: {error}") from None
@@ -98,7 +98,7 @@ def _folded(spellings: list[str]) -> list[str]:
 
 def of_batch(batch: Batch) -> tuple[Words, np.ndarray]:
     """A batch's tokens other than line breaks, a text to a sentence, and their positions in it."""
-    spellings, ids = batch.tokens.distinct()
+    spellings, ids = batch.spellings
     key_ids = np.zeros(len(spellings), np.int64)
     key_ids[ids] = batch.ids
     keys = list(map(batch.key_list.__getitem__, key_ids.tolist()))

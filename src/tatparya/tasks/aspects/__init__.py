@@ -16,7 +16,7 @@ from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment import correct
 from tatparya.tasks.sentiment.model import reading
-from tatparya.text.records import grouped
+from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _find(
     places = zip(*(field.tolist() for field in terms[:3]), strict=True)
     return _Found(
         terms.rows,
-        np.array([batch.texts[row][start:end] for row, start, end in places], object),
+        np.array([batch.tokens.excerpt(*place) for place in places], object),
         terms.starts,
         terms.ends,
         np.array([*POLARITIES, None], object)[np.where(readable, chances.argmax(axis=1), -1)],

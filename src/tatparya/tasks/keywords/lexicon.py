@@ -38,7 +38,7 @@ _LONGEST_WORD = 40
 _GERUND = "ುವುದ"
 # People write a word with and without a nukta, or an English plural in their own script.
 _VARYING = re.compile("़|(?<=...)(?:्स|್ಸ್)$")
-_NUMERAL = re.compile(r"\d[\d.,:/]*(?:st|nd|rd|th|s|am|pm|rs|[^\x00-\x7f]+)")
+_NUMERAL = re.compile(r"\d[\d.,:/]*(?:st|nd|rd|th|s|am|pm|rs|[^\x00-\x7f]+)|rs\d+")
 
 
 def _skipped(*forms: str) -> frozenset[str]:

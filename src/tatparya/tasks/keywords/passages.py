@@ -22,7 +22,7 @@ Reader = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
 
 def _seams(batch: Batch) -> np.ndarray:
     """How good a cut before each token is: 2 between sentences, 1 at a space, else 0."""
-    starts, ends = batch.tokens.offsets()
+    starts, ends = batch.tokens.shown_offsets
     spaced = starts > np.roll(ends, 1)
     shortened = batch.among(word_list("abbreviations")) | batch.matches(r"^\pL$")
     stop = batch.matches(r"^[.!?।॥]")[batch.ids] & ~np.roll(shortened[batch.ids], 1)
@@ -44,10 +44,10 @@ def _cut(
 
 def blocks(batch: Batch) -> list[slice]:
     """The tokens of each block. Only a block of one long word is over `BLOCK_BYTES` in UTF-8."""
-    texts = Strings(batch.texts)
+    texts = Strings(batch.shown)
     widths = np.searchsorted([0, 0x80, 0x800, 0x10000], texts.codes, "right")
     before = np.append(0, np.cumsum(widths))
-    begins, ends = (before[at + texts.starts[batch.rows]] for at in batch.tokens.offsets())
+    begins, ends = (before[at + texts.starts[batch.rows]] for at in batch.tokens.shown_offsets)
     seams = batch.shared(_seams)
     return [
         block

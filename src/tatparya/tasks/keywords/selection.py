@@ -42,7 +42,7 @@ class Selection:
     rows: np.ndarray
     scores: np.ndarray
     sizes: np.ndarray
-    starts: np.ndarray  # for each place, in characters
+    starts: np.ndarray  # for each place, in characters of the text as shown
     ends: np.ndarray
     last: np.ndarray  # for each place, a token
 
@@ -54,7 +54,7 @@ class Selection:
         """Each keyword's text and base."""
         if not len(self.rows):
             return [], []
-        batch, texts = self.batch, self.batch.texts
+        batch, texts = self.batch, self.batch.shown
         by_length = (self.ends - self.starts << 32) + np.arange(len(self.starts))
         at = np.minimum.reduceat(by_length, self.sizes.cumsum() - self.sizes) & 2**32 - 1
         places = zip(
@@ -65,7 +65,7 @@ class Selection:
         inflected = (batch.shared(Tokens).flags[last] & INFLECTED).nonzero()[0]
         if len(inflected):
             tokens, bare = last[inflected], lexicon().bare
-            cuts = batch.tokens.offsets()[0][tokens] - self.starts[at[inflected]]
+            cuts = batch.tokens.shown_offsets[0][tokens] - self.starts[at[inflected]]
             keys = batch.ids[tokens].tolist()
             for n, cut, key in zip(inflected.tolist(), cuts.tolist(), keys, strict=True):
                 bases[n] = typed[n][:cut] + bare(typed[n][cut:], batch.key_list[key])
@@ -73,7 +73,10 @@ class Selection:
 
     def results(self) -> list[list[Keyword]]:
         typed, bases = self._spellings()
-        spans = list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+        starts, ends = self.batch.tokens.to_source(
+            self.rows.repeat(self.sizes), self.starts, self.ends
+        )
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
         each = [spans[a:b] for a, b in pairwise([0, *self.sizes.cumsum().tolist()])]
         flat = list(map(Keyword, typed, self.scores.tolist(), each, bases))
         bounds = self.rows.searchsorted(np.arange(len(self.batch) + 1)).tolist()
@@ -97,7 +100,7 @@ def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarr
     places = runs.positions(found.bounds[chosen], sizes)
     tails = found.last[places]
     first, last = units.first[found.first[places]], units.last[tails]
-    begins, stops = batch.tokens.offsets()
+    begins, stops = batch.tokens.shown_offsets
     # "Atlanta's airport" gives "Atlanta", while "at McDonald's" keeps its ending.
     owns = (units.flags[tails] & POSSESSIVE > 0) & after(units.joins)[tails]
     return Selection(

@@ -1,4 +1,5 @@
-"""The words that phrases are made of. A compound with hyphens is one unit, and so are initials."""
+"""The words that phrases are made of. A compound with hyphens is one unit, and so are initials
+and terms such as C++."""
 
 from dataclasses import dataclass
 
@@ -7,12 +8,14 @@ import numpy as np
 from tatparya.models import word_classes
 from tatparya.models.word_classes import ADJECTIVE, NAME, NOUN
 from tatparya.tasks.keywords import lexicon as known
+from tatparya.tasks.keywords.terms import find_terms
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
 
 _LONGEST_COMPOUND = 7  # tokens
 _FEWEST_NOMINAL = 0.1
 _COMPOUND_NOMINAL = 0.95
+_TERM_CLASSES = np.arange(word_classes.VERB + 1) == NAME
 # Words such as "ham" and "jab" are English where English stop words are this much commoner.
 _PLAINLY_ENGLISH = 4.0
 
@@ -62,7 +65,7 @@ class Units:
 
 def _bound(batch: Batch, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """For each token: does it continue a unit, and is it the dot after an initial?"""
-    starts, ends = batch.tokens.offsets()
+    starts, ends = batch.tokens.shown_offsets
     flags, word = tokens.flags, tokens.word
     glued = tokens.follows & (starts == before(ends))
     part = word | (flags & known.NUMBER > 0)
@@ -78,16 +81,21 @@ def units(batch: Batch) -> Units:
     """The batch must have tokens."""
     tokens = batch.shared(Tokens)
     bound, dot = _bound(batch, tokens)
+    in_term = np.zeros(len(bound), bool)
+    for start, end in find_terms(batch, tokens.content & (tokens.flags & known.VAGUE == 0)):
+        in_term[start:end], bound[start + 1 : end], dot[start:end] = True, True, False
     first = (~bound).nonzero()[0]
     last = after(first) - 1
     last[-1] = len(bound) - 1
     chances = batch.shared(word_classes.chances)
     classes, flags, sizes = chances[last], tokens.flags[last], last - first + 1
-    compound = sizes > 1
+    compound, term = sizes > 1, in_term[last]
+    classes[term], flags[term] = _TERM_CLASSES, 0
     initials = compound & after(dot)[first]
     # One initial belongs to a name: in "plan B. Then" its dot ends a sentence.
     named = after(chances[:, NAME] * tokens.follows)[last] > 0.5
     content = np.where(initials, (sizes > 2) | named, np.logical_or.reduceat(tokens.content, first))
+    content |= term
     noun = (classes[:, NOUN] + classes[:, NAME]) * (flags & known.MODIFIES == 0)
     noun[initials] = sizes[initials] > 3
     nominal = classes[:, NOUN] + classes[:, NAME] + classes[:, ADJECTIVE]

@@ -10,16 +10,16 @@ from tatparya.text.tokens import Batch, chunks
 LEGACY = "unreadable: typed in a legacy font such as Kruti Dev or Nudi"
 
 _ACCENT = re.compile("[\u0300-\u036f]")
-_LINK = re.compile(r"(?:https?:|www\.)\S+|(?<!\S)[@#]\w+|&[a-z]{2,6};")
+_LINK = re.compile(r"(?:https?:|www\.)\S+|(?<!\S)[@#]\w+")
 # The characters that are scored at a time, and the most of one text.
 _PART, _SAMPLE = 200_000, 100_000
 
 
 def faults(batch: Batch) -> dict[int, str]:
     """The status of each row whose letters cannot be read."""
-    if not (rows := screen.suspects(batch.texts)):
+    if not (rows := screen.suspects(batch.shown)):
         return {}
-    parts = chunks((_sample(batch.texts[row]) for row in rows), _PART, _PART)
+    parts = chunks((_sample(batch.shown[row]) for row in rows), _PART, _PART)
     causes = (cause for part in parts for cause in _causes(part))
     return {row: cause for row, cause in zip(rows, causes, strict=True) if cause}
 

@@ -42,7 +42,7 @@ def row_vectors(batch: Batch, rows: np.ndarray, encode: Encode | None = None) ->
     known = batch.shared(_encoded)
     if fresh := [row for row in rows.tolist() if row not in known]:
         texts = for_encoder(
-            [batch.texts[row] for row in fresh], batch.shared(language.identify)[fresh]
+            [batch.shown[row] for row in fresh], batch.shared(language.identify)[fresh]
         )
         known.update(zip(fresh, (encode or encoder().encode)(texts), strict=True))
     return np.stack([known[row] for row in rows.tolist()])

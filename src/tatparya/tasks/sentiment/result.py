@@ -10,8 +10,8 @@ from tatparya.notebook import Shown
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sentiment.model import LABELS
 from tatparya.tasks.sentiment.scope import BY_SUFFIX, negator_offset
-from tatparya.text.characters import Classes
-from tatparya.text.cutting import cut
+from tatparya.text.characters import Classes, Joined
+from tatparya.text.cutting import Tokens
 from tatparya.text.lazy import lazy
 
 _MOST_EVIDENCE = 5
@@ -41,15 +41,19 @@ class Verdicts:
         return np.array([*LABELS, None])[self.chosen].tolist()
 
     @lazy
+    def _tokens(self) -> Tokens:
+        return Tokens(self.texts)  # Again, since tokens take more memory than all the rest.
+
+    @lazy
     def _strongest(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The span and weight of each strong word, strongest first, and where each text's begin."""
-        tokens = cut(self.texts)  # Again, since tokens take more memory than all the rest.
-        rows = np.arange(len(self.texts)).repeat(tokens.counts)
+        tokens, rows = self._tokens, self._tokens.rows
         # Where sarcasm turned the label, the praise is what speaks for it.
         signs = _SUPPORT[self.chosen] * np.where(self.corrected, -1, 1).astype(np.float32)[:, None]
         support = np.add(*(self.pulls * signs.take(rows, axis=0)).T)
         # Praise before a "but" foretells a complaint, but is not the reason for it.
-        support[(_MARKS(tokens.initials()) > 0) | self.conceded] = 0
+        is_mark = _MARKS(Joined(tokens.spellings).initials()) > 0
+        support[is_mark[tokens.ids] | self.conceded] = 0
         at = (support > 0).nonzero()[0]
         strongest = np.zeros(len(self.texts), support.dtype)
         np.maximum.at(strongest, rows[at], support[at])
@@ -63,14 +67,15 @@ class Verdicts:
     def evidence(self, row: int) -> list[Evidence]:
         spans, weights, bounds = self._strongest
         first, last = bounds[row : row + 2].tolist()
-        own, text = slice(first, min(last, first + 2 * _MOST_EVIDENCE)), self.texts[row]
+        own = slice(first, min(last, first + 2 * _MOST_EVIDENCE))
         found: list[Evidence] = []
         for (start, end), weight in zip(spans[own].tolist(), weights[own].tolist(), strict=True):
             for other in [e for e in found if e.start < end and start < e.end]:
                 found.remove(other)
                 start, end = min(start, other.start), max(end, other.end)
                 weight += other.weight
-            found.append(Evidence(text[start:end], start, end, round(weight, 3)))
+            text = self._tokens.excerpt(row, start, end)
+            found.append(Evidence(text, start, end, round(weight, 3)))
         return sorted(found, key=lambda evidence: -evidence.weight)[:_MOST_EVIDENCE]
 
 

@@ -15,8 +15,8 @@ from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.limits import check_length
 from tatparya.text.lists import FORMS
-from tatparya.text.records import grouped
 from tatparya.text.sentences import sentences as split_sentences
+from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 

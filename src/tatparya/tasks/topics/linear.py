@@ -33,7 +33,7 @@ class Linear:
         mix = self._mix(trust)
         scores = mix[:, [SPELLING]] * spelt + mix[:, [STATIC]] * (amounts @ of_keys)
         if self.meaning and len(batch):
-            scores += mix[:, [CONTEXTUAL]] * self.meaning.scores(batch.texts)
+            scores += mix[:, [CONTEXTUAL]] * self.meaning.scores(batch.shown)
         return scores + mix @ self.offsets + self.bias
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:

@@ -37,7 +37,7 @@ def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> 
     axes, offsets[STATIC], unseen[STATIC] = _ridge(vectors, targets, masks, _STATIC_RIDGE)
     lexicon, contextual = Lexicon.project(subjects.emphasis() @ axes), None
     if accurate:
-        vectors = meaning.contextual_vectors(batch.texts)[rows]
+        vectors = meaning.contextual_vectors(batch.shown)[rows]
         contextual, offsets[CONTEXTUAL], unseen[CONTEXTUAL] = _kernel_ridge(vectors, targets, masks)
 
     # One copy speaks for each text, or a much repeated one would set the confidence for all.

@@ -61,7 +61,7 @@ class Names:
         fit = amounts @ of_keys
         if self.head is None or not len(batch):
             return fit
-        contextual = meaning.contextual_vectors(batch.texts) @ self.head[:-1] + self.head[-1]
+        contextual = meaning.contextual_vectors(batch.shown) @ self.head[:-1] + self.head[-1]
         return _STATIC_SHARE * fit + (amounts @ batch.is_word > 0)[:, None] * contextual
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

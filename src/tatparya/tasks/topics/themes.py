@@ -49,7 +49,7 @@ def subjects(batch: Batch) -> pl.DataFrame:
     vectors = np.zeros((len(batch), static.vectors().width), np.int8)
     if batch.is_word.any():
         vectors = quantise(subject_vectors(batch))[0]
-    checksums = pl.Series([crc32(text.encode()) for text in batch.texts], dtype=pl.UInt32)
+    checksums = pl.Series([crc32(text.encode()) for text in batch.shown], dtype=pl.UInt32)
     checksums = checksums.scatter(np.flatnonzero((forms == _UNREAD) | ~vectors.any(axis=1)), None)
     return pl.DataFrame(dict(zip(COLUMNS, (forms, vectors, checksums), strict=True)))
 

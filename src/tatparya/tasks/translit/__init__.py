@@ -21,8 +21,8 @@ from tatparya.tasks.word_language import (
 )
 from tatparya.text import iso, scripts
 from tatparya.text.characters import Classes, bounds_of, lengths_of
+from tatparya.text.cutting import numbered
 from tatparya.text.normalize import normalize_all
-from tatparya.text.numbering import numbered
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 
@@ -57,7 +57,7 @@ def run(
 ) -> list[str]:
     check(to, source)
     words, places = batch.shared(of_batch)
-    starts, ends = (offsets.take(places) for offsets in batch.tokens.offsets())
+    starts, ends = (offsets.take(places) for offsets in batch.tokens.shown_offsets)
     is_iso = np.full(len(batch), source == "iso")
     if to not in _SOURCES and source != "roman":
         is_iso |= iso_sentences(words)
@@ -76,7 +76,7 @@ def run(
             converted[wanted] = to_native(converted[wanted], in_iso[wanted], to)
             changed |= wanted
     at = changed.nonzero()[0]
-    return _rewrite(batch.texts, words.sentence_ids[at], starts[at], ends[at], converted[at])
+    return _rewrite(batch.shown, words.sentence_ids[at], starts[at], ends[at], converted[at])
 
 
 def _romanised(words: Words, certain: np.ndarray) -> np.ndarray:
