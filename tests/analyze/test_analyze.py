@@ -87,9 +87,7 @@ def test_inputs_with_little_or_nothing_to_read(cli, tmp_path, content, tasks):
 
 
 def test_the_report_keeps_text_as_text_and_masks_private_details(cli, tmp_path):
-    text = (
-        "Terrible <script>alert(1)</script> service @ravi_k, call 90000 00000 or ravi@example.com"
-    )
+    text = "Terrible &lt;script>alert(1) service @ravi_k, call 90000 00000 or ravi@example.com"
     pl.DataFrame({"text": [text]}).write_csv(source := tmp_path / "in.csv")
     cli("analyze", source, "--report", tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")

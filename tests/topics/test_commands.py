@@ -81,7 +81,7 @@ def test_train_then_evaluate(cli, examples):
     assert Sorter.load("model").label_column == "kind"
 
     texts = [
-        "<script>cricket match</script>",
+        "<script>cricket match",
         "THE SOUP was cold, and had no taste.",
         "दवा",
         "दवा लो",
