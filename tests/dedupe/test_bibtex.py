@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tatparya.files import bibtex, latex
+from tatparya.files import bibtex
 from tatparya.pipeline.dedupe.loss import OWN_EXTRAS
 
 HEAD = """% Saved by hand, @article{not, title = {an entry}}
@@ -52,7 +54,8 @@ def test_the_copy_keeps_the_fullest_entry_and_every_other_byte(
         return text.replace("\n", line_end).encode(encoding)
 
     (source := tmp_path / "a.bib").write_bytes(saved(HEAD + BARE + FULL + OTHER))
-    found = dedupe(source, "--keep", tmp_path / "b.bib")
+    named = ["--encoding", encoding] if encoding == "cp1252" else []
+    found = dedupe(source, "--keep", tmp_path / "b.bib", *named)
     assert found["by_name"]["again"]["copy_of"] == "muller20"
     assert (tmp_path / "b.bib").read_bytes() == saved(HEAD + FULL + OTHER)
 
@@ -72,6 +75,39 @@ def test_an_entry_that_is_needed_or_distinct_stays(dedupe, tmp_path, added, note
     assert (found["dropped"], found["by_name"]["again"]["note"]) == ([], note)
 
 
+@pytest.mark.parametrize("name", ["field-with-space.bib", "key-with-space.bib"])
+def test_names_may_have_spaces(dedupe, name):
+    source = Path(__file__).parents[1] / "cases/files" / name
+    found, problems = citations(source.read_text("utf-8"))
+    assert (len(found), problems) == (2, {})
+    assert found[0].startswith("Screening for anaemia in rural schools. K. Rao, S. Mehta.")
+    assert len(dedupe(source)["dropped"]) == 1
+
+
+def test_repeated_keys_and_fields_and_comments_damage_nothing():
+    text = """@misc{a, title = {One}, note = {x}, note = {y}}
+    @misc{a, % the same key
+      title = {Two, % of 50\\% & more}, % a note, with a comma
+      % year = 1999,
+      year = 2020}
+    @misc{b, title = {Three} year = 2021}"""
+    found, problems = citations(text)
+    assert (found, list(problems)) == (["One", "Two, % of 50% & more. 2020", ""], [2])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"{\c{C}}a{\u{g}}r{\i} \textit{et al.}", "Çağrı et al."),
+        (r"TNF-$\alpha$ in 5% of R&D", "TNF-α in 5% of R&D"),
+        (r"The \LaTeX{} of \mine{words}", "The LaTeX of words"),
+        (r"10.1000/a\_b", "10.1000/a_b"),
+    ],
+)
+def test_latex_is_read_as_it_prints(written, meant):
+    assert bibtex.plain(written) == meant
+
+
 def test_strings_cannot_grow_without_bound():
     doubling = "".join(f"@string{{s{n + 1} = s{n} # s{n}}}" for n in range(60))
     assert len(citations(doubling + "@misc{a, title = s60}")[0][0]) < 2000
@@ -88,4 +124,4 @@ def test_any_text_gives_entries_that_do_not_overlap(parts):
     assert edges == sorted(edges)
     assert all(text[entry.start] == "@" and entry.end <= len(text) for entry in found)
     assert not found or len(citations(text)[0]) == len(found)
-    assert "{" not in latex.plain(text)
+    assert "{" not in bibtex.plain(text)

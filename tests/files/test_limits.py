@@ -8,8 +8,9 @@ import openpyxl
 import pytest
 
 from tatparya import TatparyaError
-from tatparya.files import csv_records, decode, pieces, workbook_limits
+from tatparya.files import delimited, pieces, source
 from tatparya.files.read import read
+from tatparya.files.workbook import MOST_UNPACKED
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -39,7 +40,7 @@ def row(number, column, content="><v>1</v></c"):
 
 def test_a_workbook_is_judged_by_its_stated_size_which_must_be_true(workbook):
     with pytest.raises(TatparyaError, match="unpacks to over"):
-        read(workbook(row(1, "A"), stated_size=workbook_limits.MOST_UNPACKED))
+        read(workbook(row(1, "A"), stated_size=MOST_UNPACKED))
     with pytest.raises(TatparyaError, match="cannot be read as a workbook"):
         read(workbook(row(1, "A") + " " * 10_000, stated_size=100))
 
@@ -74,9 +75,9 @@ def test_a_table_of_mostly_padding_is_refused(tmp_path, monkeypatch, name, conte
 
 
 def test_a_quote_is_not_held_open_past_the_limit(monkeypatch):
-    monkeypatch.setattr(csv_records, "LONGEST_QUOTED", 100)
+    monkeypatch.setattr(delimited, "LONGEST_QUOTED", 100)
     given = iter([b'1,"open\n', *[b"2,plain\n"] * 1000])
-    records = next(records for _, records in csv_records.split("a", given, ",") if records)
+    records = next(records for _, records in delimited.split("a", given, ",") if records)
     assert records[:2] == [["1", '"open'], ["2", "plain"]]
     assert len(list(given)) > 900
 
@@ -84,5 +85,5 @@ def test_a_quote_is_not_held_open_past_the_limit(monkeypatch):
 def test_bytes_that_are_not_text_are_refused_at_their_start():
     zeros = io.BytesIO(bytes(10_000_000))
     with pytest.raises(TatparyaError, match="is not text"):
-        decode.blocks(zeros, "a")
+        source.blocks(zeros, "a")
     assert zeros.tell() < 100_000

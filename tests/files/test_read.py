@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from tatparya import TatparyaError
 from tatparya.files.aspects import read_examples
-from tatparya.files.decode import decode
 from tatparya.files.read import read
+from tatparya.files.source import decode
 from tatparya.files.write import write_json_lines
 
 TEXTS = ["ಚಿತ್ರ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ", "फ़िल्म अच्छी नहीं थी", "movie super alla guru"]
@@ -72,6 +72,8 @@ FORMS = {
     "tabs.xls": lines(separator="\t"),
     "bom.csv": lines().encode("utf-8-sig"),
     "unicode.txt": lines(separator="\t", end="\r\n").encode("utf-16"),
+    "no-mark.csv": lines().encode("utf-16-le"),
+    "declared-and-saved.csv": ("sep=;;\r\n" + lines(separator=";")).encode("utf-8-sig"),
     "mac.csv": lines(end="\r"),
     "blank-lines.csv": lines(end="\r\r\n"),
     "trailing.csv": lines(end=",\n"),
@@ -149,7 +151,7 @@ def test_damage_marks_only_its_row(load):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"), [("₹5", "utf-8"), ("it’s £5", "cp1252"), ("ಅ", "utf-16"), ("", "utf-8")]
+    ("text", "encoding"), [("₹5", "utf-8"), ("it’s £5", "utf-32"), ("ಅ", "utf-16"), ("", "utf-8")]
 )
 def test_short_texts_decode(text, encoding):
     assert decode(text.encode(encoding), "input") == text
@@ -195,7 +197,7 @@ def test_options_forgive_case_and_spaces(load):
         ("a.csv", lines(), {"column": "body"}, "no column 'body'.*'id', 'text'"),
         ("a.csv", lines(), {"encoding": "klingon"}, "no encoding"),
         ("a.csv", lines(), {"sheet": "a"}, "not a workbook"),
-        ("a.csv", lines().encode("utf-16-le"), {}, "--encoding"),
+        ("a.csv", "очень хорошо".encode("cp1251"), {}, "--encoding"),
         ("a.csv", "\n\n", {}, "is empty"),
         ("a.json", '[{"text": "a"},\n{"text": "b"}\n', {}, "not valid JSON"),
         ("a.pdf", "%PDF", {}, "cannot read .pdf"),

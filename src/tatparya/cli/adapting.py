@@ -6,8 +6,7 @@ from typing import NamedTuple
 from tatparya.errors import TatparyaError, counted
 from tatparya.files import ledger
 from tatparya.files.corrected import Corrected
-from tatparya.files.labels import labels_of, places_of
-from tatparya.files.table import Table
+from tatparya.files.table import Table, labels_of, places_of
 from tatparya.models.folder import MANIFEST, read_kind
 from tatparya.pipeline.corrections import adapt
 from tatparya.pipeline.examples import some

@@ -1,5 +1,6 @@
 """Reading the texts of a one-task command, and printing its results."""
 
+import io
 import json
 import os
 import re
@@ -10,6 +11,8 @@ from typing import Any
 
 from tatparya.cli.options import LINES, Piped
 from tatparya.errors import TatparyaError
+from tatparya.files import source
+from tatparya.files.targets import STANDARD_INPUT
 from tatparya.parallel import ordered
 from tatparya.pipeline.plain import plain
 from tatparya.pipeline.tasks import TASKS, Task
@@ -53,6 +56,29 @@ def _texts(words: tuple[str, ...], piped: Piped) -> Iterable[str]:
         return [" ".join(words).encode(errors="surrogateescape").decode(errors="replace")]
     if sys.stdin.isatty():
         raise TatparyaError("give a text in quotes, or pipe lines to standard input")
-    from tatparya.files.piped import piped_texts
+    return chain.from_iterable(_piped_texts(piped))
 
-    return chain.from_iterable(piped_texts(piped.column, piped.sheet, piped.encoding))
+
+def _piped_texts(piped: Piped) -> Iterator[list[str]]:
+    """Lines, as they arrive. A table is read as one if it is not text, or if a part is named."""
+    stream, name = sys.stdin.buffer, source.name_of(STANDARD_INPUT)
+    start = stream.peek(8) if isinstance(stream, io.BufferedReader) else b""
+    is_packed = start.startswith((source.ZIP_START, source.OLE_START, source.PARQUET_START))
+    if piped.column is None and piped.sheet is None and not is_packed:
+        end, warned = "", False
+        for block in source.blocks(stream, name, piped.encoding):
+            text = block.decode(errors="replace")
+            if not warned and (warned := "\ufffd" in text):
+                print(f"{name} has damaged characters: {source.NAME_ENCODING}", file=sys.stderr)
+            # Where lines end with LF, a lone CR is no line end: results stay in step with lines.
+            end = end or ("\n" if "\n" in text else "\r")
+            yield text.replace("\r\n", "\n").removesuffix(end).split(end)
+        return
+    from tatparya.files.read import read_parts
+
+    for part in read_parts(STANDARD_INPUT, **vars(piped)):
+        for note in () if part.first_row else part.notes:
+            print(note, file=sys.stderr)
+        for at, problem in part.problems.items():
+            print(f"row {part.row_numbers[at]} is {problem}", file=sys.stderr)
+        yield part.texts

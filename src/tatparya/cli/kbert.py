@@ -44,8 +44,8 @@ def train_kbert(
 
 
 def _labelled(path: Path, label: str | None, **options: Any) -> list[tuple[str, str]]:
-    from tatparya.files.labels import labels_of
     from tatparya.files.read import read
+    from tatparya.files.table import labels_of
 
     table = read(path, **options)
     rows = enumerate(zip(table.texts, labels_of(table, label, "sentiment")[1], strict=True))

@@ -26,8 +26,8 @@ def read_labelled(
     model: Sorter | Adapted | None = None,
 ) -> tuple[str, Examples]:
     from tatparya.files.corrected import read_corrected
-    from tatparya.files.labels import labels_of, places_of
     from tatparya.files.read import read
+    from tatparya.files.table import labels_of, places_of
     from tatparya.pipeline.examples import gather, some
 
     table = read(source, column=column, sheet=sheet, encoding=encoding)

@@ -18,7 +18,7 @@ Accurate = Annotated[
 ]
 Column = Annotated[str | None, Parameter(help="The column of texts, if that is not plain.")]
 Sheet = Annotated[str | None, Parameter(help="The sheet of a workbook.")]
-Encoding = Annotated[str | None, Parameter(help="The text encoding, if it is not detected.")]
+Encoding = Annotated[str | None, Parameter(help="The text encoding, if it is not Unicode.")]
 Label = Annotated[str | None, Parameter(help="The column of labels.")]
 ModelOutput = Annotated[Path, Parameter(name=["--output", "-o"], help="The model's folder.")]
 

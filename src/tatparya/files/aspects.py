@@ -9,7 +9,7 @@ from unicodedata import normalize
 from xml.etree import ElementTree
 
 from tatparya.errors import TatparyaError
-from tatparya.files.names import listed, same_name
+from tatparya.files.columns import listed, same_name
 from tatparya.files.read import read
 from tatparya.files.source import whole_text
 from tatparya.files.table import Table

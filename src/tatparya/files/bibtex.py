@@ -1,11 +1,17 @@
 """The entries of a BibTeX file, and where each stands in it."""
 
+import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import regex
+from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
+from pylatexenc import latex2text
+
 from tatparya.errors import TatparyaError
-from tatparya.files.latex import plain
 from tatparya.files.table import Table
 
 SUFFIXES = (".bib", ".bibtex")
@@ -14,16 +20,29 @@ _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "pub
 _MOST_FIELDS = 200
 _LONGEST_STRING = 500  # Strings that are defined by each other can double at every step.
 
-_NEXT = re.compile(r"%[^\r\n]*|@[ \t]*([A-Za-z]{1,40})\s{0,40}([{(])")
-_LINE_START = re.compile(r"[\r\n][ \t]{0,40}(?=@[A-Za-z]{1,40}\s{0,40}[{(])")
-_DELIMITER = re.compile(r'\\.|[{}")]', re.DOTALL)
-_SKIPPED = r"(?:[\s,]|%[^\r\n]*+)*+"
-_KEY = re.compile(r"\s*+([^\s,=]*+)\s*+(?:,|$)")
-_FIELD = re.compile(rf'{_SKIPPED}([^\s=,{{}}"#%]++)\s*+=')
-_REST = re.compile(rf"{_SKIPPED}$")
-_PART = re.compile(r'\s*+([{"]|[^\s,#{}"%]++)')
+# bibtexparser knows no % comments, and leaves values that are joined with # as they stand.
+_COMMENT = re.compile(r"(?:(?<![^\r\n])|(?<=[}\"],))[ \t]*%[^\r\n]*")
+_VALUE = regex.compile(
+    r"""(?:(?:\A|\s*+\#\s*+)(?P<part>
+        (?P<braced>\{(?:[^{}\\]++|\\.|(?&braced))*+\})
+        | "(?:[^"{\\]++|\\.|(?&braced))*+" | [^\s#{}"]++
+    ))*+""",
+    regex.VERBOSE | regex.DOTALL,
+)
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))++")
-_JOIN = re.compile(r"\s*+#")
+# Exports do not escape these, and LaTeX would take them for a comment or a table's column.
+_BARE_SIGN = re.compile(r"(?<!\\)[%&]")
+
+_MACROS = latex2text.get_default_latex_context_db()
+_MACROS.add_context_category(
+    "names",
+    [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")],
+    prepend=True,
+)
+_MACROS.set_unknown_macro_spec(latex2text.MacroTextSpec("", discard=False))
+_LATEX = latex2text.LatexNodes2Text(_MACROS)
+for _library in ("bibtexparser", "pylatexenc"):  # A damaged entry gets a status instead.
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
 class Entry(NamedTuple):
@@ -37,27 +56,49 @@ class Entry(NamedTuple):
 
 def entries(text: str) -> Iterator[Entry]:
     """All but strings, preambles and comments. A damaged entry swallows no other."""
-    macros: dict[str, str] = {}
-    at = wasted = 0
-    while found := _NEXT.search(text, at):
-        at = found.end()
-        if not found[1]:
-            continue
-        kind = found[1].lower()
-        end = _closing(text, at, "}" if found[2] == "{" else ")")
-        body = text[at:end] if end else text[at : at + 200]
-        key = _KEY.match(body)
-        if end is None:
-            if (wasted := wasted + len(text) - at) > 20 * len(text):
-                raise TatparyaError("many entries have a brace that never closes")
-            following = _LINE_START.search(text, at)
-            at, fields = following.start() if following else len(text), None
-        else:
-            at, fields = end + 1, _fields(body, key.end() if key else 0, macros)
-        if kind == "string":
-            macros |= {k: v for k, v in (fields or {}).items() if len(v) <= _LONGEST_STRING}
-        elif kind not in ("comment", "preamble"):
-            yield Entry(key[1] if key else "", fields, found.start(), at)
+    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    strings: dict[str, str] = {}
+    end = 0
+    for found in parse_string(text, parse_stack=[]).blocks:
+        # A damaged block may end with the start of the next.
+        raw = re.sub(r"(?!\A)@\w*[ \t]*\Z", "", found.raw or "")
+        start = text.index(raw, end)
+        end = start + len(raw)
+        block = getattr(found, "ignore_error_block", None) or found  # A key or field is repeated.
+        if isinstance(block, model.String):
+            strings[block.key.lower()] = (_value(block.value, strings) or "")[:_LONGEST_STRING]
+        elif isinstance(block, model.Entry):
+            yield Entry(block.key, _fields(block, strings), start, end)
+        elif isinstance(block, model.ParsingFailedBlock):
+            key = re.match(r"[^{(]*[{(]\s*([^,=\r\n]*),", raw)
+            yield Entry(key[1] if key else "", None, start, end)
+
+
+def _fields(entry: model.Entry, strings: dict[str, str]) -> dict[str, str] | None:
+    fields: dict[str, str] = {}
+    for field in entry.fields:
+        if (value := _value(field.value, strings)) is None:
+            return None
+        fields.setdefault(field.key.rpartition("\n")[2].strip().lower(), value)  # below a comment
+    return fields
+
+
+def _value(written: str, strings: dict[str, str]) -> str | None:
+    if not (value := _VALUE.fullmatch(written)):
+        return None
+    parts = value.captures("part")
+    return "".join(p[1:-1] if p[0] in '{"' else strings.get(p.lower(), p) for p in parts)
+
+
+def plain(value: str) -> str:
+    """A field without its LaTeX."""
+    if "\\" in value:
+        try:
+            value = _LATEX.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))
+        except Exception:  # pylatexenc has no error of its own for a macro that lacks arguments
+            value = value.replace("\\", " ")
+    value = re.sub("[{}$]", "", value).replace("~", " ")
+    return unicodedata.normalize("NFC", " ".join(value.split()))
 
 
 def after(text: str, entry: Entry) -> int:
@@ -93,36 +134,3 @@ def _citation(fields: dict[str, str]) -> str:
         fields.get("year") or fields.get("date", "")[:4],
     ]
     return ". ".join(filter(None, parts))
-
-
-def _closing(text: str, start: int, closer: str) -> int | None:
-    """The position of the first `closer` that is outside braces and quotes."""
-    depth, quoted = 0, False
-    for found in _DELIMITER.finditer(text, start):
-        mark = found[0]
-        if mark == closer and not depth and not (quoted and closer == ")"):
-            return found.start()
-        depth += (mark == "{") - (mark == "}")
-        quoted ^= mark == '"' and not depth
-    return None
-
-
-def _fields(body: str, at: int, macros: dict[str, str]) -> dict[str, str] | None:
-    fields: dict[str, str] = {}
-    while field := _FIELD.match(body, at):
-        parts = []
-        joined: re.Match[str] | None = field
-        while joined:
-            if not (part := _PART.match(body, joined.end())):
-                return None
-            at = part.end()
-            if part[1] not in '{"':
-                parts.append(macros.get(part[1].lower(), part[1]))
-            elif (end := _closing(body, at, "}" if part[1] == "{" else '"')) is None:
-                return None
-            else:
-                parts.append(body[at:end])
-                at = end + 1
-            joined = _JOIN.match(body, at)
-        fields.setdefault(field[1].lower(), "".join(parts))
-    return fields if _REST.match(body, at) else None

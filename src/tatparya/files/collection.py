@@ -16,13 +16,17 @@ import numpy as np
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
-from tatparya.files import bibtex, latex, write
+from tatparya.files import bibtex, write
 from tatparya.files.cells import as_strings, repaired
-from tatparya.files.decode import decode
-from tatparya.files.documents import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, extras_of
-from tatparya.files.folder import files_of, read_folder
+from tatparya.files.documents import (
+    DOCUMENT_SUFFIXES,
+    TEXT_SUFFIXES,
+    extras_of,
+    files_of,
+    read_folder,
+)
 from tatparya.files.read import read
-from tatparya.files.source import name_of, on_disk
+from tatparya.files.source import decode, name_of, on_disk
 from tatparya.files.table import Table
 from tatparya.files.targets import STANDARD_INPUT, check_target
 from tatparya.pipeline.dedupe.items import Details, Item
@@ -191,9 +195,9 @@ class Entries(Rows):
     def item(self, row: int, detailed: bool = True) -> Item:
         fields = self._fields(row)
         details = {name: re.search(r"\d+", fields.get(name, "")) for name in _NUMBERED}
-        details["doi"] = re.search(r"10\.\S+", latex.plain(fields.get("doi", "")).lower())
+        details["doi"] = re.search(r"10\.\S+", bibtex.plain(fields.get("doi", "")).lower())
         found = {name: value[0] for name, value in details.items() if value}
-        notes = (f"{name}: {latex.plain(fields[name])}" for name in _NOTES if fields.get(name))
+        notes = (f"{name}: {bibtex.plain(fields[name])}" for name in _NOTES if fields.get(name))
         return super().item(row)._replace(details=found | dict.fromkeys(map(repaired, notes), ""))
 
     def merit(self, row: int, is_suggested: bool) -> Any:

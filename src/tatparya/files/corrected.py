@@ -7,9 +7,8 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.files import ledger
-from tatparya.files.labels import places_of
 from tatparya.files.read import read
-from tatparya.files.table import Table
+from tatparya.files.table import Table, places_of
 from tatparya.files.workbook import own_sheets
 from tatparya.tasks.status import OK
 from tatparya.tasks.topics.labels import label_key

@@ -1,20 +1,28 @@
-"""CSV, TSV and plain lines."""
+"""CSV, TSV and plain lines.
 
+A separator is one character, or one and a space if spaces after it are to be passed over.
+"""
+
+import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain
 
 import polars as pl
 
-from tatparya.files.csv_records import LONGEST_QUOTED, ONE_COLUMN, Records, split
-from tatparya.files.decode import text_of
-from tatparya.files.grid import SAMPLE, Heading, filled, find_header, names_text, piece_of
-from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size
+from tatparya.errors import TatparyaError
+from tatparya.files.header import Header, Row, find_header, first_rows, names_text
+from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size, regular_start
+from tatparya.files.source import bytes_of, lines_of, text_of
 
 Blocks = Callable[[], Iterator[bytes]]
+Records = list[list[str]]
 
+LONGEST_QUOTED = 32_000_000
+_ONE_COLUMN = "\ud800"  # a separator that decoding never gives
 _SEPARATORS = {".csv": ",;\t|", ".tsv": "\t,;|"}
-_DECLARED = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARED = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n?|\n|")
 _TOO_MANY = "unreadable: more cells than the header has (a separator outside quotes?)"
 
@@ -29,44 +37,51 @@ def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str 
         first = next(given, b"")[declared.end() if declared else 0 :]
         return _without_last_blank_lines(chain([first], given))
 
-    def sample(separator: str) -> list[tuple[int, list[str]]]:
+    def sample(separator: str) -> dict[int, Row]:
         chunks = split(name, _finer(blocks()), separator)
-        rows = enumerate(chain.from_iterable(records for _, records in chunks), 1)
-        return list(islice(((number, row) for number, row in rows if filled(row)), SAMPLE))
+        return first_rows(chain.from_iterable(records for _, records in chunks))
 
-    if declared:
-        separator = declared[1].decode()
-    else:
-        separator = _separator(lambda s: [row for _, row in sample(s)], suffix, column)
-    if separator == ONE_COLUMN and suffix not in _SEPARATORS:
+    separator = declared[1].decode() if declared else _separator(sample, suffix, column)
+    if separator == _ONE_COLUMN and suffix not in _SEPARATORS:
         first_line = text_of(b"".join(opening.splitlines()[:1]))
         if not names_text([first_line], column):
-            return Rows(name, size, lambda: _lines(blocks()), lambda f: dict.fromkeys(f, "text"))
-    heading = Heading.find(name, *_with_gaps(sample(separator)), column)
-    if _has_spaces_before_quotes(heading, [row for _, row in sample(separator)]):
+            return Rows(name, size, lambda: _lines(blocks()))
+    rows = sample(separator)
+    header = Header.find(name, rows, column)
+    # As in `id, text` above `1, "good, but late"`.
+    spaced = header.cells and all(str(title).startswith(" ") for title in header.cells[1:])
+    if spaced and any(cell.startswith(' "') for row in rows.values() for cell in row[1:]):
         separator += " "
-        heading = Heading.find(name, *_with_gaps(sample(separator)), column)
-    return heading.rows(name, size, lambda: _pieces(name, blocks(), separator, heading))
+        header = Header.find(name, sample(separator), column)
+    return header.rows(name, size, lambda: _pieces(name, blocks(), separator, header))
 
 
-def _has_spaces_before_quotes(heading: Heading, rows: Records) -> bool:
-    """As in `id, text` above `1, "good, but late"`."""
-    names = (heading.cells or [])[1:]
-    spaced = bool(names) and all(name.startswith(" ") for name in names)
-    return spaced and any(cell.startswith(' "') for row in rows for cell in row[1:])
-
-
-def _with_gaps(sample: list[tuple[int, list[str]]]) -> tuple[Records, list[int]]:
-    """A blank row stands for any that were passed over, since it sets a header apart."""
-    rows: Records = []
-    numbers: list[int] = []
-    for number, row in sample:
-        if numbers and number > numbers[-1] + 1:
-            rows.append([])
-            numbers.append(number - 1)
-        rows.append(row)
-        numbers.append(number)
-    return rows, numbers
+def _separator(sample: Callable[[str], dict[int, Row]], suffix: str, column: str | None) -> str:
+    """Of those that give a table, the one that gives most rows of its first row's width."""
+    best, chosen = (0.0, 0, 0), _ONE_COLUMN
+    for separator in _SEPARATORS.get(suffix, _SEPARATORS[".tsv"]):
+        numbered = sample(separator)
+        if not numbered:
+            continue
+        first, has_header = find_header(numbered, column)
+        rows = list(numbered.values())
+        head = rows[first]
+        regular = sum(len(row) == len(head) for row in rows[first:]) / len(rows[first:])
+        # Below a lone name, separators that spaces follow are those of prose.
+        is_prose = len(rows[0]) == 1 and all(cell.startswith(" ") for cell in head[1:])
+        if names_text(head, column) and (first == 0 or regular > (0.9 if is_prose else 0.5)):
+            fits = True
+        elif separator == "\t":
+            fits = regular > 0.9 or (suffix == ".tsv" and (has_header or regular > 0.5))
+        elif suffix in _SEPARATORS or column is not None:
+            terse = has_header and not any(cell.startswith(" ") for cell in head)
+            fits = not is_prose and (regular > 0.9 or (terse and (first == 0 or regular > 0.8)))
+        else:
+            fits = has_header and first == 0 and regular > 0.9 and " " not in "".join(head)
+        shape = regular * (len(rows) - first), len(head), -first
+        if fits and len(head) > 1 and shape > best:
+            best, chosen = shape, separator
+    return chosen
 
 
 def _without_last_blank_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -97,20 +112,13 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[Piece]:
     for block in blocks:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
         numbers = range(done + 1, (done := done + block.count(b"\n") + 1) + 1)
-        try:
-            text = pl.Series([block], dtype=pl.Binary).cast(pl.String)
-        except pl.exceptions.PolarsError:  # damaged bytes
-            yield Piece.of(numbers, [(0, text_of(block).split("\n"))])
-        else:
-            yield Piece(numbers, {0: text.str.split("\n").explode()})
+        yield Piece.of(numbers, [("text", text_of(block).split("\n"))])
 
 
-def _pieces(
-    name: str, blocks: Iterable[bytes], separator: str, heading: Heading
-) -> Iterator[Piece]:
-    done, width = 0, len(heading.cells or ())
+def _pieces(name: str, blocks: Iterable[bytes], separator: str, header: Header) -> Iterator[Piece]:
+    done, width = 0, len(header.cells or ())
     for regular, records in split(name, blocks, separator, quickly=True):
-        skipped = max(heading.first_number - 1 - done, 0)
+        skipped = max(header.first_number - 1 - done, 0)
         if regular.height > skipped:
             numbers = range(done + skipped + 1, done + regular.height + 1)
             piece = Piece(numbers, dict(enumerate(regular.slice(skipped).get_columns())))
@@ -119,14 +127,14 @@ def _pieces(
         kept = [
             number
             for number, row in enumerate(records, done + 1)
-            if number >= heading.first_number
-            and (len(row) > 1 or separator == ONE_COLUMN or "".join(row).strip())
+            if number >= header.first_number
+            and (len(row) > 1 or separator == _ONE_COLUMN or "".join(row).strip())
         ]
         widest = max(map(len, records), default=0)
         check_size(name, 0, widest)
         for start in range(0, len(kept), step := PIECE_CELLS // (widest + 1) + 1):
             part = kept[start : start + step]
-            yield _marked(piece_of([records[number - done - 1] for number in part], part), width)
+            yield _marked(Piece.of_rows(part, [records[n - done - 1] for n in part]), width)
         done += len(records)
 
 
@@ -137,30 +145,68 @@ def _marked(piece: Piece, width: int) -> Piece:
     return piece
 
 
-def _separator(sample: Callable[[str], Records], suffix: str, column: str | None) -> str:
-    """The separator that gives a header, and most rows of the header's width."""
-    best, chosen = (False, 0.0), ONE_COLUMN
-    for separator in _SEPARATORS.get(suffix, _SEPARATORS[".tsv"]):
-        rows = sample(separator)
-        if not rows:
+def split(
+    name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
+) -> Iterator[tuple[pl.DataFrame, Records]]:
+    """For each block, its first regular records if they are wanted `quickly`, and the rest."""
+    csv.field_size_limit(2**31 - 1)
+    rest, width = b"", 0
+    for block in chain(blocks, [b""]):
+        still_open = rest and block and b'"' not in block
+        rest += block
+        if still_open and len(rest) <= LONGEST_QUOTED:
             continue
-        first, has_header = find_header(rows, column)
-        head, body = rows[first], rows[first:]
-        regular = sum(len(row) == len(head) for row in body) / len(body)
-        named = names_text(head, column)
-        if len(head) == 1:
-            continue
-        if named:
-            fits = True
-        elif separator == "\t":
-            fits = regular > 0.9 or (suffix == ".tsv" and (has_header or regular > 0.5))
-        elif suffix in _SEPARATORS or column is not None:
-            terse = has_header and not any(cell.startswith(" ") for cell in head)
-            fits = regular > 0.9 or (terse and (first == 0 or regular > 0.8))
-            # Below a lone name, commas that spaces follow are those of prose.
-            fits &= not (len(rows[0]) == 1 and all(cell.startswith(" ") for cell in head[1:]))
-        else:
-            fits = has_header and first == 0 and regular > 0.9 and " " not in "".join(head)
-        if fits and (named, regular) > best:
-            best, chosen = (named, regular), separator
-    return chosen
+        regular = pl.DataFrame()
+        if quickly and separator != _ONE_COLUMN and len(separator) == 1:
+            regular, rest = _regular(rest, separator, width)
+        records, rest = _records(name, rest, separator, more=bool(block))
+        width = regular.width or (len(records[-1]) if records else width)
+        yield regular, records
+
+
+def _regular(block: bytes, separator: str, width: int) -> tuple[pl.DataFrame, bytes]:
+    """The first records that have one width and keep every rule, which polars reads far quicker."""
+    width = width or block.count(separator.encode(), 0, block.find(b"\n") + 1) + 1
+    mark = f"\\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
+    size = width > 1 and regular_start(block, rf"{cell}(?:{mark}{cell}){{{width - 1}}}\r?\n")
+    if not size:
+        return pl.DataFrame(), block
+    names = [f"c{at}" for at in range(width)]
+    # Under a header, the first cell cannot pass for a byte-order mark or for compressed data.
+    frame = pl.read_csv(
+        separator.join(f'"{name}"' for name in names).encode() + b"\n" + block[:size],
+        separator=separator,
+        schema=dict.fromkeys(names, pl.String),
+        empty_string_is_null=False,
+    )
+    return frame, block[size:]
+
+
+def _records(name: str, block: bytes, separator: str, more: bool) -> tuple[Records, bytes]:
+    """The block's records, and the start of one that goes on in the next block.
+
+    A line whose quotes break the rules is taken as it stands, and swallows no other.
+    """
+    lines, spaced = lines_of(block), len(separator) > 1
+    records: Records = []
+    done = wasted = 0
+    while done < len(lines):
+        start = done
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator[0], skipinitialspace=spaced, strict=True)
+        with suppress(csv.Error):
+            for row in reader:
+                done = start + reader.line_num
+                records.append(row)
+            break
+        if more and start + reader.line_num == len(lines):
+            unfinished = bytes_of("".join(lines[done:]))
+            if len(unfinished) <= LONGEST_QUOTED:
+                return records, unfinished
+        wasted += start + reader.line_num - done
+        if wasted > 20 * len(lines):
+            raise TatparyaError(f"{name}: the quote in {lines[done][:40]!r} never closes")
+        records.append(lines[done].rstrip("\r\n").split(separator[0]))
+        done += 1
+    return records, b""

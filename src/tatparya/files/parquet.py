@@ -11,7 +11,7 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from tatparya.errors import TatparyaError
-from tatparya.files import decode
+from tatparya.files import source
 from tatparya.files.cells import as_strings, unnamed
 from tatparya.files.pieces import Piece, Rows
 
@@ -29,7 +29,7 @@ def read_parquet(name: str, path: Path) -> Rows:
         except (*_FAULTS, OSError) as error:
             raise TatparyaError(f"{name} cannot be read as Parquet: {error}") from None
 
-    return Rows(name, 2**63, pieces, lambda names: {name: name for name in names})
+    return Rows(name, 2**63, pieces)
 
 
 def _slices(rows: pl.LazyFrame) -> Iterator[Piece]:
@@ -40,7 +40,7 @@ def _slices(rows: pl.LazyFrame) -> Iterator[Piece]:
         yield Piece(range(done + 1, (done := done + frame.height) + 1), unnamed(frame))
         if frame.height < step:
             return
-        fitting = _SLICE_BLOCKS * decode.BLOCK * step // (int(frame.estimated_size()) + 1)
+        fitting = _SLICE_BLOCKS * source.BLOCK * step // (int(frame.estimated_size()) + 1)
         step = min(fitting + 1, 10 * step, _MOST_ROWS)
 
 

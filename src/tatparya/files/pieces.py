@@ -6,15 +6,15 @@ the first becomes a table.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import distinct_names, repaired_column
-from tatparya.files.names import choose
-from tatparya.files.table import Table, joined
-from tatparya.files.text_column import Wordiness, plain_column
+from tatparya.files.columns import Sample, choose, text_column
+from tatparya.files.table import Table, damage_notes, joined
 
 MOST_COLUMNS = 16_384
 MOST_CELLS = 100_000_000
@@ -37,6 +37,14 @@ class Piece:
             piece.columns[key], piece.damaged[key] = repaired_column(cells)
         return piece
 
+    @classmethod
+    def of_rows(cls, numbers: Sequence[int], rows: Sequence[Sequence[Any]]) -> "Piece":
+        return cls.of(numbers, enumerate(zip_longest(*rows)))
+
+
+def _own_names(keys: Iterable[str]) -> dict[str, str]:
+    return {key: key for key in keys} or {"text": "text"}
+
 
 @dataclass
 class Rows:
@@ -48,7 +56,7 @@ class Rows:
     name: str
     size: int
     pieces: Callable[[], Iterator[Piece]]
-    titles: Callable[[dict[Any, bool]], dict[Any, Any]]
+    titles: Callable[[dict[Any, bool]], dict[Any, Any]] = _own_names
     notes: list[str] = field(default_factory=list)
     has_header: bool = True
 
@@ -77,13 +85,14 @@ class Rows:
 class _Survey:
     def __init__(self, rows: Rows, count_words: bool) -> None:
         self.rows, self.count_words = rows, count_words
-        self.height = 0
+        self.height = self.damaged = 0
         self.filled: dict[Any, bool] = {}
         self.types: dict[Any, pl.DataType] = {}
-        self.words: dict[Any, Wordiness] = {}
+        self.samples: dict[Any, Sample] = {}
 
     def add(self, piece: Piece) -> Piece:
         self.height += len(piece.numbers)
+        self.damaged += sum(map(len, piece.damaged.values()))
         for key, cells in piece.columns.items():
             kind, present = cells.dtype, cells.null_count() < len(cells)
             if not self.filled.get(key):
@@ -91,7 +100,7 @@ class _Survey:
             if (present or kind != pl.String) and self.types.setdefault(key, kind) != kind:
                 self.types[key] = pl.Object()
             if self.count_words:
-                self.words.setdefault(key, Wordiness()).add(cells)
+                self.samples.setdefault(key, Sample()).add(cells)
         check_size(self.rows.name, self.height, len(self.filled), self.rows.size)
         return piece
 
@@ -105,8 +114,8 @@ class _Survey:
         names = self._names()
         if wanted is not None:
             return choose(wanted, list(names.values()), "column", self.rows.name)
-        words = {name: self.words.get(key, Wordiness()).mean for key, name in names.items()}
-        return plain_column(words, self.rows.name)
+        samples = {name: self.samples.get(key, Sample()) for key, name in names.items()}
+        return text_column(samples, self.rows.name)
 
     def tables(self, pieces: Iterable[Piece]) -> Iterator[Table]:
         names = self._names()
@@ -124,7 +133,7 @@ class _Survey:
             pl.DataFrame(columns),
             piece.numbers[rows.start : rows.stop],
             {at - rows.start: status for at, status in piece.problems.items() if at in rows},
-            list(self.rows.notes),
+            self.rows.notes + damage_notes(self.rows.name, self.damaged),
             has_header=self.rows.has_header,
             damaged={
                 name: [a - rows.start for a in at if a in rows] for name, at in damaged.items()

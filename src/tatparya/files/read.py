@@ -1,18 +1,19 @@
 """Reading any input as a table, whole or in parts."""
 
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
-from tatparya.files.decode import blocks
+from tatparya.files.chat import is_chat, read_chat
 from tatparya.files.delimited import read_delimited
-from tatparya.files.documents import TEXT_SUFFIXES
-from tatparya.files.folder_parts import folder_parts
+from tatparya.files.documents import MOST_BYTES, TEXT_SUFFIXES, folder_parts
+from tatparya.files.json_lines import read_json
 from tatparya.files.parquet import read_parquet
 from tatparya.files.pieces import Rows
-from tatparya.files.records import read_json
-from tatparya.files.source import PARQUET_START, WORKBOOK_START, name_of, on_disk
+from tatparya.files.source import OLE_START, PARQUET_START, ZIP_START, blocks, name_of, on_disk
 from tatparya.files.table import Table, joined
 from tatparya.files.targets import STANDARD_INPUT
 
@@ -20,7 +21,7 @@ __all__ = ["STANDARD_INPUT", "WORKBOOKS", "Table", "read", "read_parts"]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
-_SUFFIXES = (".csv", ".tsv", *WORKBOOKS, *_JSON, ".parquet", *TEXT_SUFFIXES)
+_SUFFIXES = (".csv", ".tsv", *WORKBOOKS, *_JSON, ".parquet", ".zip", *TEXT_SUFFIXES)
 _JSON_START = re.compile(rb'\s*(?:\{\s*"|\[\s*[{"])')
 _PART_ROWS = 20_000
 
@@ -63,7 +64,9 @@ def _parts(
             raise TatparyaError(f"cannot read {suffix} files: use one of {usable}")
         with path.open("rb") as file:
             start = file.read(8)
-        if start.startswith(WORKBOOK_START):
+        if suffix == ".zip":
+            yield from _read_zipped_chat(name, path, encoding).parts(column, keep)
+        elif start.startswith((ZIP_START, OLE_START)):
             from tatparya.files.workbook import read_workbook
 
             yield from read_workbook(name, path, sheet, column).slices(_PART_ROWS)
@@ -85,7 +88,24 @@ def _read_text(
     size, opening = path.stat().st_size, next(text(), b"")
     if suffix in _JSON or (not suffix and _JSON_START.match(opening)):
         return read_json(name, size, text)
+    if suffix in TEXT_SUFFIXES and is_chat(name, opening):
+        return read_chat(name, size, text)
     # Some programs give the name of a workbook to a web page, or to text with tabs.
     if suffix in WORKBOOKS and opening.lstrip().startswith(b"<"):
         raise TatparyaError(f"{name} is a web page, not a workbook: open it and save it as XLSX")
     return read_delimited(name, size, text, ".csv" if suffix in WORKBOOKS else suffix, column)
+
+
+def _read_zipped_chat(name: str, path: Path, encoding: str | None) -> Rows:
+    """WhatsApp packs a chat with its media."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.infolist():
+                if member.filename.lower().endswith(".txt") and member.file_size <= MOST_BYTES:
+                    with archive.open(member) as file:
+                        text = list(blocks(file, name, encoding))
+                    if text and is_chat(member.filename, text[0]):
+                        return read_chat(name, member.file_size, text.__iter__)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise TatparyaError(f"{name} cannot be unpacked: {error}") from None
+    raise TatparyaError(f"{name} holds no WhatsApp chat: unpack it, and name a file or the folder")

@@ -16,15 +16,7 @@ from tatparya.files.parquet import writing_parquet
 from tatparya.files.table import Table
 from tatparya.files.targets import check_target
 
-__all__ = [
-    "Put",
-    "annotated",
-    "check_output",
-    "check_target",
-    "write",
-    "write_json_lines",
-    "writing",
-]
+__all__ = ["annotated", "check_output", "check_target", "write", "write_json_lines", "writing"]
 
 _ROWS_AT_ONCE = 50_000
 _FORMULA = r"^[\t\r]*[=+@-]"

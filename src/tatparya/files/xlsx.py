@@ -18,7 +18,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import as_strings, cell_text, distinct_names, unnamed
-from tatparya.files.names import continuation
+from tatparya.files.columns import continuation
 from tatparya.files.pieces import MOST_COLUMNS
 
 SHEET_ROWS = 1_048_575  # below the header

@@ -43,7 +43,11 @@ class Slice(NamedTuple):
 
 
 def render(
-    title: str, survey: Survey, days: pl.Series | None = None, by: pl.Series | None = None
+    title: str,
+    survey: Survey,
+    days: pl.Series | None = None,
+    by: pl.Series | None = None,
+    column: str | None = None,
 ) -> str:
     articles, quoter = _are_articles(survey), Quoter(survey)
     sided = survey.has_sides and not articles
@@ -58,6 +62,7 @@ def render(
     return page.render(
         "analysis.html",
         title=shortened(masked_name(title), 120),
+        column=column and shortened(masked_name(column), 120),
         unit=survey.unit,
         articles=articles,
         sided=sided,

@@ -84,4 +84,6 @@ class Outputs:
     def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page
 
-        page.save(analysis.render(self.table.name, self._survey, self._days, self._by), path)
+        table = self.table
+        column = None if table.is_folder or table.frame.width == 1 else table.column
+        page.save(analysis.render(table.name, self._survey, self._days, self._by, column), path)
