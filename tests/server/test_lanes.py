@@ -1,5 +1,7 @@
 import asyncio
+import multiprocessing
 import os
+import signal
 import tempfile
 import threading
 import time
@@ -12,6 +14,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tatparya.errors import TatparyaError
+from tatparya.extras import require
+from tatparya.server.child import tell
 from tatparya.server.gather import Gatherer
 from tatparya.server.lanes import while_wanted
 from tatparya.server.worker import Worker
@@ -79,5 +83,43 @@ def test_a_worker_is_kept_stopped_and_replaced(caplog):
             await worker.run(partial(os._exit, 1))
         assert await worker.run(os.getpid) != first
         await worker.close()
+
+    asyncio.run(use())
+
+
+def test_a_worker_tells_its_progress_and_its_users_mistakes():
+    async def use():
+        worker, heard = Worker(0, "calls"), []
+        await worker.run(partial(tell, "reading", 1, 2), lambda *status: heard.append(status))
+        assert heard == [("reading", 1, 2)]
+        with pytest.raises(TatparyaError, match="no such"):
+            await worker.run(partial(require, "no such", "serve"))
+        await worker.close()
+
+    asyncio.run(use())
+
+
+@pytest.mark.parametrize("delay", [None, 0, 0.05, 0.1])
+def test_a_worker_may_be_killed_while_idle_or_while_a_large_message_passes(delay):
+    async def use():
+        worker = Worker(0, "calls")
+        first = await worker.run(os.getpid)
+        if delay is not None:
+            endless = partial(exec, "import time; time.sleep(600)", {"load": bytes(100_000_000)})
+            work = asyncio.create_task(worker.run(endless))
+            await asyncio.sleep(delay)
+        os.kill(first, signal.SIGTERM)
+        if delay is not None:
+            with pytest.raises(TatparyaError, match="stopped"):
+                await work
+        while first in pids():
+            await asyncio.sleep(0.01)
+        assert len(await worker.run(partial(bytes, 5_000_000))) == 5_000_000
+        last = await worker.run(os.getpid)
+        await worker.close()
+        assert last != first and last not in pids()
+
+    def pids():
+        return [process.pid for process in multiprocessing.active_children()]
 
     asyncio.run(use())

@@ -1,6 +1,8 @@
 """The real server on loopback: how it refuses a client that is still sending, and how it ends."""
 
 import json
+import subprocess
+import sys
 import time
 from http.client import HTTPConnection
 
@@ -30,3 +32,23 @@ def test_it_refuses_politely_and_leaves_nothing_when_stopped(
             time.sleep(0.05)
         assert list(tmp_path.glob("tatparya-*"))
     assert not list(tmp_path.glob("tatparya-*")) and capsys.readouterr().err == ""
+
+
+def test_a_worker_runs_nothing_from_the_folder_and_ends_with_a_killed_server(tmp_path):
+    (tmp_path / "multiprocessing.py").write_text("open('ran', 'w')")
+    command = [sys.executable, "-P", "-m", "tatparya", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stderr.readline().split()[1].removeprefix("http://")
+            connection = HTTPConnection(address)
+            body, headers = (
+                json.dumps({"text": "good " * 2000}),
+                {"Content-Type": "application/json"},
+            )
+            connection.request("POST", "/api/sentiment", body, headers)
+            assert connection.getresponse().status == 200
+        finally:
+            server.kill()
+        # The workers share this pipe, so it ends only when they do.
+        assert server.communicate(timeout=120)[1] == ""
+    assert not (tmp_path / "ran").exists()

@@ -1,58 +1,59 @@
-"""The other end of a `Worker`: it reads calls from its parent's pipe until that closes."""
+"""What runs inside a `Worker`'s process. It needs no web library, and so starts sooner."""
 
 import gc
 import os
-import pickle
 import signal
-import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO
+from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 from tatparya.errors import TatparyaError
 from tatparya.server.faults import trace
 
-RESULT, NEWS, MISTAKE, FAULT = "result", "news", "mistake", "fault"
-SIZE_BYTES = 8
 _NICENESS = 10
-_parent: BinaryIO | None = None
+_parent: Connection | None = None
 _sending = threading.Lock()
 
 
-def tell(*news: object) -> None:
+class Status(NamedTuple):
+    stage: str
+    done: int
+    total: int | None
+
+
+class Fault(Exception):
+    """A call failed by our own fault. The message is where, and never quotes a text."""
+
+
+def tell(stage: str, done: int, total: int | None) -> None:
     """Report progress from inside a call."""
-    _send(NEWS, news)
-
-
-def _send(kind: str, value: object) -> None:
     if _parent:
-        message = pickle.dumps((kind, value))
         with _sending:
-            _parent.writelines([len(message).to_bytes(SIZE_BYTES), message])
-            _parent.flush()
+            _parent.send(Status(stage, done, total))
 
 
-def main() -> None:
+def serve(parent: Connection) -> None:
+    """Answer calls until the server closes the connection, or dies."""
     global _parent
-    _parent = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # A stray print must not reach the pipe.
+    _parent = parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(200_000)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, OSError):
         while True:
-            _answer(*pickle.load(sys.stdin.buffer))
+            parent.send(_outcome(*parent.recv()))
             gc.collect()
 
 
-def _answer(call: Callable[[], object], folder: str) -> None:
+def _outcome(call: Callable[[], object], folder: str) -> object:
     tempfile.tempdir = folder
     try:
-        _send(RESULT, call())
+        return call()
     except TatparyaError as error:
-        _send(MISTAKE, str(error))
+        return TatparyaError(str(error))
     except BaseException as error:  # A panic in polars is no Exception.
-        _send(FAULT, trace(error))
+        return Fault(trace(error))

@@ -1,10 +1,10 @@
 """A second process for long work. A thread would slow short requests, and could not be stopped."""
 
 import asyncio
-import pickle
-import sys
+import multiprocessing
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -14,7 +14,8 @@ from tatparya.server.faults import log
 from tatparya.server.refusals import busy
 
 T = TypeVar("T")
-_START = "from tatparya.server.child import main; main()"
+# A fork would copy the server's threads' locks, and its listening socket.
+_SPAWN = multiprocessing.get_context("spawn")
 
 
 class Worker:
@@ -24,7 +25,7 @@ class Worker:
         self._room = most_waiting + 1
         self._what = what
         self._turn = asyncio.Lock()
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: _Process | None = None
 
     @contextmanager
     def place(self) -> Iterator[None]:
@@ -45,8 +46,8 @@ class Worker:
         async with self._turn:
             with TemporaryDirectory(prefix="tatparya-") as folder:
                 try:
-                    kind, value = await self._exchange(call, folder, told)
-                except (asyncio.IncompleteReadError, ConnectionError):
+                    outcome = await self._call(call, folder, told)
+                except (EOFError, OSError):
                     await self.close()
                     raise TatparyaError(
                         "the work was stopped, perhaps for want of memory"
@@ -54,36 +55,53 @@ class Worker:
                 except BaseException:
                     await self.close()
                     raise
-        if kind == child.FAULT:
-            log.error("Work failed:\n%s", value)
+        if isinstance(outcome, child.Fault):
+            log.error("Work failed:\n%s", outcome)
             raise RuntimeError
-        if kind == child.MISTAKE:
-            raise TatparyaError(value)
-        return value
+        if isinstance(outcome, TatparyaError):
+            raise outcome
+        return outcome
 
     async def close(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
+            await process.kill()
 
-    async def _exchange(
+    async def _call(
         self, call: Callable[[], object], folder: str, told: Callable[..., None] | None
-    ) -> tuple[str, Any]:
-        if self._process is None or self._process.returncode is not None:
-            pipe = asyncio.subprocess.PIPE
-            self._process = await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-c", _START, stdin=pipe, stdout=pipe
-            )
-        calls, answers = self._process.stdin, self._process.stdout
-        assert calls and answers
-        calls.write(await asyncio.to_thread(pickle.dumps, (call, folder)))
-        await calls.drain()
-        while True:
-            size = int.from_bytes(await answers.readexactly(child.SIZE_BYTES))
-            kind, value = await asyncio.to_thread(pickle.loads, await answers.readexactly(size))
-            if kind != child.NEWS:
-                return kind, value
+    ) -> Any:
+        if self._process and not self._process.is_alive():
+            await self.close()
+        process = self._process = self._process or _Process()
+        await process.send((call, folder))
+        while isinstance(message := await process.receive(), child.Status):
             if told:
-                told(*value)
+                told(*message)
+        return message
+
+
+class _Process:
+    """A `multiprocessing` process for asyncio. A pool could not stop one call, or tell progress."""
+
+    def __init__(self) -> None:
+        self._connection, theirs = _SPAWN.Pipe()
+        self._process = _SPAWN.Process(target=child.serve, args=[theirs], daemon=True)
+        with theirs:  # With our copy closed, the process's death ends any wait for it.
+            self._process.start()
+        self._thread = ThreadPoolExecutor(1, "tatparya-worker")
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    async def send(self, message: object) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._connection.send, message))
+
+    async def receive(self) -> Any:
+        return await asyncio.wrap_future(self._thread.submit(self._connection.recv))
+
+    async def kill(self) -> None:
+        self._process.kill()
+        self._thread.submit(self._connection.close)
+        ended = self._thread.submit(self._process.join)
+        self._thread.shutdown(wait=False)
+        await asyncio.wrap_future(ended)
