@@ -6,9 +6,9 @@ import numpy as np
 
 from tatparya.pipeline.evaluation import Evaluation
 from tatparya.report.page import render
+from tatparya.report.quotes import quote
 
 _MISTAKES = 25
-_LONGEST_QUOTE = 400
 _WIDEST_MATRIX = 20
 
 
@@ -31,6 +31,5 @@ def evaluation_page(results: Sequence[Evaluation]) -> str:
         notes=result.examples.notes + result.warnings,
         matrix=matrix,
         commonest=(result.labels[true], result.labels[found], int(wrong.max())),
-        mistakes=result.worst_mistakes(_MISTAKES),
-        longest_quote=_LONGEST_QUOTE,
+        mistakes=[(each, quote("", each.text)) for each in result.worst_mistakes(_MISTAKES)],
     )

@@ -1,13 +1,15 @@
-"""Render a template. Every value is escaped, so users' text stays text."""
+"""Render a template. Every value is masked and escaped, so no page shows a private detail."""
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from tatparya.atomic import replacing
 from tatparya.report import typefaces
+from tatparya.report.masking import masked, masked_name
 from tatparya.version import __version__
 
 
@@ -16,13 +18,25 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("tatparya.report"),
         autoescape=True,
+        finalize=_masked_value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["name"] = _name
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = _percent
     return environment
+
+
+def _masked_value(value: object) -> object:
+    """Only markup passes unmasked: a macro's output, and what went through `name` or `escape`."""
+    return value if isinstance(value, Markup | int | float) else masked(str(value))
+
+
+def _name(name: object) -> Markup:
+    """For a file, branch, product or class, whose codes are not private."""
+    return escape(masked_name(str(name)))
 
 
 def _percent(share: float) -> str:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tatparya.report.masking import masked_word
 from tatparya.report.page import render
+from tatparya.report.quotes import quote
 from tatparya.tasks.senses.result import Sense, Vertex
 
-_QUOTED = 120  # characters on each side of the word
 _ROW = 30
 _LEFT, _RIGHT = 330, 560
 _STRONGEST_EDGES = 250
@@ -32,11 +33,20 @@ class _Line:
 
 def sense_page(senses: Sequence[tuple[str, Sense]], method: str | None, total: int) -> str:
     """Each sense comes with its text. `total` counts those that are not drawn as well."""
-    figures = [figure(text, sense) for text, sense in senses]
+    figures = [figure(sense) | _masked_words(text, sense) for text, sense in senses]
     return render("sense_graph.html", figures=figures, method=method, total=total, left=_LEFT)
 
 
-def figure(text: str, sense: Sense) -> dict[str, object]:
+def _masked_words(text: str, sense: Sense) -> dict[str, object]:
+    """`shown` has each word of the graph by its start."""
+    words = {vertex.word for vertex in sense.graph.vertices}
+    return {
+        "quote": quote("", text, [(sense.start, sense.end)]),
+        "shown": {word.start: masked_word(text, word.start, word.end) for word in words},
+    }
+
+
+def figure(sense: Sense) -> dict[str, object]:
     """The word's senses stand in a column on the left, and its context on the right."""
     vertices, edges = sense.graph
     own = len(sense.scores)
@@ -57,12 +67,8 @@ def figure(text: str, sense: Sense) -> dict[str, object]:
     strongest = sorted(edges, key=lambda edge: (edge[0] >= own, -edge[2]))[:_STRONGEST_EDGES]
     heaviest = max((weight for *_, weight in strongest), default=1)
     lines = [_line(dots[a], dots[b], weight, heaviest) for a, b, weight in strongest]
-    start, end = max(sense.start - _QUOTED, 0), sense.end + _QUOTED
-    before, after = text[start : sense.start], text[sense.end : end]
     return {
         "sense": sense,
-        "before": f"… {before.partition(' ')[2]}" if start else before,
-        "after": f"{after.rpartition(' ')[0]} …" if end < len(text) else after,
         "dots": list(dots.values()),
         "lines": sorted(lines, key=lambda line: line.kind == "chosen"),
         "hidden_edges": len(edges) - len(lines),

@@ -25,8 +25,8 @@ def results(name: str, resources: Resources, options: dict[str, Any], texts: lis
     if name == "analyze":
         return _analyses(resources, texts, **options)
     if name == "sense-graphs":
-        found = zip(texts, run_task("senses", texts, **options), strict=True)
-        return [[_graph(text, sense) for sense in senses[:_MOST_GRAPHS]] for text, senses in found]
+        found = run_task("senses", texts, **options)
+        return [[_graph(sense) for sense in senses[:_MOST_GRAPHS]] for senses in found]
     if name == "duplicates":
         copies = tp.duplicates(texts, **options)
         pairs = [plain(pair) | {"passages": plain(pair.passages)} for pair in copies.pairs]
@@ -69,7 +69,7 @@ def _analyses(resources: Resources, texts: Sequence[str], **options: Any) -> lis
     return [{name: plain(v) for name, v in result.items() if name != "text"} for result in found]
 
 
-def _graph(text: str, sense: Sense) -> dict[str, Any]:
-    drawn = plain(figure(text, sense))
+def _graph(sense: Sense) -> dict[str, Any]:
+    drawn = plain(figure(sense))
     drawn["dots"] = [dot.pop("vertex") | dot for dot in drawn["dots"]]
-    return {name: drawn[name] for name in ("sense", "dots", "lines", "hidden_edges", "height")}
+    return drawn
