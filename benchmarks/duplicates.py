@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import combinations
 
+import regex
+
 import tatparya as tp
 from benchmarks.tools import cases, table
 from training.copies import collections
@@ -21,8 +23,10 @@ COLLECTIONS = {
     "ntrex": ("documents", "0.95"),
 }
 PEER_THRESHOLD = 0.7
-PEER = f"datasketch's MinHash LSH (128 hashes of lower-case words, threshold {PEER_THRESHOLD})"
+PEER = "datasketch's MinHash LSH (128 hashes of lower-case words, without punctuation)"
+_THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PAIRS_A_SET = 600
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def pairs_in(groups: Iterable[list[int]]) -> Pairs:
@@ -33,15 +37,26 @@ def by_tatparya(texts: Sequence[str], accurate: bool = False) -> Pairs:
     return pairs_in(tp.duplicates(texts, accurate=accurate).groups)
 
 
-def by_datasketch(texts: Sequence[str]) -> Pairs:
+def words_of(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
+
+
+def by_datasketch(texts: Sequence[str], threshold: float = PEER_THRESHOLD) -> Pairs:
+    """The index's candidates, kept if their estimated Jaccard likeness reaches the threshold."""
     from datasketch import MinHash, MinHashLSH
 
-    index, found = MinHashLSH(PEER_THRESHOLD, 128), set()
-    words = ({word.encode() for word in text.lower().split()} for text in texts)
+    index, found, sketches = MinHashLSH(threshold, 128), set(), []
+    words = ({word.encode() for word in words_of(text)} for text in texts)
     for b, sketch in enumerate(MinHash.generator(words, num_perm=128)):
-        found |= {(a, b) for a in index.query(sketch)}
+        found |= {(a, b) for a in index.query(sketch) if sketch.jaccard(sketches[a]) >= threshold}
         index.insert(b, sketch)
+        sketches.append(sketch)
     return found
+
+
+def by_copies(texts: Sequence[str]) -> Pairs:
+    """The pairs of which `dedupe --keep` would leave one out."""
+    return {(min(pair), max(pair)) for pair in tp.duplicates(texts).copy_of.items()}
 
 
 by_accurate = partial(by_tatparya, accurate=True)
@@ -66,24 +81,38 @@ def _collections(data: Data) -> str:
         texts, wanted = [record["text"] for record in records], pairs_in(groups.values())
         found = by_tatparya(texts)
         shares = [len(found & wanted) / max(len(pairs), 1) for pairs in (found, wanted)]
-        peers = [f1(find(texts), wanted) for find in (by_accurate, by_datasketch)]
-        rows.append([name, target, f1(found, wanted), *shares, *peers])
-    return table(
-        ["Set", "Target", "F1", "precision", "recall", "F1, accurate", "F1, peer"], rows, digits=3
-    )
+        best = max((f1(by_datasketch(texts, least), wanted), least) for least in _THRESHOLDS)
+        accurate = f1(by_accurate(texts), wanted)
+        rows.append([name, target, f1(found, wanted), *shares, accurate, best[0], str(best[1])])
+    header = ["F1", "precision", "recall", "F1, accurate", "F1, peer", "at its best threshold"]
+    return table(["Set", "Target", *header], rows, digits=3)
 
 
 def _cases() -> str:
+    labelled = cases("copies")
+    sets = {
+        "that say the same": [case for case in labelled if case["duplicate"]],
+        "look-alikes": [case for case in labelled if not case["duplicate"]],
+        "that each say something of their own": cases("not-copies"),
+    }
     rows = []
-    for copy, name, target in (
-        (True, "copies", "80, accurate 90"),
-        (False, "not copies", "at most 5"),
-    ):
-        pairs = [(case["a"], case["b"]) for case in cases("copies") if case["duplicate"] == copy]
-        finders = (by_tatparya, by_accurate, by_datasketch)
+    for name, own in sets.items():
+        pairs = [(case["a"], case["b"]) for case in own]
+        finders = (by_tatparya, by_accurate, by_copies, by_datasketch)
         shares = [100 * sum(bool(find(pair)) for pair in pairs) / len(pairs) for find in finders]
-        rows.append([f"{len(pairs)} {name}", target, *shares])
-    return table(["Pairs", "Target", "tatparya", "accurate", "peer"], rows)
+        rows.append([f"{len(pairs)} {name}", *shares])
+    return table(["Pairs", "Found", "Found, accurate", "One is spare", "Peer"], rows)
+
+
+def _headlines(data: Data) -> str:
+    rows = []
+    for name in ("l3cube-en", "l3cube-kn", "inltk-kn"):
+        texts = [t for split in ("train", "test") for t in data.texts(f"topics/{name}", split)]
+        found = tp.duplicates(texts)
+        edited = sum(texts[copy] != texts[kept] for copy, kept in found.copy_of.items())
+        counts = len(texts), len(found.pairs) - len(found.copy_of), len(found.copy_of), edited
+        rows.append([name, *(f"{count:,}" for count in counts)])
+    return table(["Set", "Headlines", "Similar", "Spare", "Spare, and not identical"], rows)
 
 
 def _paraphrases(data: Data) -> str:
@@ -125,9 +154,11 @@ def _edits(data: Data) -> str:
                 if form != "und"
             ]
             pairs = [(text, copy) for text, copy in made if copy]
-            row += [_together(find, pairs) for find in (by_tatparya, by_datasketch)]
+            row += [_together(find, pairs) for find in (by_tatparya, by_copies, by_datasketch)]
         rows.append(row)
-    return table(["Edit", "Should merge", "Sentences", "peer", "Articles", "peer"], rows)
+    return table(
+        ["Edit", "Should be found", "Sentences", "spare", "peer", "Articles", "spare", "peer"], rows
+    )
 
 
 def _generated(data: Data) -> str:
@@ -148,7 +179,10 @@ def _generated(data: Data) -> str:
 
 
 def measure(data: Data) -> str:
-    return f"""The peer is {PEER}. Both use one setting throughout.
+    return f"""The peer is {PEER}.
+In the first table it has the best of {len(_THRESHOLDS)} thresholds for each set, chosen on that
+set, and elsewhere {PEER_THRESHOLD}. tatparya has one setting throughout. It *finds* copies and
+similar texts, and only a copy is *spare*.
 
 Pairwise F1 on references from two catalogues, plagiarised answers, and articles in three languages.
 No row of these sets or of the cases was read or trained on. The rules for long texts were revised
@@ -156,16 +190,21 @@ twice after these totals had been seen, so the last two sets are not wholly unse
 
 {_collections(data)}
 
-Per cent merged of the model-written pairs of tests/cases/copies.jsonl, each pair on its own.
+Per cent of the model-written pairs in tests/cases, each pair on its own. The rule for copies was
+written with the last of these sets in view.
 
 {_cases()}
 
-Per cent merged of the first {_PAIRS_A_SET} test pairs of two paraphrase sets. PAWS's others are its
+Real headlines, of which different stories often share most of their words.
+
+{_headlines(data)}
+
+Per cent found of the first {_PAIRS_A_SET} test pairs of two paraphrase sets. PAWS's others are its
 paraphrases' words in another order.
 
 {_paraphrases(data)}
 
-Per cent merged of NTREX texts in the three languages and their generated edits. `renamed` changes
+Per cent found of NTREX texts in the three languages and their generated edits. `renamed` changes
 a capitalised word, so it applies mostly to English.
 
 {_edits(data)}

@@ -16,6 +16,7 @@ from benchmarks.duplicates import (
     by_tatparya,
     f1,
     pairs_in,
+    words_of,
 )
 from benchmarks.speed import peers
 from benchmarks.tools import table
@@ -74,7 +75,7 @@ def by_rensa(texts: Sequence[str]) -> Pairs:
     index, found = RMinHashLSH(PEER_THRESHOLD, 128, 16), set()
     for b, text in enumerate(texts):
         sketch = RMinHash(128, 0)
-        sketch.update(text.lower().split())
+        sketch.update(list(words_of(text)))
         found |= {(a, b) for a in index.query(sketch)}
         index.insert(b, sketch)
     return found
@@ -100,7 +101,7 @@ def measure(data: Data) -> str:
     return f"""{ROWS:,} rows end to end, models loaded: real comments, headlines and sentences, with
 {COPIED:,} planted copies (half exact, half edited) and {ALTERED:,} look-alikes (negated,
 renumbered or renamed). F1 counts the pairs that have a planted row.
-The peers are {PEER},
+The peers are {PEER} at {PEER_THRESHOLD},
 rensa's with as many hashes in 16 bands,
 and SemHash at its default threshold with tatparya's static vectors.
 

@@ -23,6 +23,7 @@ ADDED = [
     "topic",
     "keywords",
     "duplicate_of",
+    "similar_to",
     "status",
 ]
 
@@ -155,7 +156,7 @@ def test_analyze_is_lazy_and_ordered():
 
 
 def test_tasks_that_compare_texts_run_when_named():
-    texts = ["the bus was very late today", "ಊಟ ಚೆನ್ನಾಗಿದೆ", "The bus was very late today!"]
+    texts = ["bus 500 was very late today", "ಊಟ ಚೆನ್ನಾಗಿದೆ", "Bus 500 was very late today!"]
     assert [result.duplicate_of for result in tp.analyze(texts, ["duplicates"])] == [None, None, 0]
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya.files import bibtex
-from tatparya.pipeline.dedupe.loss import OWN_EXTRAS
+from tatparya.pipeline.dedupe.choice import OWN_EXTRAS
 
 HEAD = """% Saved by hand, @article{not, title = {an entry}}
 @string{ jn = "Journal of " # {Lakes} }

@@ -3,9 +3,7 @@ import os
 import polars as pl
 import pytest
 
-from tatparya.pipeline.dedupe import loss
-from tatparya.pipeline.dedupe.items import Item
-from tatparya.tasks.duplicates import Passage
+from tatparya.pipeline.dedupe.choice import OWN_EXTRAS
 
 MORE = " Parents asked whether newspapers and magazines could also be bought this winter."
 OTHER = " Nobody knows yet who will pay for electricity, cleaning or leaking tiles."
@@ -59,7 +57,14 @@ def test_a_copy_with_its_own_picture_stays(dedupe, folder, stories, docx):
     }
     found = dedupe(folder(files | {"a.txt": stories[1]}))
     assert found["dropped"] == ["a.txt", "bb.docx"]
-    assert found["by_name"]["c.docx"]["note"] == loss.OWN_EXTRAS
+    assert found["by_name"]["c.docx"]["note"] == OWN_EXTRAS
+
+
+def test_a_read_only_file_is_copied(dedupe, folder, stories, tmp_path):
+    source = folder({"a.txt": stories[0]})
+    (source / "a.txt").chmod(0o444)
+    dedupe(source, "--keep", tmp_path / "out")
+    assert contents(tmp_path / "out") == contents(source)
 
 
 def test_a_link_never_outlives_its_text(dedupe, folder, stories, tmp_path):
@@ -69,27 +74,6 @@ def test_a_link_never_outlives_its_text(dedupe, folder, stories, tmp_path):
     assert dedupe(source, "--keep", tmp_path / "out")["dropped"] == ["a.txt"]
     assert contents(tmp_path / "out") == {"deep/real.txt": stories[1].encode()}
     assert (tmp_path / "out" / "gone").is_symlink()
-
-
-@pytest.mark.parametrize(
-    ("change", "expected"),
-    [
-        (lambda text: text.replace("travel", "travell"), None),
-        (lambda text: text.replace("examinations", "exami nations"), None),
-        (lambda text: text[:200], None),
-        (lambda text: text + MORE, loss.OWN_TEXT),
-        (lambda text: text.replace("many", "40"), loss.OWN_FACT),
-        (lambda text: text.replace("has offered", "hasn't offered"), loss.OWN_FACT),
-    ],
-)
-def test_what_an_edited_copy_would_lose(stories, change, expected):
-    assert loss.loss(Item(change(stories[0])), Item(stories[0]), "edited", ()) == expected
-
-
-def test_a_translation_stays_if_part_of_it_matches_nothing(stories):
-    copy, kept = Item(stories[0]), Item(stories[2])
-    assert loss.loss(copy, kept, "translated", [Passage(0, len(copy.text), 0, 80)]) is None
-    assert loss.loss(copy, kept, "translated", [Passage(0, 200, 0, 80)]) == loss.UNMATCHED
 
 
 def test_a_table_keeps_its_other_columns_and_its_order(dedupe, stories, tmp_path):

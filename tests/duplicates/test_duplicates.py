@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.duplicates import KINDS, SKETCH_VERSION, nearest, resolve, sketch
+from tatparya.tasks.duplicates import KINDS, SKETCH_VERSION, alignment, nearest, resolve, sketch
+from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.numbers import quantities
+from tatparya.tasks.duplicates.words import Words
 from tatparya.text.tokens import Batch
 
 EN = "The parcel reached our office in Mysuru after 12 days and the box was badly damaged"
@@ -45,12 +47,14 @@ def test_groups_name_the_copy_to_keep_and_stock_phrases():
     found = tp.duplicates([EN, "super song", f"{EN}. {KN}", "Super song!", HI, ROMAN, HI])
     assert found.groups == [[0, 2], [1, 3], [4, 5, 6]]
     assert (found.keep, found.stock) == ([2, 1, 4], [False, True, False])
-    assert pl.DataFrame(found.columns(7)).rows()[2:] == [
-        (0, "contained", False),
-        (1, "edited", True),
-        (None, None, False),
-        (4, "other script", False),
-        (4, "exact", False),
+    assert pl.DataFrame(found.columns(7)).rows() == [
+        (2, None, "contained", False),
+        (None, None, None, True),
+        (None, None, None, False),
+        (None, 1, "edited", True),
+        (None, None, None, False),
+        (4, None, "other script", False),
+        (4, None, "exact", False),
     ]
     assert pickle.loads(pickle.dumps(found)).pairs[0].passages == ((0, len(EN), 0, len(EN)),)
 
@@ -105,6 +109,20 @@ def test_the_search_by_cells_finds_near_vectors(monkeypatch):
     a, b = nearest.nearest(stored[:500] + chance.integers(-2, 3, (500, 256)), stored, 2, 0.7)
     assert (a == b).all()
     assert len(a) > 480
+
+
+def test_a_best_match_is_never_in_the_padding(monkeypatch):
+    """Rounding can make the last word's stand-ins seem nearer than the word itself."""
+    grids = alignment._grids
+
+    def rising(*arguments):
+        *others, best = grids(*arguments)
+        return [*others, np.arange(best.size, dtype=np.float32).reshape(best.shape)]
+
+    monkeypatch.setattr(alignment, "_grids", rising)
+    words = Words(Batch(["the box was badly torn", "the parcel was very badly torn"]))
+    a, b = alignment.align(words, Lexicon(words), np.array([[0, 5]]), np.array([[5, 11]]))
+    assert (set(a.partner), set(b.partner)) == ({5}, {4})
 
 
 def test_stored_sketches_of_this_version_stay_valid():

@@ -86,7 +86,13 @@ def test_analyze_gives_the_commands_columns_however_far_it_was_read():
     column = pd.Series([TEXTS[2], TEXTS[0], TEXTS[0]], index=[30, 10, 20])
     results = tp.analyze(column, "sentiment,duplicates")
     first, table = next(results), results.to_pandas()
-    assert list(table.columns) == ["sentiment", "sentiment_score", "duplicate_of", "status"]
+    assert list(table.columns) == [
+        "sentiment",
+        "sentiment_score",
+        "duplicate_of",
+        "similar_to",
+        "status",
+    ]
     assert table.sentiment[30] == first.sentiment.label
     assert table.duplicate_of.dropna().to_dict() == {20: 10}
     assert results.to_polars()["duplicate_of"].to_list() == [None, None, 1]
@@ -113,7 +119,7 @@ def test_duplicates_name_the_first_copy_by_its_label():
     column = pd.Series([TEXTS[0], TEXTS[2], TEXTS[0]], index=list("xyz"))
     assert tp.duplicates(column).to_pandas().duplicate_of.dropna().to_dict() == {"z": "x"}
     old = pd.Series(["something else entirely", TEXTS[2]], index=[7, 8])
-    assert tp.duplicates(column, old).to_pandas().duplicate_of.dropna().to_dict() == {"y": 8}
+    assert tp.duplicates(column, old).to_pandas().similar_to.dropna().to_dict() == {"y": 8}
     assert tp.duplicates(iter(column)).to_polars()["duplicate_of"].to_list() == [None, None, 0]
 
 

@@ -116,6 +116,6 @@ def test_columns_are_checked_before_any_work(outputs, options, cause):
 
 def test_identical_copies_are_quoted_once(report):
     text = "The parcel came two days late and the box was torn at both ends"
-    for other, quotes in [(text, 1), (f"{text} again", 2)]:
+    for other, quotes in [(text, 1), (f"Fwd: {text}", 2), (f"{text} again", 0)]:
         page = report({"text": [text, other]}, "duplicates").read_text("utf-8")
         assert page.count("The parcel came") == quotes

@@ -10,12 +10,13 @@ from cyclopts import Parameter
 
 from tatparya.cli.groups import Listing
 from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
+from tatparya.cli.targets import check_workbook
 from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.collection import Rows, kind_of
 from tatparya.files.read import STANDARD_INPUT, WORKBOOKS
-from tatparya.pipeline.dedupe.choice import groups_of
+from tatparya.pipeline.dedupe.choice import STOCK, USUAL_KINDS, groups_of
 from tatparya.pipeline.dedupe.search import Search
 from tatparya.pipeline.dedupe.store import FILE, Store, opened
 from tatparya.pipeline.tasks import TASKS
@@ -30,6 +31,7 @@ def dedupe(
     as_json: Annotated[bool, Parameter(name="--json", negative="")] = False,
     keep: Path | None = None,
     kinds: str | None = None,
+    within: str | None = None,
     against: Path | None = None,
     index: Path | None = None,
     method: Method = None,
@@ -52,8 +54,10 @@ def dedupe(
     keep
         Where to write a copy of the source without its spare copies.
     kinds
-        Between commas, the kinds of copy that may be spare: some of exact, edited, reworded,
-        other script, translated, contained (all by default). A copy with text of its own stays.
+        Between commas, the kinds that may be spare. By default these are exact, edited, other
+        script and contained copies. Name reworded, translated or stock to drop those too.
+    within
+        Compare only rows that share their value in this column, such as a ward.
     against
         Older material, or an index, to check the source against as well. It is not changed.
     index
@@ -66,8 +70,11 @@ def dedupe(
     sources = [source, against] if against and not stored else [source]
     with progress("Reading"):
         new, *older = _read(sources, column, sheet, encoding)
+        if within:
+            for collection in (new, *older):
+                collection.confine(within)
     with progress("Comparing"), ExitStack() as stack:
-        search = Search(new.texts, method, accurate)
+        search = Search(new.texts, method, accurate, new.scope)
         stores = [stack.enter_context(_holding(old, new)) for old in older]
         stores += [stack.enter_context(opened(against, changing=False))] if stored else []
         stores += [stack.enter_context(opened(index))] if index else []
@@ -94,12 +101,12 @@ def dedupe(
 
 def _kinds(given: str | None) -> tuple[str, ...]:
     if given is None:
-        return KINDS
+        return USUAL_KINDS
     kinds = tuple(" ".join(kind.lower().replace("-", " ").split()) for kind in given.split(","))
     for kind in kinds:
-        if kind not in KINDS:
-            raise TatparyaError(f"there is no kind {kind!r}: choose from {', '.join(KINDS)}")
-    return kinds
+        if kind not in (known := (*KINDS, STOCK)):
+            raise TatparyaError(f"there is no kind {kind!r}: choose from {', '.join(known)}")
+    return (*USUAL_KINDS, STOCK) if kinds == (STOCK,) else kinds
 
 
 def _check_targets(
@@ -114,6 +121,8 @@ def _check_targets(
         write.check_output(output, source, against)
     if keep:
         kind_of(source).check_copy(keep, source, against)
+    for path in filter(None, (output, keep)):
+        check_workbook(path)
     if index:
         write.check_target(index / FILE, source, against)
     targets = {"--output": output, "--keep": keep, "--index": index}

@@ -22,10 +22,13 @@ _COLUMNS = {
     "name": pl.String,
     "action": pl.String,
     "copy_of": pl.String,
+    "similar_to": pl.String,
     "kind": pl.String,
     "score": pl.Float64,
     "bytes": pl.Int64,
     "note": pl.String,
+    "own_words": pl.String,
+    "other_words": pl.String,
     "stock": pl.Boolean,
     "passage": pl.String,
     "text": pl.String,
@@ -40,6 +43,7 @@ class Listing:
         self.unread = dict(sorted({**faults, **new.table.problems}.items()))
         members = (member for group in groups for member in group.members)
         self.spare = {m.row for m in members if m.is_spare and m.row is not None}
+        self.similar = sum(bool(m.like) for g in groups for m in g.members) - len(self.spare)
         self.freed = sum(map(new.size, self.spare))
 
     def frame(self) -> pl.DataFrame:
@@ -60,7 +64,8 @@ class Listing:
             for group in self.groups
         ]
         unread = [{"name": self.new.name(row), "status": why} for row, why in self.unread.items()]
-        totals = {"read": len(self.new.texts), "spare": len(self.spare), "bytes": self.freed}
+        totals = {"read": len(self.new.texts), "spare": len(self.spare), "similar": self.similar}
+        totals["bytes"] = self.freed
         return json.dumps(totals | {"groups": groups, "unreadable": unread}, ensure_ascii=False)
 
     def show(self) -> None:
@@ -71,7 +76,10 @@ class Listing:
             print_fitted(f"Group {number}{stock}: {one_line(_excerpt(group.members[0].item.text))}")
             for member in group.members[:each]:
                 print(self._line(member))
-                if member.kind != EXACT and (passage := _quotes(member)[0]):
+                if any(member.differences):
+                    own, other = (one_line(" ".join(words)) for words in member.differences)
+                    print_fitted(f'        it has "{own}" where the other has "{other}"')
+                elif member.kind != EXACT and (passage := _quotes(member)[0]):
                     print_fitted(f'        "{one_line(passage)}"')
             if each and len(group.members) > each:
                 print(f"  and {len(group.members) - each:,} more")
@@ -85,7 +93,7 @@ class Listing:
             read += f" from the column {table.column!r}"
         found = (
             f"Groups: {len(self.groups):,}. Spare copies: {len(self.spare):,}. "
-            f"Bytes that could be freed: {self.freed:,}."
+            f"Similar, and kept: {self.similar:,}. Bytes that could be freed: {self.freed:,}."
         )
         lines = [f"{read}. {found if self.groups else 'No copies.'}"]
         firsts = {status: row for row, status in reversed(self.unread.items())}
@@ -98,21 +106,26 @@ class Listing:
         return member.item.name if member.row is None else self.new.name(member.row)
 
     def _fields(self, member: Member) -> dict[str, Any]:
+        like = member.like and self._name(member.like)
+        own, other = (" ".join(words) or None for words in member.differences)
         return {
             "name": self._name(member),
             "action": "old" if member.row is None else "drop" if member.is_spare else "keep",
-            "copy_of": member.like and self._name(member.like),
+            "copy_of": like if member.is_spare else None,
+            "similar_to": None if member.is_spare else like,
             "kind": member.kind,
             "score": member.score and round(member.score, 3),
             "bytes": None if member.row is None else self.new.size(member.row),
             "note": member.note,
+            "own_words": own,
+            "other_words": other,
         }
 
     def _line(self, member: Member) -> str:
         fields = self._fields(member)
         line = f"  {fields['action']:4}  {one_line(fields['name'], _LONGEST_NAME)}"
         if member.like:
-            other = one_line(fields["copy_of"], _LONGEST_NAME)
+            other = one_line(self._name(member.like), _LONGEST_NAME)
             line += f"  ({member.kind}, {member.score:.2f}, like {other})"
         return f"{line}: {member.note}" if member.note else line
 

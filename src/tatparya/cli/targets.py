@@ -33,7 +33,7 @@ def check_model(folder: Path, *sources: Path | None, adapting: bool = False) -> 
         )
 
 
-def check_workbook(path: Path, job: Job) -> None:
+def check_workbook(path: Path, job: Job | None = None) -> None:
     """A workbook with corrections is replaced only by a job whose models have learnt them."""
     from tatparya.files.corrected import read_corrected
 
@@ -41,11 +41,14 @@ def check_workbook(path: Path, job: Job) -> None:
         corrected = read_corrected(path)
     except TatparyaError as error:
         raise TatparyaError(f"{path} has been edited: name another output ({error})") from None
-    if corrected and (_has_new_sentiments(corrected, job) or _has_new_topics(corrected, job)):
-        raise TatparyaError(
-            f"{path} holds corrections that would be lost: name another output, or learn them "
-            "with tatparya train and give that --model"
-        )
+    if not corrected:
+        return
+    lost = f"{path} holds corrections that would be lost: name another output"
+    if job is None:
+        if corrected.topics_changed or not corrected.labelled.is_empty():
+            raise TatparyaError(lost)
+    elif _has_new_sentiments(corrected, job) or _has_new_topics(corrected, job):
+        raise TatparyaError(f"{lost}, or learn them with tatparya train and give that --model")
 
 
 def _has_new_sentiments(corrected: Corrected, job: Job) -> bool:

@@ -30,6 +30,7 @@ from tatparya.files.source import decode, name_of, on_disk
 from tatparya.files.table import Table
 from tatparya.files.targets import STANDARD_INPUT, check_target
 from tatparya.pipeline.dedupe.items import Details, Item
+from tatparya.text.normalize import normalize
 
 _NUMBERED = ("volume", "number", "pages", "edition", "chapter")
 _NOTES = ("annote", "annotation", "comment", "review", "file")
@@ -40,7 +41,8 @@ class Rows:
     """A table. The other kinds of collection change what differs."""
 
     unit = "row", "rows"
-    is_prose = True
+    # The name of a detail, and each row's value of it. Only rows that share one are compared.
+    scope: tuple[str, list[str]] | None = None
 
     def __init__(self, path: Path, table: Table) -> None:
         self.path, self.table = path, table
@@ -66,10 +68,19 @@ class Rows:
         return f"row {self.table.row_numbers[row]}"
 
     def item(self, row: int, detailed: bool = True) -> Item:
-        return Item(self.texts[row], self.source, self.name(row))
+        return Item(self.texts[row], self.source, self.name(row), self._scoped(row))
 
-    def merit(self, row: int, is_suggested: bool) -> Any:
-        return is_suggested
+    def confine(self, column: str) -> None:
+        values = (
+            " ".join(normalize(cell).casefold().split()) for cell in self.table.strings(column)
+        )
+        self.scope = f"column {self.table.find(column).casefold()}", list(values)
+
+    def _scoped(self, row: int) -> dict[str, str]:
+        return {self.scope[0]: self.scope[1][row]} if self.scope and self.scope[1][row] else {}
+
+    def merit(self, row: int) -> Any:
+        return 0
 
     def need(self, row: int) -> str | None:
         return None
@@ -122,16 +133,19 @@ class Files(Rows):
         details = self._details(row) if detailed else {}
         return Item(self.texts[row], str(Path(self.source, self._names[row])), "", details)
 
+    def confine(self, column: str) -> None:
+        raise TatparyaError(f"--within names a column of a table, and {self.path} is a folder")
+
     def _details(self, row: int) -> Details:
         with suppress(OSError, TatparyaError):
             return dict.fromkeys(map(str, sorted(extras_of(self._paths[row]))), "")
         return {self._names[row]: ""}
 
-    def merit(self, row: int, is_suggested: bool) -> Any:
+    def merit(self, row: int) -> Any:
         """A file before a link, an original before its PDF, and `a.txt` before `a (copy).txt`."""
         path = self._paths[row]
         lesser = path.is_symlink(), path.suffix.lower() == ".pdf", len(path.parts), len(path.stem)
-        return is_suggested, [-measure for measure in lesser]
+        return [-measure for measure in lesser]
 
     def size(self, row: int) -> int:
         facts = self._paths[row].lstat()
@@ -168,7 +182,6 @@ class Entries(Rows):
         self._entries = list(bibtex.entries(self._text))
         table = bibtex.table_of(name_of(path), self._entries)
         super().__init__(path, table.select(column or bibtex.CITATION))
-        self.is_prose = self.table.column != bibtex.CITATION
         self._cited = {
             key.strip().lower()
             for row in range(len(self._entries))
@@ -198,10 +211,11 @@ class Entries(Rows):
         details["doi"] = re.search(r"10\.\S+", bibtex.plain(fields.get("doi", "")).lower())
         found = {name: value[0] for name, value in details.items() if value}
         notes = (f"{name}: {bibtex.plain(fields[name])}" for name in _NOTES if fields.get(name))
-        return super().item(row)._replace(details=found | dict.fromkeys(map(repaired, notes), ""))
+        found |= self._scoped(row) | dict.fromkeys(map(repaired, notes), "")
+        return super().item(row)._replace(details=found)
 
-    def merit(self, row: int, is_suggested: bool) -> Any:
-        return sum(map(bool, self._fields(row).values())), is_suggested
+    def merit(self, row: int) -> Any:
+        return sum(map(bool, self._fields(row).values()))
 
     def need(self, row: int) -> str | None:
         key = self._entries[row].key.lower()

@@ -46,14 +46,15 @@ class Copies:
         object.__setattr__(self, "_origin", origin)
 
     def to_polars(self: Any) -> pl.DataFrame:
-        """A row a text. `duplicate_of` is its group's first row, or its copy in `against`."""
+        """A row a text, with the text of which it is a spare copy, or to which it is similar."""
         if not (origin := getattr(self, "_origin", None)):
             raise TatparyaError("only what `tp.duplicates` returns knows its number of texts")
         if not origin.across:
             return pl.DataFrame(self.columns(origin.rows))
-        best = {pair.a: (pair.b, pair.kind) for pair in sorted(self.pairs, key=lambda p: p.score)}
-        rows = [best.get(at, (None, None)) for at in range(origin.rows)]
-        schema = {"duplicate_of": pl.Int64, "duplicate_kind": pl.String}
+        rows: list[tuple[Any, ...]] = [(None, None, None)] * origin.rows
+        for pair in self.pairs:
+            rows[pair.a] = (pair.b, None, pair.kind) if pair.is_copy else (None, pair.b, pair.kind)
+        schema = {"duplicate_of": pl.Int64, "similar_to": pl.Int64, "duplicate_kind": pl.String}
         return pl.DataFrame(rows, schema, orient="row")
 
     def to_pandas(self: Any) -> Any:

@@ -65,7 +65,7 @@ def exploded(task: str, results: Sequence[Any]) -> pl.DataFrame:
 
 
 def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) -> Any:
-    """The positions in `row` become labels of `index`, and `duplicate_of` of `copies_index`."""
+    """The positions in `row` become labels of `index`, and links to rows of `copies_index`."""
     try:
         import pandas as pd
     except ImportError:
@@ -73,12 +73,12 @@ def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) 
 
     # polars' own conversion needs pyarrow.
     columns = {name: _cells(column) for name, column in frame.to_dict().items()}
-    if "duplicate_of" in columns:
-        firsts = frame["duplicate_of"].to_list()
+    for link in {"duplicate_of", "similar_to"} & columns.keys():
+        firsts = frame[link].to_list()
         if copies_index is not None:
             labels = copies_index.to_list()
             firsts = [None if at is None else labels[at] for at in firsts]
-        columns["duplicate_of"] = pd.Series(firsts, dtype=object).convert_dtypes().array
+        columns[link] = pd.Series(firsts, dtype=object).convert_dtypes().array
     if "row" in columns:
         rows = columns.pop("row")
         index = pd.Index(rows, name="row") if index is None else index.take(rows)

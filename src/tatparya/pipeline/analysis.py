@@ -14,6 +14,7 @@ from tatparya.models.shared_states import encoding_once
 from tatparya.notebook import Shown
 from tatparya.pipeline import comparing
 from tatparya.pipeline.analyses import Analyses
+from tatparya.pipeline.annotation import ROW_LINKS
 from tatparya.pipeline.api import Texts, is_many
 from tatparya.pipeline.job import Job, Models, Results
 from tatparya.text.tokens import Batch
@@ -64,7 +65,7 @@ def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:
 def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
     parts, traits = zip(*job.each(partial(_with_traits, job), job.chunks(texts)), strict=True)
     compared = comparing.compare_frames(traits, job.compared, job.accurate)
-    compared = compared.select(pl.selectors.by_name("topic", "duplicate_of", require_all=False))
+    compared = compared.select(pl.selectors.by_name("topic", *ROW_LINKS, require_all=False))
     start = 0
     for results in parts:
         yield results | compared.slice(start, len(results["text"])).to_dict(as_series=False)

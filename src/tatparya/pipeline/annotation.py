@@ -6,6 +6,7 @@ import polars as pl
 
 # Rows are numbered as a spreadsheet numbers the output, whose first row is the header.
 FIRST_ROW = 2
+ROW_LINKS = ("duplicate_of", "similar_to")  # the columns that name another row
 _ORDER = (
     "language",
     "sentiment",
@@ -16,13 +17,13 @@ _ORDER = (
     "keywords",
     "tag",
     "senses",
-    "duplicate_of",
+    *ROW_LINKS,
     "status",
 )
 
 
 def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = None) -> pl.DataFrame:
-    """`names` are what the user calls each row; `duplicate_of` then gives its first copy's name."""
+    """`names` are what the user calls each row; the links to other rows then give those."""
     term, polarity = (pl.element().struct.field(name) for name in ("term", "polarity"))
     entry = term.str.replace_all(r"\s+", " ") + ": " + polarity.fill_null("unreadable")
     entries = pl.col("aspects").list.eval(entry).list.unique(maintain_order=True)
@@ -31,7 +32,7 @@ def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = No
         "keywords": pl.col("keywords").list.join("; "),
     }
     if names is not None and "duplicate_of" in rows:
-        rows = rows.with_columns(named(pl.col("duplicate_of"), names))
+        rows = rows.with_columns(named(pl.col(link), names) for link in ROW_LINKS)
     return rows.select(**{name: cells.get(name, name) for name in _ORDER if name in rows})
 
 

@@ -153,8 +153,8 @@ def keywords(text: Any, top: int = 10, *, method: str | None = None, accurate: b
 def duplicates(
     texts: Texts, against: Texts | None = None, *, method: str | None = None, accurate: bool = False
 ) -> Duplicates:
-    """Copies among `texts`, or between them and `against`: exact, edited, reworded, in another
-    script, translated, or contained in a longer text."""
+    """Copies and similar texts among `texts`, or between them and `against`: exact, edited,
+    reworded, in another script, translated, or contained in a longer text."""
     task = TASKS["duplicates"]
     task.check(method)
     if not is_many(texts) or not (against is None or is_many(against)):

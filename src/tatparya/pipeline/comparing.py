@@ -77,6 +77,7 @@ def _copies(parts: Sequence[Part], texts: Fetch, accurate: bool, each: Map) -> l
     sketches, legible = rows["sketch"].struct.unnest(), rows["legible"]
     found = TASKS["duplicates"].module.resolve(sketches, texts, accurate=accurate, map=each)
     copies = pl.DataFrame(found.columns(len(rows)))
-    kept = legible & legible.gather(copies["duplicate_of"]).fill_null(True)
+    other = copies["duplicate_of"].fill_null(copies["similar_to"])
+    kept = legible & legible.gather(other).fill_null(True)
     copies = copies.select(pl.when(kept).then(pl.all()))
     return copies.with_columns(pl.col("stock").fill_null(False)).get_columns()

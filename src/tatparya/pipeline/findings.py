@@ -17,7 +17,7 @@ class Findings:
 
     - `language`, `sentiment`, `sentiment_score`, `unsure`, `sarcasm`, `topic`, `tag`, `senses`;
     - `aspects`, a list of `term`, `start`, `end` and `polarity`; `keywords`, a list of phrases;
-    - `duplicate_of`, the position of the group's first row, with `duplicate_kind` and `stock`.
+    - `duplicate_of` and `similar_to`, other rows' positions, with `duplicate_kind` and `stock`.
 
     `job.results` gives what a table does not hold, such as the evidence for a label.
     """

@@ -98,9 +98,13 @@ def _counts(survey: Survey) -> dict[str, Any]:
         "sentiment": [],
     }
     if survey.has("duplicate_of"):
-        repeats = rows["stock"].filter(rows["duplicate_of"].is_not_null())
-        groups = (~survey.copy_groups["stock"]).sum()
-        counts |= {"repeated": len(repeats), "stock": repeats.sum(), "groups": groups}
+        similar = rows["stock"].filter(rows["similar_to"].is_not_null())
+        counts |= {
+            "repeated": rows["duplicate_of"].count(),
+            "groups": copies.copied(survey).height,
+            "stock": similar.sum(),
+            "similar": (~similar).sum(),
+        }
     if survey.has("language"):
         worded = pl.col("status").is_in([status.OK, status.UNSUPPORTED])
         forms = rows.select("language", "status").filter(worded)

@@ -6,7 +6,6 @@ import polars as pl
 
 from tatparya.report.quotes import Quote, differences, quote
 from tatparya.report.survey import Survey
-from tatparya.tasks.duplicates.result import EDITED, EXACT
 
 _GROUPS, _PLACES, _SEARCHED = 5, 6, 200
 
@@ -20,9 +19,13 @@ class CopyGroup(NamedTuple):
     quotes: list[Quote]
 
 
+def copied(survey: Survey) -> pl.DataFrame:
+    return survey.copy_groups.filter(pl.col("copies").list.len() > 0)
+
+
 def largest(survey: Survey) -> list[CopyGroup]:
     groups = []
-    for group in survey.copy_groups.filter(~pl.col("stock")).head(_GROUPS).iter_rows(named=True):
+    for group in copied(survey).head(_GROUPS).iter_rows(named=True):
         first, copies = group["first"], group["copies"][:_SEARCHED]
         [original] = survey.texts([first])
         differs = survey.rows["text"].gather(copies) != original
@@ -35,7 +38,5 @@ def largest(survey: Survey) -> list[CopyGroup]:
         ]
         places = [survey.place(row) for row in [first, *copies][:_PLACES]]
         kind = group["kinds"][at]
-        if kind == EXACT and differs[at]:  # It may be an exact copy of another copy.
-            kind = EDITED
-        groups.append(CopyGroup(group["size"], kind, places, quotes[: 1 + differs[at]]))
+        groups.append(CopyGroup(len(group["copies"]) + 1, kind, places, quotes[: 1 + differs[at]]))
     return groups

@@ -46,8 +46,8 @@ _TASKS = {
     "duplicates": (
         "Copies",
         "copies",
-        "Spelling and meaning compared",
-        "Misses heavy rewording, and may join texts that fill in one form.",
+        "Every word, figure and sign compared",
+        "A text with a word of its own is only similar, and counts in full.",
     ),
 }
 _WITH_ENCODER = ("sentiment", "sarcasm", "aspects")

@@ -87,6 +87,7 @@ def _copies(survey: Survey) -> pl.DataFrame:
         kinds=pl.col("kinds").list.unique(maintain_order=True).list.join(", "),
         **{"stock phrase": pl.when("stock").then(pl.lit("yes")).otherwise(pl.lit("no"))},
         copies=_places(survey, pl.col("copies")),
+        similar=_places(survey, pl.col("similar")),
         text=survey.rows["text"].gather(groups["first"]),
     )
 

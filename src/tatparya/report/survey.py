@@ -73,17 +73,14 @@ class Survey:
 
     @cached_property
     def read(self) -> pl.DataFrame:
-        """The rows that were analysed: `row`, `side`, `copy`, and the columns that hold labels.
-
-        People write a stock phrase such as "very good" without copying, so it is no `copy`.
-        """
+        """The rows that were analysed: `row`, `side`, `copy`, and the columns that hold labels."""
         side, copy = pl.lit(None, pl.String), pl.lit(False)
         if self.labels:
             side = pl.col("sentiment").replace_strict(
                 self.labels, default=None, return_dtype=pl.String
             )
         if self.has("duplicate_of"):
-            copy = pl.col("duplicate_of").is_not_null() & ~pl.col("stock")
+            copy = pl.col("duplicate_of").is_not_null()
         light = self.rows.select("status", *filter(self.has, _LIGHT), side=side, copy=copy)
         return light.with_row_index("row").filter(pl.col("status") == status.OK)
 
@@ -115,11 +112,23 @@ class Survey:
 
     @cached_property
     def copy_groups(self) -> pl.DataFrame:
-        """A line for each group, largest first: `first`, `stock`, `copies` and their `kinds`."""
-        copies = self.rows.select("stock", first="duplicate_of", kind="duplicate_kind")
-        groups = copies.with_row_index("row").drop_nulls("first").group_by("first")
-        found = groups.agg(pl.col("stock").first(), copies="row", kinds="kind", size=pl.len() + 1)
-        return found.sort("stock", "size", "first", descending=[False, True, False])
+        """A line for each row that others resemble, those with most copies first.
+
+        It has `first`, `stock`, `size`, the lists `copies` and `similar`, and their `kinds`.
+        """
+        is_copy = pl.col("duplicate_of").is_not_null()
+        first = pl.coalesce("duplicate_of", "similar_to")
+        links = self.rows.select("stock", is_copy=is_copy, first=first, kind="duplicate_kind")
+        groups = links.with_row_index("row").drop_nulls("first").group_by("first")
+        found = groups.agg(
+            pl.col("stock").first(),
+            copies=pl.col("row").filter("is_copy"),
+            similar=pl.col("row").filter(~pl.col("is_copy")),
+            kinds=pl.col("kind").sort_by("is_copy", descending=True, maintain_order=True),
+            size=pl.len() + 1,
+        )
+        order = pl.col("copies").list.len(), "stock", "size", "first"
+        return found.sort(order, descending=[True, False, True, False])
 
 
 def ranked(lines: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -24,7 +24,7 @@ from tatparya.files import write
 from tatparya.files.table import Table
 from tatparya.parallel import Map, ordered
 from tatparya.pipeline import comparing
-from tatparya.pipeline.annotation import columns
+from tatparya.pipeline.annotation import ROW_LINKS, columns
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models
 from tatparya.scale.output import SUCCESS, WORK, OutputFolder
 from tatparya.scale.saved_rows import SavedRows, SavedTexts
@@ -196,12 +196,11 @@ def _compare(job: Job, shard_jobs: list[_ShardJob], sizes: list[list[int]], mapp
         texts = SavedTexts(parts, list(chain.from_iterable(sizes)))
         parallel_map = ordered if mapper is map else mapper
         compared = comparing.compare(parts, texts, job.compared, job.accurate, parallel_map)
-    if "duplicate_of" in compared:
-        originals = compared["duplicate_of"]
-        shard_numbers = np.searchsorted(starts, originals.fill_null(0).to_numpy(), "right") - 1
+    for links in compared.select(pl.selectors.by_name(ROW_LINKS, require_all=False)):
+        shard_numbers = np.searchsorted(starts, links.fill_null(0).to_numpy(), "right") - 1
         names = pl.Series([shard_job.shard.name for shard_job in shard_jobs]).gather(shard_numbers)
-        places = names + ":" + (originals - pl.Series(starts[shard_numbers]) + 1).cast(pl.String)
-        compared = compared.with_columns(duplicate_of=places)
+        places = names + ":" + (links - pl.Series(starts[shard_numbers]) + 1).cast(pl.String)
+        compared = compared.with_columns(places.alias(links.name))
     unwritten = (
         (shard_job, compared[starts[shard_job.number] : starts[shard_job.number + 1]])
         for shard_job in shard_jobs

@@ -15,6 +15,7 @@ from tatparya.server.settings import Resources
 from tatparya.tasks.senses.result import Sense
 from tatparya.text.tokens import batches
 
+_PAIR_EXTRAS = ("passages", "is_copy", "differences")
 _MOST_GRAPHS = 50
 
 
@@ -29,7 +30,10 @@ def results(name: str, resources: Resources, options: dict[str, Any], texts: lis
         return [[_graph(sense) for sense in senses[:_MOST_GRAPHS]] for senses in found]
     if name == "duplicates":
         copies = tp.duplicates(texts, **options)
-        pairs = [plain(pair) | {"passages": plain(pair.passages)} for pair in copies.pairs]
+        pairs = [
+            plain(pair) | {name: plain(getattr(pair, name)) for name in _PAIR_EXTRAS}
+            for pair in copies.pairs
+        ]
         return plain(copies) | {"pairs": pairs}
     job = own_job(resources, options.get("accurate", False))
     if name in job.own and options.get("method") in (None, "default"):

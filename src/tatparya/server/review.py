@@ -7,7 +7,7 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
-from tatparya.pipeline.annotation import FIRST_ROW
+from tatparya.pipeline.annotation import FIRST_ROW, ROW_LINKS
 from tatparya.server.order import Analysed
 from tatparya.server.shapes import Polarity, Shape
 from tatparya.tasks.status import OK
@@ -68,7 +68,8 @@ class Row(BaseModel):
     aspects: list[Term] | None = None
     topic: str | None = None
     keywords: list[str] | None = None
-    duplicate_of: int | None = Field(None, description="The `row` of the first copy")
+    duplicate_of: int | None = Field(None, description="The `row` that it copies")
+    similar_to: int | None = Field(None, description="A `row` that is only similar")
     duplicate_kind: str | None = None
     group: str | None = None
 
@@ -160,6 +161,6 @@ def _tests(wanted: Filter, columns: list[str]) -> list[pl.Expr]:
 
 def _as_rows(rows: pl.DataFrame) -> list[Row]:
     text = pl.col("text")
-    first_copy = pl.selectors.by_name("duplicate_of", require_all=False) + FIRST_ROW
-    shown = rows.with_columns(first_copy, text.str.head(_SHOWN), length=text.str.len_chars())
+    links = pl.selectors.by_name(ROW_LINKS, require_all=False) + FIRST_ROW
+    shown = rows.with_columns(links, text.str.head(_SHOWN), length=text.str.len_chars())
     return [Row(**row) for row in shown.iter_rows(named=True)]

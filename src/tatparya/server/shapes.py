@@ -133,7 +133,8 @@ class Analysis(Shape):
     tag: list[Token] | None = None
     senses: list[Sense] | None = None
     topic: str | int | float | bool | None = None
-    duplicate_of: int | None = Field(None, description="The position of the first copy")
+    duplicate_of: int | None = Field(None, description="The position of the text that it copies")
+    similar_to: int | None = Field(None, description="The position of a text that is only similar")
 
 
 class Phrase(Shape):
@@ -154,10 +155,15 @@ class Pair(Shape):
     score: float
     kind: str
     passages: list[Passage] = Field(description="The parts of the two texts that match")
+    is_copy: bool = Field(description="Does one text account for all of the other?")
+    differences: list[list[str]] = Field(description="The words that each has and the other lacks")
 
 
 class Duplicates(Shape):
     groups: list[list[int]]
     pairs: list[Pair]
-    keep: list[int] = Field(description="For each group, the copy to keep")
+    keep: list[int] = Field(description="For each group, its fullest text")
     stock: list[bool] = Field(description="For each group: is it a short stock phrase?")
+    copy_of: dict[str, int] = Field(
+        description="For each spare copy, the text that accounts for it"
+    )

@@ -51,7 +51,7 @@ class DuplicateIndex:
         """What `duplicates(texts, against=...)` gives for the stored texts. Nothing is added."""
         search = Search(_listed(texts), method, accurate)
         with opened(self.folder, is_writable(self.folder)) as store:
-            return search.across(store, range(len(store)))
+            return search.check(store)
 
 
 def _listed(texts: Texts) -> list[str]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from tatparya.parallel import Map, ordered
@@ -11,6 +12,9 @@ from tatparya.pipeline.dedupe.store import Store
 from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import duplicates, legibility
 from tatparya.tasks.duplicates import Duplicates
+from tatparya.tasks.duplicates.copies import marked
+from tatparya.tasks.duplicates.judge import Texts
+from tatparya.tasks.duplicates.search import similar
 from tatparya.text.tokens import Batch, chunks
 
 _BATCH = 2_000_000
@@ -19,10 +23,18 @@ _BATCH = 2_000_000
 class Search:
     """Texts that are sketched once for several searches. `faults` are those that are unreadable.
 
-    Texts whose letters are lost look alike without being copies, so they count as empty.
+    Texts whose letters are lost look alike without being copies, so they count as empty. With
+    `scope`, a detail's name and each text's value of it, only texts that share one are compared.
     """
 
-    def __init__(self, texts: Sequence[str], method: str | None, accurate: bool) -> None:
+    def __init__(
+        self,
+        texts: Sequence[str],
+        method: str | None,
+        accurate: bool,
+        scope: tuple[str, list[str]] | None = None,
+    ) -> None:
+        self.scope = scope
         self.method, self.accurate = TASKS["duplicates"].check(method), accurate
         self._each: Map = map if accurate else ordered
         self.texts: list[str] = []
@@ -44,23 +56,41 @@ class Search:
         return pl.concat(self._blocks)
 
     def within(self) -> Duplicates:
+        """The similar texts, with no copies marked."""
         if self.method or not self.texts:
             return duplicates.find(self.texts, None, self.method, self.accurate)
-        return duplicates.resolve(self._sketches, self._texts, None, self.accurate, self._each)
+        blocks = _numbered(self.scope[1]) if self.scope else None
+        return similar(self._sketches, self._texts(), None, self.accurate, self._each, blocks)
 
     def across(self, store: Store, old: Sequence[int]) -> Duplicates:
-        """As `tp.duplicates` gives them, against the stored texts at the rising positions `old`."""
+        """The same, against the stored texts at the rising positions `old`."""
         if not ((count := len(self.texts)) and len(old)):
             return Duplicates([], [])
-
-        def texts(rows: list[int]) -> list[str]:
-            new = rows[: bisect_left(rows, count)]
-            return self._texts(new) + store.texts([old[row - count] for row in rows[len(new) :]])
-
         if self.method:
             return duplicates.find(self.texts, store.texts(old), self.method, self.accurate)
         every = pl.concat([self._sketches, pl.concat(store.sketches())[old]])
-        return duplicates.resolve(every, texts, count, self.accurate, self._each)
+        blocks = None
+        if self.scope:
+            blocks = _numbered(self.scope[1] + store.details(self.scope[0], old))
+        return similar(every, self._texts(store, old), count, self.accurate, self._each, blocks)
 
-    def _texts(self, rows: list[int]) -> list[str]:
-        return [self.texts[row] for row in rows]
+    def check(self, store: Store) -> Duplicates:
+        """What `tp.duplicates` gives against all the stored texts."""
+        old = range(len(store))
+        return marked(self.across(store, old), self._texts(store, old), len(self.texts))
+
+    def _texts(self, store: Store | None = None, old: Sequence[int] = ()) -> Texts:
+        def fetch(rows: list[int]) -> list[str]:
+            new = bisect_left(rows, len(self.texts))
+            stored = [old[row - len(self.texts)] for row in rows[new:]]
+            return [self.texts[row] for row in rows[:new]] + (
+                [] if store is None else store.texts(stored)
+            )
+
+        return fetch
+
+
+def _numbered(values: list[str]) -> np.ndarray:
+    """A number for each distinct value. A blank is shared with no other."""
+    numbers: dict[str | int, int] = {}
+    return np.array([numbers.setdefault(value or at, at) for at, value in enumerate(values)])

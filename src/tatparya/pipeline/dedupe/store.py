@@ -108,6 +108,10 @@ class Store:
     def texts(self, positions: Sequence[int]) -> list[str]:
         return [text for (text,) in self._at("text", positions)]
 
+    def details(self, name: str, positions: Sequence[int]) -> list[str]:
+        """Each item's value of one detail, or a blank."""
+        return [json.loads(more).get(name, "") for (more,) in self._at("details", positions)]
+
     def position_of(self, item: Item) -> int | None:
         """Where an item with this text, source and label is."""
         found = self._rows("SELECT position FROM items WHERE identity = ?", _identity(item))

@@ -12,6 +12,7 @@ function remarks(row, info) {
     row.group,
     row.sentiment && !row.corrected.includes("sentiment") && `${row.unsure ? "Unsure: " : ""}${percent(row.sentiment_score)} ${row.sentiment}`,
     row.duplicate_of && `Copy of row ${row.duplicate_of}`,
+    row.similar_to && `Similar to row ${row.similar_to}`,
     row.length > Array.from(row.text).length && `The start of ${number(row.length)} characters`,
   ].filter(Boolean).join(" · ");
 }

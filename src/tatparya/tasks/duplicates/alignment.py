@@ -60,6 +60,8 @@ def align(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> tuple
             grids = _grids(words, lexicon, sides[0].words[slots[0]], sides[1].words[slots[1]])
             _keep_best(sides[0], slots[0], [grid.transpose(0, 2, 1) for grid in grids])
             _keep_best(sides[1], slots[1], grids)
+    for side, other in (sides, sides[::-1]):  # A match in the padding is one of the last word.
+        np.minimum(side.partner, np.repeat(other.sizes - 1, side.sizes), out=side.partner)
     return sides
 
 
@@ -175,7 +177,7 @@ def _heard(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.n
 
 def _synonyms(lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     senses_a, senses_b = lexicon.senses[a], lexicon.senses[b]
-    senses_b = np.where(senses_b > 0, senses_b, -1).astype(np.int32)
+    senses_b = np.where(senses_b > 0, senses_b.astype(np.int32), -1)
     found = np.zeros((len(a), a.shape[1], b.shape[1]), bool)
     for here in np.moveaxis(senses_a, 2, 0).astype(np.int32):
         for there in np.moveaxis(senses_b, 2, 0):

@@ -1,23 +1,32 @@
 """Bibliographic references, which cite one work in many styles.
 
-Two are copies if their titles and years agree and their authors overlap. Catalogues abbreviate
-and rename venues at will, so a venue counts only when its acronym is plainly another.
+Two are alike if their titles and years agree and their authors overlap. Catalogues abbreviate
+and rename venues at will, so a venue counts only when its acronym is plainly another. A copy must
+agree in every field.
 """
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 
 from tatparya.tasks.duplicates.alignment import Side
 from tatparya.tasks.duplicates.lists import listed
+from tatparya.tasks.duplicates.wording import Wording, accounted, wordings
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text import surface
+from tatparya.text.lists import word_list
+from tatparya.text.tokens import Batch
 
 LONGEST = 112
 _YEAR = "^(?:1[5-9]|20)[0-9]{2}$"
+_DATED = re.compile(_YEAR[1:-1])
 _FEWEST_TITLE_WORDS = 2
+_NUMERAL = re.compile(r"\d|^[ivx]+$")
 
 
 def are_references(words: Words) -> np.ndarray:
@@ -40,22 +49,23 @@ def are_references(words: Words) -> np.ndarray:
 
 
 class _Reference(NamedTuple):
-    """Places of words, without stop words and initials."""
+    """Places of words, without stop words and initials. `fields` has all places but years'."""
 
     title: list[int]
     authors: list[int]
     years: set[str]
     acronyms: set[str]
+    fields: tuple[list[int], list[int], list[int]]  # the title, the authors and the venue
 
 
-def _parse(words: Words, side: Side) -> _Reference:
-    keys = [words.keys[key] for key in words.ids[side.words].tolist()]
-    roles, named = words.roles[side.words].tolist(), words.named[side.words]
+def _parse(words: Words, places: np.ndarray) -> _Reference:
+    keys = [words.keys[key] for key in words.ids[places].tolist()]
+    roles, named = words.roles[places].tolist(), words.named[places]
     is_year = [bool(re.match(_YEAR, key)) for key in keys]
-    cuts = [*np.flatnonzero(words.opens[side.words]).tolist(), len(keys)]
+    cuts = [*np.flatnonzero(words.opens[places]).tolist(), len(keys)]
     fields = [range(*ends) for ends in pairwise(cuts)]
     fields = [field for field in fields if any(roles[at] != NUMBER for at in field)]
-    upper = words.cases[side.words] == surface.UPPER
+    upper = words.cases[places] == surface.UPPER
 
     def is_venue(field: range) -> bool:
         return any(
@@ -64,37 +74,34 @@ def _parse(words: Words, side: Side) -> _Reference:
         )
 
     venue_from = len(fields) - (len(fields) > 2 or (len(fields) == 2 and is_venue(fields[1])))
-    while venue_from > 2 and is_venue(fields[venue_from - 1]):
+    # Each word of an abbreviated venue looks like a field.
+    while venue_from > 2 and (is_venue(last := fields[venue_from - 1]) or len(last) == 1):
         venue_from -= 1
     body, venue = fields[:venue_from], [at for field in fields[venue_from:] for at in field]
 
     def namelike(field: range) -> float:
         """Names, commas and initials, and no words of prose."""
-        marks = np.diff(words.tokens[side.words[field]]) > 1
+        marks = np.diff(words.tokens[places[field]]) > 1
         prose = sum(roles[at] == STOP and len(keys[at]) > 1 and keys[at] != "and" for at in field)
         return (named[field].sum() + marks.sum() - 2 * prose) / len(field) + 0.3 * (
             field is body[-1]
         )
 
     authors = max(body, key=namelike) if len(body) > 1 else range(0)
-    title = [
-        at
-        for field in body
-        if field is not authors
-        for at in field
-        if roles[at] != STOP and (len(keys[at]) > 1 or roles[at] == NUMBER)
-    ]
+    title = [at for field in body if field is not authors for at in field]
+    title = [at for at in title if not is_year[at] or at + 1 not in cuts]
     return _Reference(
-        [at for at in title if not is_year[at] or at + 1 not in cuts],
+        [at for at in title if roles[at] != STOP and (len(keys[at]) > 1 or roles[at] == NUMBER)],
         [at for at in authors if roles[at] == WORD and len(keys[at]) > 1],
         {keys[at] for at in np.flatnonzero(is_year).tolist()},
         {keys[at] for at in venue if upper[at] and roles[at] == WORD and not upper.all()}
         - listed("publishers"),
+        (title, [at for at in authors if not is_year[at]], [at for at in venue if not is_year[at]]),
     )
 
 
 def cite_one_work(words: Words, a: Side, b: Side) -> bool:
-    first, second = _parse(words, a), _parse(words, b)
+    first, second = _parse(words, a.words), _parse(words, b.words)
     if not (first.years <= second.years or second.years <= first.years):
         return False
     if (
@@ -120,3 +127,79 @@ def cite_one_work(words: Words, a: Side, b: Side) -> bool:
         return shared > 2 * _FEWEST_TITLE_WORDS and not any(missed)
     overlap = max(side.literal[parsed.authors].mean() for side, parsed in both)
     return overlap >= 0.45 and (shared > _FEWEST_TITLE_WORDS or not any(missed))
+
+
+class Citation(NamedTuple):
+    """A reference's fields. `figures` are those that stand alone: its year, volume or pages."""
+
+    title: Wording
+    authors: list[str]
+    venue: list[str]
+    figures: set[str]
+
+
+def citations(texts: Sequence[str]) -> list[Citation | None]:
+    """The fields of each text that is a reference."""
+    dated = [
+        text for text in dict.fromkeys(texts) if len(text) < 20 * LONGEST and _DATED.search(text)
+    ]
+    if not dated:
+        return [None] * len(texts)
+    words, found = Words(Batch(dated)), {}
+    unnamed = word_list("stop", "en") | listed("publishers")
+    for row in np.flatnonzero(are_references(words)).tolist():
+        places = np.arange(*words.starts[row : row + 2])
+        fields = _parse(words, places).fields
+        title, authors, venue = (places[field].tolist() for field in fields)
+        rest = np.setdiff1d(places, title + authors + venue).tolist()
+        if title:
+            start, stop = words.characters(title[0], title[-1] + 1)
+            found[dated[row]] = Citation(
+                wordings([dated[row][start:stop]])[0],
+                _keys(words, authors),
+                [key for key in _keys(words, venue) if key not in unnamed],
+                set(_keys(words, rest)),
+            )
+    return list(map(found.get, texts))
+
+
+def _keys(words: Words, places: list[int]) -> list[str]:
+    return [words.keys[key] for key in words.ids[places].tolist()]
+
+
+def same_work(copy: Citation, kept: Citation) -> bool:
+    """One title, the same authors however they are written, and no venue or figure of its own."""
+    if not accounted(copy.title, kept.title, excerpts=False) or not copy.figures <= kept.figures:
+        return False
+    ours, theirs = _unpaired(copy.authors, kept.authors, longest=1)
+    if not set(ours) <= {"and", *ascii_lowercase} or (
+        set(ours) - {"and"} and set(theirs) - {"and"}
+    ):
+        return False
+    return not copy.venue or _same_venue(copy.venue, kept.venue)
+
+
+def _same_venue(a: list[str], b: list[str]) -> bool:
+    """In full, abbreviated or by its acronym."""
+    acronyms = {"".join(word[0] for word in venue) for venue in (a, b, a[:-1], b[:-1])}
+    a, b = ([word for word in venue if word not in listed("meetings")] for venue in (a, b))
+    if any(len(venue) == 1 and len(venue[0]) > 2 and venue[0] in acronyms for venue in (a, b)):
+        return True
+    ours, theirs = _unpaired(a, b, longest=LONGEST)
+    return all(len(word) > 2 and word in acronyms for word in ours + theirs)
+
+
+def _unpaired(a: list[str], b: list[str], longest: int) -> tuple[list[str], list[str]]:
+    """What is left when equal words are paired, then words and their first `longest` letters."""
+    ours, theirs = (
+        list((Counter(a) - Counter(b)).elements()),
+        list((Counter(b) - Counter(a)).elements()),
+    )
+    for word in list(ours):
+        for other in theirs:
+            short, long = sorted((word, other), key=len)
+            if len(short) <= longest and long.startswith(short) and not _NUMERAL.search(long):
+                ours.remove(word)
+                theirs.remove(other)
+                break
+    return ours, theirs

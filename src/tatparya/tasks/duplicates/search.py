@@ -1,4 +1,4 @@
-"""From sketches to duplicates: merge exact copies, read the likely pairs, and group them."""
+"""From sketches to groups of similar texts: merge equal ones, and read the likely pairs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -15,26 +15,28 @@ from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair,
 from tatparya.tasks.duplicates.sketches import Sketches
 from tatparya.tasks.duplicates.verdicts import Verdict
 
-_STOCK_WORDS = 5
+_FEW = 4  # So few texts of one block are all read.
 _WHOLE = 0.9  # A text with this share of another is as good to keep.
 
 
-def resolve(
+def similar(
     sketches: pl.DataFrame,
     texts: Texts,
     old_from: int | None = None,
     accurate: bool = False,
     map: Callable = map,
+    blocks: np.ndarray | None = None,
 ) -> Duplicates:
-    """The copies among the sketched texts, or between those before and those from `old_from`.
+    """The similar texts among those sketched, or between those before and from `old_from`.
 
-    `texts` gives the texts at some rising positions. `map` gives its results in order.
+    `texts` gives the texts at some rising positions. `map` gives its results in order. With
+    `blocks`, a number for each text, only texts that share a number are compared.
     """
     if sketches.is_empty():
         return Duplicates([], [])
     if not set(Sketches._fields) <= set(sketches.columns):
         raise TatparyaError("these sketches are of another version: sketch the texts again")
-    search = _Search(sketches, texts, accurate, map)
+    search = _Search(sketches, texts, accurate, map, blocks)
     return search.within() if old_from is None else search.across(old_from)
 
 
@@ -46,11 +48,20 @@ def _whole(a: int, b: int) -> tuple[Passage]:
 class _Search:
     """A position counts all texts. A row counts the distinct ones with words, shortest first."""
 
-    def __init__(self, sketches: pl.DataFrame, texts: Texts, accurate: bool, map: Callable) -> None:
+    def __init__(
+        self,
+        sketches: pl.DataFrame,
+        texts: Texts,
+        accurate: bool,
+        map: Callable,
+        blocks: np.ndarray | None,
+    ) -> None:
         self.sketches, self.texts, self.accurate, self.map = sketches, texts, accurate, map
-        self.identities, self.words, self.characters, self.figures = (
-            sketches[name].to_numpy() for name in ("identity", "words", "characters", "figures")
+        self.identities, self.words, self.characters = (
+            sketches[name].to_numpy() for name in ("identity", "words", "characters")
         )
+        self.blocks = np.zeros(len(sketches), np.uint64) if blocks is None else blocks
+        self.identities = (self.identities + self.blocks.astype(np.uint64)) * (self.identities > 0)
         self.positions = np.zeros(0, np.int64)
 
     def _originals(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
@@ -63,11 +74,21 @@ class _Search:
         """Number the rows, in an order that positions do not affect, and pair them."""
         distinct = distinct[self.words[distinct] > 0]
         self.positions = distinct[np.lexsort((self.identities[distinct], self.words[distinct]))]
-        new = None if old_from is None else self.positions < old_from
-        if len(distinct) < 2 or (new is not None and (new.all() or not new.any())):
-            return []
-        a, b = candidates(Sketches.of(self.sketches[self.positions]), new, self.accurate)
-        return list(zip(a.tolist(), b.tolist(), strict=True))
+        blocks = self.blocks[self.positions]
+        order = np.argsort(blocks, kind="stable")
+        links: list[Link] = []
+        for rows in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+            new = None if old_from is None else self.positions[rows] < old_from
+            if len(rows) < 2 or (new is not None and (new.all() or not new.any())):
+                continue
+            if len(rows) <= _FEW < len(order):
+                a, b = np.triu_indices(len(rows), 1)
+                a, b = (a, b) if new is None else (a[new[a] != new[b]], b[new[a] != new[b]])
+            else:
+                sketches = Sketches.of(self.sketches[self.positions[rows]])
+                a, b = candidates(sketches, new, self.accurate)
+            links += zip(rows[a].tolist(), rows[b].tolist(), strict=True)
+        return links
 
     def _read(self, links: list[Link], lenient: bool) -> list[Verdict | None]:
         found: list[Verdict | None] = [None] * len(links)
@@ -86,9 +107,6 @@ class _Search:
         columns = a, b - shift, self.characters[a], self.characters[b]
         for first, second, *sizes in zip(*(column.tolist() for column in columns), strict=True):
             yield Pair(first, second, 1.0, EXACT, _whole(*sizes))
-
-    def _stock(self, keep: list[int]) -> list[bool]:
-        return ((self.words[keep] <= _STOCK_WORDS) & (self.figures[keep] == 0)).tolist()
 
     def within(self) -> Duplicates:
         filled, originals = self._originals(0, len(self.words))
@@ -115,7 +133,7 @@ class _Search:
             filled[grouped].tolist(), keepers[grouped].tolist(), strict=True
         ):
             groups[keeper].append(position)
-        return Duplicates([*groups.values()], sorted(pairs), [*groups], self._stock([*groups]))
+        return Duplicates([*groups.values()], sorted(pairs), [*groups])
 
     def across(self, old_from: int) -> Duplicates:
         """Each new text's best copy among the old."""
@@ -148,7 +166,7 @@ class _Search:
         groups, keep = [
             [*column] for column in zip(*sorted(zip(groups, keep, strict=True)), strict=True)
         ] or ([], [])
-        return Duplicates(groups, pairs, keep, self._stock(keep))
+        return Duplicates(groups, pairs, keep)
 
     def _best_old(self, links: list[Link], old_from: int) -> dict[int, tuple[int, Verdict, bool]]:
         """By new position: the old one, the verdict, and whether the new text is the longer."""
