@@ -73,6 +73,7 @@ def measure(data: Data) -> str:
     return (
         "Macro F1 of the top ten phrases, matched by stems against all gold phrases, also those "
         "that are not in the text. Both rankers learn from Inspec's training split and from 119 "
-        "model-labelled newspaper articles of 1961. Nothing is trained or chosen on DUC.\n\n"
+        "model-labelled newspaper articles of 1961. The peers learn from no labels, so DUC, on "
+        "which nothing is trained or chosen, is the fairer comparison.\n\n"
         + table(["", "Inspec test", "DUC 2001"], rows)
     )

@@ -3,7 +3,7 @@
 import py3langid
 
 import tatparya as tp
-from benchmarks.tools import accuracy, cases, table
+from benchmarks.tools import accuracy, table
 from training.data import Data
 from training.language_sets import held_out
 
@@ -14,25 +14,13 @@ def _peer(text: str) -> str:
 
 
 def measure(data: Data) -> str:
-    sets = {
-        name: ([form] * len(texts), texts) for name, (form, texts) in held_out(data, "test").items()
-    }
-    comments = cases("comments")
-    sets["five forms, model-written comments"] = (
-        [r["language"] for r in comments],
-        [r["text"] for r in comments],
-    )
-    rows = [
-        (
-            name,
-            len(texts),
-            accuracy(gold, tp.language(texts)),
-            accuracy(gold, list(map(_peer, texts))),
-        )
-        for name, (gold, texts) in sets.items()
-    ]
+    rows = []
+    for name, (form, texts) in held_out(data, "test").items():
+        gold = [form] * len(texts)
+        peer = "has no such form" if form.endswith("Latn") else accuracy(gold, [*map(_peer, texts)])
+        rows.append((name, len(texts), accuracy(gold, tp.language(texts)), peer))
     return (
         "Accuracy in percent. The other languages are the last fifth of NTREX's articles, which "
-        "training never saw. py3langid has no romanised forms; any language of its other than "
-        "ours counts as `und`.\n\n" + table(["Set", "Texts", "tatparya", "py3langid"], rows)
+        "training never saw. Any language of py3langid's other than ours counts as `und`.\n\n"
+        + table(["Set", "Texts", "tatparya", "py3langid"], rows)
     )

@@ -1,20 +1,20 @@
 """The shipped sarcasm model: what it catches, its false alarms, and its effect on sentiment."""
 
-import numpy as np
-
 import tatparya as tp
-from benchmarks.sentiment import SETS, labelled, predictions, sarcasm, score
+from benchmarks.sentiment import SETS, labelled, shown
 from benchmarks.tools import accuracy, cases, table
 from tatparya.tasks.sentiment import LABELS
+from tatparya.tasks.sentiment.model import reading
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import Data
 
-_ENCODED = 150
+_REAL = ("isarcasmeval", "tweeteval-irony", "hinglish-swami", "kannada-dixit")
 
 
-def flagged(texts: list[str], with_encoder: bool = False) -> float:
-    return 100 * float(np.mean(sarcasm(Batch(texts), with_encoder)[1]))
+def flagged(texts: list[str], accurate: bool = False) -> float:
+    labels = [result.label for result in tp.sarcasm(texts, accurate=accurate)]
+    return 100 * labels.count("sarcastic") / len(labels)
 
 
 def sincere_sets(data: Data) -> dict[str, list[str]]:
@@ -24,45 +24,46 @@ def sincere_sets(data: Data) -> dict[str, list[str]]:
     return {form: [t for t, f in zip(texts, forms, strict=True) if f == form] for form in FORMS}
 
 
+def _real_sets(data: Data) -> str:
+    lines = []
+    for name in _REAL:
+        rows = data.rows(f"sarcasm/{name}", "test")
+        sarcastic = [row["text"] for row in rows if row["label"] == "sarcastic"]
+        literal = [row["text"] for row in rows if row["label"] != "sarcastic"]
+        rates = [
+            flagged(texts, accurate) for accurate in (False, True) for texts in (sarcastic, literal)
+        ]
+        lines.append((name, len(sarcastic), len(literal), *rates))
+    header = ["Test set", "Sarcastic rows", "Literal rows", "Caught", "False alarms"]
+    return table([*header, "Caught, `accurate=True`", "False alarms, `accurate=True`"], lines)
+
+
+def _effect(data: Data) -> str:
+    lines = []
+    for name in SETS:
+        texts, gold = labelled(data, name, "test")
+        corrected, best = shown(texts), reading(Batch(texts)).probabilities.argmax(axis=1)
+        plain = [label and LABELS[at] for label, at in zip(corrected, best, strict=True)]
+        lines.append((name, accuracy(gold, plain), accuracy(gold, corrected)))
+    return table(["Test set", "Without", "With"], lines, 2)
+
+
 def measure(data: Data) -> str:
-    comments = cases("comments")
-    mocking = [row["text"] for row in comments if row["sarcastic"]]
-    sets = {"sarcastic comments": mocking} | {
-        f"sincere comments, {form}": [
-            r["text"] for r in comments if r["language"] == form and not r["sarcastic"]
-        ]
-        for form in FORMS
-    }
-    sets |= {f"positive test rows, {form}": texts for form, texts in sincere_sets(data).items()}
-    for name in ("isarcasmeval", "hinglish-swami", "kannada-dixit"):
-        sets[f"sarcastic test rows of {name}"] = [
-            r["text"] for r in data.rows(f"sarcasm/{name}", "test") if r["label"] == "sarcastic"
-        ]
-    rates = [
-        (name, len(texts), flagged(texts), flagged(texts[:_ENCODED], True))
-        for name, texts in sets.items()
-    ]
+    praise = [(form, len(texts), flagged(texts)) for form, texts in sincere_sets(data).items()]
+    written = [row["text"] for row in cases("comments") if row["sarcastic"]]
+    return f"""The shipped model catches little real sarcasm. The table gives the percentage of
+sarcastic rows, and of literal ones, that it calls sarcastic. It trained on none of these sets.
 
-    negative = ["negative"] * len(mocking)
-    effects = [
-        (
-            "sarcastic comments",
-            *(accuracy(negative, predictions(mocking, LABELS, 0, c)) for c in (False, True)),
-        )
-    ]
-    for name, (labels, _, _) in SETS.items():
-        texts, gold = labelled(data, name, "test", labels)
-        effects.append(
-            (name, *(score(gold, predictions(texts, labels, 0, c), labels) for c in (False, True)))
-        )
-    return f"""The percentage of rows that the shipped model calls sarcastic. The comments are the
-model-written ones of `tests/cases`, and the model's sarcastic training text is model-written too,
-so real sarcasm is caught far less often, as the last three rows show. `accurate=True` reads the
-first {_ENCODED} rows of each set.
+{_real_sets(data)}
 
-{table(["Rows", "Count", "Default", "`accurate=True`"], rates)}
+It knows mock praise, from model-written examples. Of the {len(written)} sarcastic comments in
+`tests/cases`, which are model-written too, it catches {flagged(written):.0f}%. That says nothing of
+real text.
 
-Default sentiment without and with the correction, by each set's measure under
-[Sentiment](#sentiment):
+False alarms on the positive test rows of the sentiment sets, in percent:
 
-{table(["Test set", "Without", "With"], effects, 2)}"""
+{table(["Form", "Rows", "Called sarcastic"], praise)}
+
+Accuracy of the default's [sentiment](#sentiment) label without and with the correction for sarcasm:
+
+{_effect(data)}"""

@@ -1,103 +1,60 @@
-"""Sentiment beside a character SVM, and its calibration."""
+"""The sentiment label that a user sees, beside a character SVM, and its calibration."""
 
-from collections import defaultdict
+from collections import Counter
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import tatparya as tp
-from benchmarks.tools import accuracy, calibration_gap, cases, table
-from tatparya.tasks import status
-from tatparya.tasks.sarcasm import accurate as sarcasm_accurate
-from tatparya.tasks.sarcasm import clash
-from tatparya.tasks.sentiment import LABELS, accurate, correct
-from tatparya.tasks.sentiment.model import reading
-from tatparya.text.tokens import Batch
-from training import teacher
-from training.data import Data, Row
+from benchmarks.tools import accuracy, calibration_gap, table
+from tatparya.tasks.sentiment import LABELS
+from training.data import Data
 
-_SIDES = LABELS[:2]
-# Each test set: its labels, what the SVM trains on, and whether the encoder runs on it.
+# Each set, and the split of it that the SVM trains on.
 SETS = {
-    "indicsentiment-kn": (_SIDES, "kannada-codemix", True),
-    "kannada-codemix": (_SIDES, "kannada-codemix", True),
-    "hinglish-sentimix": (LABELS, "hinglish-sentimix", True),
-    "hindi-amazon": (_SIDES, "hindi-amazon", False),
-    "uci": (_SIDES, "uci", True),
-    "tweeteval": (LABELS, "tweeteval", False),
+    "indicsentiment-kn": "dev",
+    "kannada-codemix": "train",
+    "hinglish-sentimix": "train",
+    "hindi-amazon": "train",
+    "uci": "train",
+    "tweeteval": "train",
 }
+_TOO_LARGE_FOR_LABSE = "tweeteval"
 
 
 def labelled(
-    data: Data, name: str, split: str, labels: tuple[str, ...]
+    data: Data, name: str, split: str, labels: tuple[str, ...] = LABELS
 ) -> tuple[list[str], list[str]]:
     rows = [row for row in data.split(f"sentiment/{name}", split) if row["label"] in labels]
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
-def score(gold: list[str], found: list[str], labels: tuple[str, ...]) -> float:
-    if labels == _SIDES:
-        return accuracy(gold, found)
-    return 100 * float(f1_score(gold, found, labels=labels, average="macro"))
+def shown(texts: list[str], accurate: bool = False) -> list[str]:
+    """Each text's label; an empty one for a text that is refused."""
+    return [result.label or "" for result in tp.sentiment(texts, accurate=accurate)]
 
 
-def sarcasm(batch: Batch, with_encoder: bool) -> tuple[np.ndarray, np.ndarray]:
-    """What `clash.judged` gives, with the encodings cached."""
-    if not with_encoder:
-        return clash.judged(batch, False)
-    chances = sarcasm_accurate.refine(batch, batch.shared(clash.chances), teacher.vectors)
-    return chances, clash.called(batch, chances, True)
-
-
-def predictions(
-    texts: list[str], labels: tuple[str, ...], doubt_below: float | None = 0, corrected: bool = True
-) -> list[str]:
-    """The likeliest of `labels`; none for a refused text. Encodings are cached."""
-    batch = Batch(texts)
-    probabilities, readable = (
-        batch.shared(reading).probabilities,
-        status.statuses(batch) == status.OK,
-    )
-    if doubt_below != 0:
-        probabilities = accurate.refine(
-            batch, probabilities, readable, teacher.vectors, doubt_below
-        )
-    if corrected:
-        probabilities = correct(probabilities, *sarcasm(batch, doubt_below != 0))[0]
-    best = probabilities[:, : len(labels)].argmax(axis=1)
-    return [labels[at] if ok else "" for at, ok in zip(best, readable, strict=True)]
+def _scores(gold: list[str], found: list[str]) -> str:
+    if "neutral" not in gold:  # Macro-F1 would count a wrong "neutral" as half a mistake.
+        return f"{accuracy(gold, found):.1f}"
+    macro = 100 * f1_score(gold, found, labels=LABELS, average="macro")
+    return f"{accuracy(gold, found):.1f} / {macro:.1f}"
 
 
 def _svm(train: tuple[list[str], list[str]], texts: list[str]) -> list[str]:
     ngrams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)
-    return make_pipeline(ngrams, LinearSVC(C=0.3)).fit(*train).predict(texts).tolist()
-
-
-def _by_kind(rows: list[Row]) -> str:
-    hits = defaultdict(list)
-    texts = [row["text"] for row in rows]
-    for row, *found in zip(
-        rows, predictions(texts, LABELS), predictions(texts, LABELS, None), strict=True
-    ):
-        for group in ("all", row["kind"]):
-            hits[group].append([label == row["sentiment"] for label in found])
-    lines = [
-        (group, len(found), *(100 * np.mean(found, axis=0)).tolist())
-        for group, found in hits.items()
-    ]
-    return table(["Kind", "Rows", "Default", "`accurate=True`"], lines)
+    svm = GridSearchCV(LinearSVC(random_state=0), {"C": [0.1, 0.3, 1]}, scoring="f1_macro", cv=3)
+    return make_pipeline(ngrams, svm).fit(*train).predict(texts).tolist()
 
 
 def _calibration(data: Data) -> str:
     lines = []
-    sets = {
-        name: labelled(data, name, "test", LABELS)
-        for name in ("hinglish-sentimix", "tweeteval", "indicsentiment-kn")
-    }
-    for name, (texts, gold) in sets.items():
+    for name in ("hinglish-sentimix", "tweeteval", "indicsentiment-kn"):
+        texts, gold = labelled(data, name, "test")
         results = [
             (r, label) for r, label in zip(tp.sentiment(texts), gold, strict=True) if r.label
         ]
@@ -113,36 +70,33 @@ def _calibration(data: Data) -> str:
 
 def measure(data: Data) -> str:
     lines = []
-    for name, (labels, svm_set, encoded) in SETS.items():
-        texts, gold = labelled(data, name, "test", labels)
-        found = [
-            predictions(texts, labels),
-            *((predictions(texts, labels, doubt) if encoded else None) for doubt in (None, 1.1)),
-            _svm(labelled(data, svm_set, "train", labels), texts),
-        ]
-        measure = "accuracy, two labels" if labels == _SIDES else "macro-F1"
+    for name, split in SETS.items():
+        train, (texts, gold) = labelled(data, name, split), labelled(data, name, "test")
+        default = shown(texts)
+        polar = [found for found, label in zip(default, gold, strict=True) if label != "neutral"]
+        [(commonest, _)] = Counter(train[1]).most_common(1)
         lines.append(
-            (name, measure, *(labels_ and score(gold, labels_, labels) for labels_ in found))
+            (
+                name,
+                len(set(gold)),
+                _scores(gold, default),
+                "not run" if name == _TOO_LARGE_FOR_LABSE else _scores(gold, shown(texts, True)),
+                _scores(gold, _svm(train, texts)),
+                accuracy(gold, [commonest] * len(gold)),
+                100 * polar.count("neutral") / len(polar),
+            )
         )
-    header = [
-        "Test set",
-        "Measure",
-        "Default",
-        "`accurate=True`",
-        "Encoder on every row",
-        "Character SVM",
-    ]
-    return f"""One model serves every set. With two labels, the likelier of positive and
-negative is taken. A text refused as another language counts as wrong. The SVM trains on each set's
-own training split; IndicSentiment has none, so there it trains on kannada-codemix.
+    header = ["Test set", "Labels", "Default", "`accurate=True`", "Character SVM"]
+    header += ["Commonest label", "Polar texts that the default calls neutral, %"]
+    return f"""Accuracy of the label that is shown, in percent, with macro-F1 after it for a set of
+three labels. "Neutral" is wrong for a positive or negative text, and so is a refusal. One shipped
+model serves every set. It trained on the training split of each but IndicSentiment, which has none.
+The SVM trains on each set's own training split, or on IndicSentiment's 156 dev rows, with its C
+chosen by cross-validation. On a set of two labels it cannot answer "neutral".
 
 {table(header, lines)}
 
-The model-written comments of `tests/cases` that are not sarcastic, over three labels:
-
-{_by_kind([row for row in cases("comments") if not row["sarcastic"]])}
-
-The default's scores over three labels, in percent. Calibration error is the mean gap between the
-score and the share that is right, in ten bins.
+The default's scores, in percent. Calibration error is the mean gap between the score and the share
+that is right, in ten bins.
 
 {_calibration(data)}"""

@@ -81,7 +81,9 @@ def measure(data: Data) -> str:
         [
             "Accuracy in percent on each corpus's own words and tags (Universal tags for English). "
             "CRFsuite has the words within two places, affixes and shape as features, and ten "
-            "passive-aggressive passes.",
+            "passive-aggressive passes; three other trainers came within 0.2 of that on the "
+            "Kannada dev split. The peers see the corpus alone, while the default also has word "
+            "clusters from untagged text.",
             _tags(data),
             "Lemmas of the words that have letters, from the tagger's own tags. The Hindi set has "
             "no training split, so its lemmas are learnt from its dev split.",

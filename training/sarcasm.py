@@ -193,7 +193,7 @@ def _threshold(name: str, sarcastic: np.ndarray, alike: np.ndarray, praise: np.n
     threshold = max(0.5, float(np.quantile(praise, 1 - _FALSE_ALARMS)))
     for rows, chances in (("sarcastic comments", sarcastic), ("sincere look-alikes", alike)):
         share = round(100 * float((chances >= threshold).mean()), 1)
-        CARD.quality[f"dev: {rows} called sarcastic, {name}"] = share
+        CARD.quality[f"dev: model-written {rows} called sarcastic, {name}"] = share
     return round(threshold, 3)
 
 

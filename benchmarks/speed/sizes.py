@@ -35,7 +35,8 @@ def measure(data: Data, scale: float = 1) -> str:
     return f"""\
 Texts a second in Python, and in brackets how many times the faster peer's rate that is. Models
 are loaded, and every cache of words is emptied before each run. A run under 0.1 s is the best of
-three. tatparya shares a large batch among the cores; a peer runs as it does by default.
+three. tatparya shares a large batch among the cores, while every peer but model2vec and SemHash
+uses one. So a ratio on a large batch is two cores against one.
 
 {table([*header, f"{long} articles"], rows)}
 

@@ -28,7 +28,8 @@ def dev_loss(sets: Sets, found: dict[str, np.ndarray]) -> float:
 
 
 def dev_accuracy(sets: Sets, found: dict[str, np.ndarray]) -> dict[str, float]:
-    return {
-        f"dev accuracy: {name}": round(100 * float((p.argmax(axis=1) == gold).mean()), 1)
-        for name, gold, p in _paired(sets, found)
-    }
+    quality = {}
+    for name, gold, p in _paired(sets, found):
+        measure = "dev accuracy" if p.shape[1] == len(LABELS) else "dev accuracy, neutral ruled out"
+        quality[f"{measure}: {name}"] = round(100 * float((p.argmax(axis=1) == gold).mean()), 1)
+    return quality
