@@ -30,7 +30,8 @@ def measure(data: Data) -> str:
         [
             "Percent of damaged texts whose status names the right cause. The texts are Hindi and "
             "Kannada reviews (M-ABSA, IndicSentiment), damaged by program. The fonts' layouts are "
-            "model-written and leave out rare ligatures, so these are not typists' own files.",
+            "model-written and leave out rare ligatures, so these are not typists' own files. "
+            "The PDFs' maps are made up too, by the program that made the model's training text.",
             table(["Damage", "Texts", "Whole text", "Three words", "One word"], noticed),
             "The number of texts of the public sets, as they stand, that are called unreadable. "
             "Each counts as a false alarm.",

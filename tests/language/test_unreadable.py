@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import tatparya as tp
 from tatparya.tasks.legibility import LEGACY
 from tatparya.tasks.legibility.damage import ESCAPED, GARBLED, LOST
+from tatparya.tasks.legibility.text_layer import NO_LETTERS, WRONG_LETTERS
 from tatparya.text.limits import MOST_CHARACTERS, TOO_LONG
 
 HINDI = "यह फ़िल्म बहुत अच्छी थी"
@@ -20,6 +23,12 @@ UNREADABLE = {
     HINDI.encode("ascii", "backslashreplace").decode(): ESCAPED,
     HINDI.encode("ascii", "replace").decode(): LOST,
     "Samsung ?? ???? ????? phone ???": LOST,
+    "िजला अिधकारी ने िशक्षा िवभाग को िनदेर्श िदया": WRONG_LETTERS,
+    "बायत सयकाय ने मह मोजना रागू की औय ऩैसा ददमा": WRONG_LETTERS,
+    "Ĥधान मंğी ने ͪवकास कȧ Ǔनͬध जारȣ कȧ": WRONG_LETTERS,
+    "ಸಕಾರ್ರವು ಜಿಲೆ್ಲಯಲಿ್ಲ ಹೊಸ ರಸೆ್ತ ನಿಮಿರ್ಸಲು ನಿಧರ್ರಿಸಿದೆ": WRONG_LETTERS,
+    "(cid:12)(cid:7)(cid:31)(cid:3)(cid:44)(cid:9) 2019": NO_LETTERS,
+    "\ue012धान मं\ue0a4ी ने \ue003वकास की \ue003न\ue003ध जारी की": NO_LETTERS,
 }
 SOUND = [
     "donâ€™t like it ðŸ˜¡",
@@ -30,8 +39,14 @@ SOUND = [
     "loved the café's crème brûlée",
     "see https://t.co/kSjHkk3dkVs @dkShivkumar #gSkk",
     "½ kg for £5",
+    "■पानी ■बिजली ■सड़क",
+    "Food ■■■□□ Service ■■□□□ Price ■■■■□",
+    "so good \ue415\ue415 the CID team de(cid:12)nitely came",
+    "ಸೂಪರ್ರ್ರ್ ಸೂಪರ್ರ್ರ್ ಸೂಪರ್ರ್ರ್ ಗುರು",
+    "बहोत बडिया मोबाईल हे पर बेटरी जलदी खतम होजाती हे",
 ]
 FOREIGN = ["Þetta er það þýðingarmesta", "Příliš žluťoučký kůň úpěl", "ÇA VA TRÈS BIEN À ÉTÉ"]
+FOREIGN += ["आमच्या गावात तीन दिवसांपासून पाणी आलेले नाही", "हाम्रो टोलमा तीन दिनदेखि पानी आएको छैन"]
 
 
 @pytest.mark.parametrize("text", UNREADABLE)
@@ -50,6 +65,12 @@ def test_a_batch_gives_what_each_text_gives_and_a_long_text_what_its_parts_do():
     texts = [*UNREADABLE, "", *SOUND, "k", "?"]
     assert [r.status for r in tp.sentiment(texts)] == [tp.sentiment(text).status for text in texts]
     assert tp.sentiment(f"{texts[0]} " * 3000).status == LEGACY
+
+
+def test_each_row_from_a_broken_pdf_is_unreadable():
+    rows = (Path(__file__).parents[1] / "cases/files/garbled-pdf-text.csv").read_text("utf-8")
+    statuses = [result.status for result in tp.analyze(rows.splitlines()[1:])]
+    assert statuses == [WRONG_LETTERS, WRONG_LETTERS, NO_LETTERS]
 
 
 def test_unreadable_text_has_no_topic():

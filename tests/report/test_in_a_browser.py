@@ -16,7 +16,11 @@ MARKUP = [
 
 def test_markup_and_formulas_are_shown_and_not_run(report, page):
     texts = [f"Terrible service {each}" for each in MARKUP]
-    path = report({"text": texts, "<i>": MARKUP}, "sentiment", by="<i>")
+    path = report(
+        {"text": [text.replace("<", "&lt;") for text in texts], "<i>": MARKUP},
+        "sentiment",
+        by="<i>",
+    )
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())

@@ -7,9 +7,11 @@ from urllib.parse import quote
 
 from tatparya.tasks.legibility import LEGACY
 from tatparya.tasks.legibility.damage import ESCAPED, GARBLED, LOST
+from tatparya.tasks.legibility.text_layer import NO_LETTERS, WRONG_LETTERS
 from training.data import Data
 from training.language_sets import held_out
 from training.legacy_fonts.layouts import FONTS, UNSEEN_FONTS
+from training.text_layers import damage as pdf
 
 _MORE = [
     "sentiment/hinglish-sentimix",
@@ -19,6 +21,10 @@ _MORE = [
     "sarcasm/v2",
     "sarcasm/tweeteval-irony",
     "sarcasm/kannada-dixit",
+    "reviews/hindi-complaints",
+    "entities/hiner-hi",
+    "tags/hindi-hdtb",
+    "sentiment/marathi-mahasent-movies",
 ]
 _LATIN = re.compile("[A-Za-z]")
 
@@ -57,9 +63,13 @@ def damaged(data: Data, split: str) -> dict[str, tuple[str, list[str]]]:
         for name, (language, typed) in (FONTS | UNSEEN_FONTS).items()
     }
     both = indic["hi"] + indic["kn"]
-    return fonts | {
-        name: (status, list(map(harm, both))) for name, (status, harm) in _DAMAGE.items()
-    }
+    found = {name: (status, list(map(harm, both))) for name, (status, harm) in _DAMAGE.items()}
+    chance = random.Random(0)
+    for kind in pdf.KINDS:
+        status = NO_LETTERS if kind in pdf.WITHOUT_LETTERS else WRONG_LETTERS
+        for language, texts in indic.items():
+            found[f"PDF, {language}: {kind}"] = status, pdf.damaged(texts, language, kind, chance)
+    return fonts | found
 
 
 def shortened(texts: list[str], words: int = 3) -> list[str]:

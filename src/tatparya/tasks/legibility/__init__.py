@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tatparya.tasks.legibility import damage, fonts, screen
+from tatparya.tasks.legibility import damage, fonts, screen, text_layer
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch, chunks
 
@@ -17,11 +17,12 @@ _PART, _SAMPLE = 200_000, 100_000
 
 def faults(batch: Batch) -> dict[int, str]:
     """The status of each row whose letters cannot be read."""
+    found = text_layer.faults(batch)
     if not (rows := screen.suspects(batch.shown)):
-        return {}
+        return found
     parts = chunks((_sample(batch.shown[row]) for row in rows), _PART, _PART)
     causes = (cause for part in parts for cause in _causes(part))
-    return {row: cause for row, cause in zip(rows, causes, strict=True) if cause}
+    return found | {row: cause for row, cause in zip(rows, causes, strict=True) if cause}
 
 
 def without_faults(batch: Batch) -> Batch:
