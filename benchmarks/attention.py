@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.tools import table
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.sarcasm.attention import METHODS
+from tatparya.papers.attention import METHODS
 from training.attention import V2, fit, flagged, truth
 from training.data import Data, Row, fingerprint
 

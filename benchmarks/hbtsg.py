@@ -15,11 +15,11 @@ from benchmarks.keywords_across import EVERY, articles
 from benchmarks.tools import table
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.hbtsg import pairs
-from tatparya.tasks.hbtsg.blocks import Blocks
-from tatparya.tasks.hbtsg.clusters import k_means
-from tatparya.tasks.hbtsg.graph import Graph
-from tatparya.tasks.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg import pairs
+from tatparya.papers.hbtsg.blocks import Blocks
+from tatparya.papers.hbtsg.clusters import k_means
+from tatparya.papers.hbtsg.graph import Graph
+from tatparya.papers.hbtsg.network import KIND, Network
 from tatparya.text.tokens import Batch
 from training import hbtsg
 from training.data import Data, Row

@@ -15,7 +15,7 @@ from benchmarks.aspects import majority
 from benchmarks.tools import accuracy, table
 from tatparya.models.contextual import encoder
 from tatparya.models.head import Head
-from tatparya.tasks import kbert
+from tatparya.papers import kbert
 from tatparya.tasks.aspects.result import POLARITIES, Example
 from tatparya.tasks.aspects.spans import of_spans
 from tatparya.text.tokens import Batch

@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 from benchmarks.tools import accuracy, table
 from benchmarks.topics import Labelled, character_svm
 from tatparya import Classifier
-from tatparya.tasks.sarcasm import attention
+from tatparya.papers import attention
 from tatparya.tasks.topics import meaning
 from tatparya.text.tokens import Batch
 from training import teacher

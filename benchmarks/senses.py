@@ -11,7 +11,7 @@ import numpy as np
 
 import tatparya as tp
 from benchmarks.tools import cases, table
-from tatparya.tasks.senses.centrality import DAMPING, MEASURES
+from tatparya.papers.centrality import DAMPING, MEASURES
 from tatparya.tasks.senses.result import Sense
 from tatparya.wordnet.store import STARTER
 from training.data import Data, Row

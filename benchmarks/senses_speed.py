@@ -11,7 +11,7 @@ import tatparya as tp
 from benchmarks.memory import in_new_process, peak_megabytes
 from benchmarks.senses import decide
 from benchmarks.tools import seconds, table
-from tatparya.tasks.senses import centrality
+from tatparya.papers import centrality
 from tatparya.tasks.senses.passage import passages
 from tatparya.tasks.senses.targets import word_at
 from tatparya.text.spans import checked_span

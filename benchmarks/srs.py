@@ -17,8 +17,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.tools import accuracy, table
 from tatparya import Classifier
+from tatparya.papers.srs.terms import WEIGHTINGS, Terms
 from tatparya.tasks.topics.learning import fingerprints
-from tatparya.tasks.topics.srs.terms import WEIGHTINGS, Terms
 from tatparya.text.tokens import Batch
 from training.data import Data
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.sarcasm.attention import METHODS, Network
-from tatparya.tasks.sarcasm.attention_learning import train
+from tatparya.papers.attention import METHODS, Network
+from tatparya.papers.attention.training import train
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
 

@@ -10,10 +10,10 @@ from scipy.sparse import block_diag
 from torch.nn.functional import cross_entropy, dropout
 
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.tasks.hbtsg import phrases
-from tatparya.tasks.hbtsg.blocks import Blocks
-from tatparya.tasks.hbtsg.graph import Edges, graphs
-from tatparya.tasks.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg import phrases
+from tatparya.papers.hbtsg.blocks import Blocks
+from tatparya.papers.hbtsg.graph import Edges, graphs
+from tatparya.papers.hbtsg.network import KIND, Network
 from tatparya.tasks.keywords.passages import unit_states
 from tatparya.tasks.keywords.units import Tokens, units
 from tatparya.text.sentences import sentences

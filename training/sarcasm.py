@@ -14,8 +14,8 @@ from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.head import Head
 from tatparya.models.ngrams import BUCKETS, batch_counts, counts, word_buckets
+from tatparya.tasks.polarity.model import pair_buckets, reading
 from tatparya.tasks.sarcasm import accurate, clash
-from tatparya.tasks.sentiment.model import pair_buckets, reading
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training import sentiment_accurate, teacher

@@ -10,8 +10,8 @@ from torch import nn
 
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.tasks import language
-from tatparya.tasks.sentiment import accurate
-from tatparya.tasks.sentiment.model import LABELS, shipped
+from tatparya.tasks.polarity import accurate
+from tatparya.tasks.polarity.model import LABELS, shipped
 from tatparya.text.tokens import Batch
 from training import teacher
 from training.data import Data

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     )
     from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
     from tatparya.pipeline.dedupe.index import DuplicateIndex
+    from tatparya.pipeline.sharded.run import analyze_shards
     from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
     from tatparya.pipeline.top_keywords import top_keywords
-    from tatparya.scale.run import analyze_shards
     from tatparya.tasks.topics.classifier import Classifier
 
 __all__ = [
@@ -56,7 +56,7 @@ __all__ = [
 _HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
 _HOMES["DuplicateIndex"] = "pipeline.dedupe.index"
 _HOMES["top_keywords"] = "pipeline.top_keywords"
-_HOMES["analyze_shards"] = "scale.run"
+_HOMES["analyze_shards"] = "pipeline.sharded.run"
 _HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
 _HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")
 

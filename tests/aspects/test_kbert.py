@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks import kbert
+from tatparya.papers import kbert
 
 CLS, SEP = 0, 1
 

@@ -15,8 +15,8 @@ from tatparya.files.corrected import read_corrected
 from tatparya.models import static
 from tatparya.pipeline.corrections import adapt
 from tatparya.tasks import language
+from tatparya.tasks.polarity import model as sentiment
 from tatparya.tasks.sarcasm import clash
-from tatparya.tasks.sentiment import model as sentiment
 from tatparya.tasks.sentiment.adapted import Adapted
 from tatparya.tasks.sentiment.frozen import Frozen
 from tatparya.text.tokens import Batch

@@ -3,8 +3,8 @@ import zlib
 import numpy as np
 import pytest
 
-from tatparya.tasks.hbtsg import network
-from tatparya.tasks.hbtsg.graph import Edges
+from tatparya.papers.hbtsg import network
+from tatparya.papers.hbtsg.graph import Edges
 from tatparya.tasks.keywords import passages
 
 WIDTH = 64

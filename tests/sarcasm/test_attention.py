@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from tatparya.errors import TatparyaError
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.sarcasm import attention, glove
-from tatparya.tasks.sarcasm.attention import BILSTM, CNN, METHODS, Network, Vectors, Windows
-from tatparya.tasks.sarcasm.attention_learning import marked, train
+from tatparya.papers import attention
+from tatparya.papers.attention import BILSTM, CNN, METHODS, Network, Vectors, Windows, glove
+from tatparya.papers.attention.training import marked, train
 from tatparya.text.tokens import Batch
 
 PUBLISHED = {BILSTM: 505_474, CNN: 279_074}
@@ -143,7 +143,7 @@ def test_the_command_says_what_it_lacks(cli, tmp_path, monkeypatch, count, fault
 @each_method
 def test_torch_and_numpy_are_one_network(method):
     torch = pytest.importorskip("torch")
-    from tatparya.tasks.sarcasm.attention_torch import Trainable
+    from tatparya.papers.attention.torch_network import Trainable
 
     trained = [p.numel() for p in Trainable(method, 300).parameters() if p.requires_grad]
     assert sum(trained) == PUBLISHED[method]

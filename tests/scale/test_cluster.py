@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 import tatparya as tp
-from tatparya import cluster
+from tatparya.pipeline import cluster
 from tatparya.pipeline.job import Job
 
 pytestmark = pytest.mark.full

@@ -7,7 +7,7 @@ import fsspec
 import pytest
 
 import tatparya as tp
-from tatparya.scale.shards import find_shards
+from tatparya.pipeline.sharded.shards import find_shards
 
 pytestmark = pytest.mark.full
 ROW = json.dumps({"text": "The parcel came late and the box was torn"}) + "\n"

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import tatparya as tp
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
-from tatparya.scale.output import OutputFolder
-from tatparya.scale.saved_rows import SavedRows, SavedTexts
-from tatparya.scale.shards import locate
+from tatparya.pipeline.sharded.output import OutputFolder
+from tatparya.pipeline.sharded.saved_rows import SavedRows, SavedTexts
+from tatparya.pipeline.sharded.shards import locate
 
 
 class Stop(Exception):

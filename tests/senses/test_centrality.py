@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.senses import centrality
+from tatparya.papers import centrality
 from tatparya.wordnet import store
 
 PEN = "दुकान में स्याही और काग़ज़ के पास कलम रखी है।"

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.sentiment import accurate, scope
+from tatparya.tasks.polarity import accurate, scope
 from tatparya.text.tokens import Batch
 
 WORDS = ["good", "not", "but", "although", ",", "?", ".", "\n", "नहीं", "अच्छा", "पर", "है",

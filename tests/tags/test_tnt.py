@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tatparya.tasks.tags import tnt
+from tatparya.papers import tnt
 from tatparya.text.words import Words
 
 WORDS = ["a", "b", "ab", "Ab"]

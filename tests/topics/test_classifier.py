@@ -17,7 +17,8 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import estimator_checks
 
 import tatparya as tp
-from tatparya.tasks.topics import meaning, srs
+from tatparya.papers import srs
+from tatparya.tasks.topics import meaning
 
 WORDS = ["match", "doctor", "rice", "ಊಟ", "दवा", "khana", "😀", "!", "\n", "12", "\u200b", "ಕೊ"]
 texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=6).map(" ".join)

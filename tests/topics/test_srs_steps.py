@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.linalg import eigh
 from scipy.sparse import csr_array, issparse
 
-from tatparya.tasks.topics import srs
-from tatparya.tasks.topics.srs import rlpi, symbols
-from tatparya.tasks.topics.srs.terms import Terms, positional_encoding, term_number
+from tatparya.papers import srs
+from tatparya.papers.srs import rlpi, symbols
+from tatparya.papers.srs.terms import Terms, positional_encoding, term_number
 from tatparya.text.tokens import Batch
 
 DOCUMENTS = ["ಈ a, b 12 a!", "ಈ b c", "ಈ d", "ಈ d ೧೨"]

@@ -9,7 +9,7 @@ import regex
 from tatparya.models import word_classes
 from tatparya.tasks.aspects import names
 from tatparya.tasks.aspects.result import Aspect, Example
-from tatparya.tasks.sentiment.scope import CONCEDED, DECIDING, scopes
+from tatparya.tasks.polarity.scope import CONCEDED, DECIDING, scopes
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import comments, written

@@ -5,7 +5,7 @@ from scipy.optimize import minimize_scalar
 
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.tasks.sentiment.model import SentimentModel
+from tatparya.tasks.polarity.model import SentimentModel
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.sentiment import fit

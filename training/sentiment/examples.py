@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from tatparya.tasks.sentiment.model import LABELS
+from tatparya.tasks.polarity.model import LABELS
 from tatparya.text.lists import FORMS
 from training.data import Data, Row, comments, written
 from training.romanise import Romaniser

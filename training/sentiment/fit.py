@@ -9,8 +9,8 @@ from torch.nn import functional
 from tatparya.models import static
 from tatparya.models.ngrams import BUCKETS, counts, ngram_counts
 from tatparya.models.runs import positions
-from tatparya.tasks.sentiment import scope
-from tatparya.tasks.sentiment.model import GIST, LABELS, form_columns, pair_buckets, stem_pieces
+from tatparya.tasks.polarity import scope
+from tatparya.tasks.polarity.model import GIST, LABELS, form_columns, pair_buckets, stem_pieces
 from tatparya.text.tokens import Batch
 from training.sentiment.examples import Example
 from training.sparse import times

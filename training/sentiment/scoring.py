@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tatparya.tasks.sentiment.model import LABELS
+from tatparya.tasks.polarity.model import LABELS
 from training.data import Row
 
 Sets = dict[str, list[Row]]

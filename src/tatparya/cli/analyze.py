@@ -12,7 +12,6 @@ from typing import Annotated, Any
 import polars as pl
 from cyclopts import Parameter
 
-from tatparya import cluster
 from tatparya.cli import terminal
 from tatparya.cli.options import Accurate, Column, Encoding, Sheet
 from tatparya.cli.preview import Preview
@@ -22,9 +21,10 @@ from tatparya.errors import TatparyaError, counted
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
 from tatparya.models.folder import MANIFEST
+from tatparya.pipeline import cluster
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job
-from tatparya.scale.streaming import rows_of
+from tatparya.pipeline.streaming import rows_of
 from tatparya.tasks.status import OK
 
 Annotations = Iterator[tuple[Table, pl.DataFrame]]
@@ -124,7 +124,7 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
 def _analyze_shards(
     source: str, output: str, tasks: str | None, scheduler: str | None, options: dict[str, Any]
 ) -> None:
-    from tatparya.scale.run import analyze_shards
+    from tatparya.pipeline.sharded.run import analyze_shards
 
     with cluster.connected(scheduler) as client, terminal.progress("Shards") as progress:
         done = analyze_shards(source, output, tasks, client=client, progress=progress, **options)

@@ -31,7 +31,7 @@ def train_sarcasm(
     encoding: Encoding = None,
 ) -> None:
     """Train an attention network, for `sarcasm --method NETWORK --model FOLDER`."""
-    from tatparya.tasks.sarcasm.attention_learning import marked, train
+    from tatparya.papers.attention.training import marked, train
 
     check_model(output, source)
     _, examples = read_labelled(source, label, column, sheet, encoding)

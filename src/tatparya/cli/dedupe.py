@@ -14,9 +14,9 @@ from tatparya.cli.targets import check_workbook
 from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
 from tatparya.files import write
-from tatparya.files.collection import Rows, kind_of
 from tatparya.files.read import STANDARD_INPUT, WORKBOOKS
 from tatparya.pipeline.dedupe.choice import STOCK, USUAL_KINDS, groups_of
+from tatparya.pipeline.dedupe.collection import Rows, kind_of
 from tatparya.pipeline.dedupe.search import Search
 from tatparya.pipeline.dedupe.store import FILE, Store, opened
 from tatparya.pipeline.tasks import TASKS

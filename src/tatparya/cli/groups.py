@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from tatparya.cli.terminal import ROWS_SHOWN, one_line, print_fitted, say
-from tatparya.files.collection import Rows
 from tatparya.pipeline.dedupe.choice import Group, Member
+from tatparya.pipeline.dedupe.collection import Rows
 from tatparya.tasks.duplicates.result import EXACT
 
 _EXCERPT = 200

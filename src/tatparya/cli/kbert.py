@@ -25,7 +25,7 @@ def train_kbert(
     encoding: Encoding = None,
 ) -> None:
     """Train a K-BERT head, for `--method kbert --model FOLDER`."""
-    from tatparya.tasks import kbert
+    from tatparya.papers import kbert
 
     if not files:
         raise TatparyaError("name a file to learn from")

@@ -8,11 +8,10 @@ from typing import Any
 
 import polars as pl
 
-from tatparya import cluster
 from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.notebook import Shown
-from tatparya.pipeline import comparing
+from tatparya.pipeline import cluster, comparing
 from tatparya.pipeline.analyses import Analyses
 from tatparya.pipeline.annotation import ROW_LINKS
 from tatparya.pipeline.api import Texts, is_many

@@ -12,7 +12,7 @@ from tatparya.pipeline.job import TABLE_TASKS
 from tatparya.pipeline.tasks import TASKS
 from tatparya.server import shapes
 from tatparya.server.settings import MOST_TEXTS
-from tatparya.tasks.senses.centrality import WIDEST_WINDOW
+from tatparya.tasks.senses import WIDEST_WINDOW
 from tatparya.text.lists import FORMS
 
 Fields = dict[str, tuple[Any, Any]]

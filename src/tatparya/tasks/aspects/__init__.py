@@ -9,13 +9,13 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models import runs
 from tatparya.models.algebra import softmax
-from tatparya.tasks import status
+from tatparya.tasks import paper, status
 from tatparya.tasks.aspects.model import POLARITY, AspectModel, find_terms, shipped
 from tatparya.tasks.aspects.result import POLARITIES, Aspect
 from tatparya.tasks.aspects.spans import of_spans
+from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment import correct
-from tatparya.tasks.sentiment.model import reading
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 
@@ -77,12 +77,10 @@ def _find(
         return _Found(*np.zeros((len(_Found._fields), 0), np.int64))
     own_model = model is not None
     if method == "kbert":
-        from tatparya.tasks import kbert
-
         if isinstance(model, AspectModel):
             raise TatparyaError("kbert takes the folder that train-kbert wrote as its model")
         terms = terms or find_terms(batch, shipped(accurate).scores(batch, accurate))
-        chances = kbert.polarities(batch, terms, model)
+        chances = paper(method).polarities(batch, terms, model)
     else:
         if not isinstance(model, AspectModel):
             model = shipped(accurate) if model is None else AspectModel.load(model)

@@ -6,8 +6,8 @@ import numpy as np
 
 from tatparya.models import static, word_classes
 from tatparya.models.recurrent import Inputs
-from tatparya.tasks.sentiment.model import reading
-from tatparya.tasks.sentiment.scope import CLAUSE_STATES, scopes
+from tatparya.tasks.polarity.model import reading
+from tatparya.tasks.polarity.scope import CLAUSE_STATES, scopes
 from tatparya.text.tokens import Batch
 
 LONGEST_PASSAGE = 72

@@ -1,11 +1,11 @@
 """Copies in a collection: `sketch` each batch of texts, then `resolve` all the sketches."""
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 
 import polars as pl
 
 from tatparya.parallel import ordered
+from tatparya.tasks import paper
 from tatparya.tasks.duplicates.copies import marked
 from tatparya.tasks.duplicates.judge import Texts
 from tatparya.tasks.duplicates.result import KINDS, Duplicates, Pair, Passage
@@ -31,8 +31,8 @@ def find(
     def fetch(rows: list[int]) -> list[str]:
         return [every[row] for row in rows]
 
-    if method == "hbtsg":
-        return marked(import_module("tatparya.tasks.hbtsg").duplicates(new, old), fetch, old_from)
+    if method:
+        return marked(paper(method).duplicates(new, old), fetch, old_from)
     if not every:
         return Duplicates([], [])
     parts = chunks(every, _BATCH_CHARACTERS, _BATCH_CHARACTERS)

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks import paper
 from tatparya.tasks.keywords import ranking
 from tatparya.tasks.keywords.selection import Keyword, Selection, select
 from tatparya.tasks.legibility import without_faults
@@ -29,10 +30,8 @@ def check_top(top: int) -> None:
 
 def _selection(batch: Batch, method: str | None, accurate: bool, top: int) -> Selection:
     batch = without_faults(batch)
-    if method == "hbtsg":
-        from tatparya.tasks import hbtsg
-
-        return hbtsg.keywords(batch, top)
+    if method:
+        return paper(method).keywords(batch, top)
     if accurate:
         from tatparya.tasks.keywords import meaning
 

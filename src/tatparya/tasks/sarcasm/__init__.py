@@ -10,7 +10,7 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.notebook import Shown
-from tatparya.tasks import status
+from tatparya.tasks import paper, status
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sarcasm import clash
 from tatparya.text.tokens import Batch
@@ -42,9 +42,7 @@ def run(
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
     if method:
-        from tatparya.tasks.sarcasm import attention
-
-        chances, weights = attention.read(batch, method, model)
+        chances, weights = paper(method).read(batch, method, model)
         chosen = _choose(chances >= _NETWORK_SARCASTIC_FROM, chances > _NETWORK_UNSURE_FROM)
         explained = ~unread
     elif model is not None:

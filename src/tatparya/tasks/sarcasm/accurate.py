@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from tatparya.models.head import Head
+from tatparya.tasks.polarity.accurate import Encode, row_vectors
 from tatparya.tasks.sarcasm.clash import shipped
-from tatparya.tasks.sentiment.accurate import Encode, row_vectors
 from tatparya.text.tokens import Batch
 
 PREFIX = "encoder_"

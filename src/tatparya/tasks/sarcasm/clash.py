@@ -13,8 +13,8 @@ from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
 from tatparya.models.ngrams import pooled, sums, word_buckets
 from tatparya.tasks import status
-from tatparya.tasks.sentiment.model import LABELS, pair_buckets, reading, splitting
-from tatparya.tasks.sentiment.scope import CONCEDED, scopes
+from tatparya.tasks.polarity.model import LABELS, pair_buckets, reading, splitting
+from tatparya.tasks.polarity.scope import CONCEDED, scopes
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 

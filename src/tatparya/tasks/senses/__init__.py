@@ -7,7 +7,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from tatparya.errors import TatparyaError
-from tatparya.tasks.senses import centrality, default
+from tatparya.tasks import paper
+from tatparya.tasks.senses import default
 from tatparya.tasks.senses.passage import Passage, Target, passages
 from tatparya.tasks.senses.result import Sense
 from tatparya.tasks.senses.targets import Inventories, ambiguous_words, word_at
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+WINDOW, WIDEST_WINDOW = 2, 10  # nouns that a published method reads on each side
 _NONE = "no ambiguous word that the inventory knows"
 _AT_ONCE = 256
 _RUNNERS_UP = 2
@@ -97,9 +99,9 @@ def _inventories(
     if method and accurate:
         raise TatparyaError(f"accurate applies to the default method, not to {method}")
     if window is not None and not method:
-        raise TatparyaError(f"window applies to {', '.join(centrality.MEASURES)} only")
-    if window not in (None, *range(1, centrality.WIDEST_WINDOW + 1)):
-        raise TatparyaError(f"window must be from 1 to {centrality.WIDEST_WINDOW}, not {window!r}")
+        raise TatparyaError("window applies to the published methods only")
+    if window not in (None, *range(1, WIDEST_WINDOW + 1)):
+        raise TatparyaError(f"window must be from 1 to {WIDEST_WINDOW}, not {window!r}")
     store.check(wordnet)
     return cache(partial(store.inventory, choice=wordnet))
 
@@ -115,7 +117,7 @@ def _decided(
     """In any order."""
     if method:
         for target in targets:
-            yield target, centrality.decide(target, method, int(window or centrality.WINDOW))
+            yield target, paper(method).decide(target, method, int(window or WINDOW))
         return
     groups: dict[Wordnet, list[Target]] = defaultdict(list)
     # A word's uses go together, so its senses are worked out once. The encoder reads neighbours.

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tatparya.tasks import status
-from tatparya.tasks.sentiment.model import LABELS, reader, reading
+from tatparya.tasks import paper, status
+from tatparya.tasks.polarity.model import LABELS, reader, reading
+from tatparya.tasks.polarity.scope import CONCEDED, scopes
+from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
-from tatparya.tasks.sentiment.scope import CONCEDED, scopes
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -42,15 +43,13 @@ def verdicts(
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
     if method == "kbert":
-        from tatparya.tasks import kbert
-
-        probabilities, pulls = kbert.polarities(batch, model=model), np.zeros_like(pulls)
+        probabilities, pulls = paper(method).polarities(batch, model=model), np.zeros_like(pulls)
     else:
         if accurate:
-            from tatparya.tasks.sentiment.accurate import refine
+            from tatparya.tasks.polarity.accurate import refine
 
             probabilities = refine(batch, probabilities, ~unread)
-        probabilities, corrected = correct(probabilities, *_sarcasm(batch, accurate))
+        probabilities, corrected = correct(probabilities, *judged(batch, accurate))
     probabilities[unread] = 1 / len(LABELS)
     return Verdicts(
         np.where(unread, len(LABELS), probabilities.argmax(axis=1)),
@@ -63,12 +62,6 @@ def verdicts(
         batch.shared(scopes).negation,
         batch.shared(scopes).clause == CONCEDED,
     )
-
-
-def _sarcasm(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
-    from tatparya.tasks.sarcasm.clash import judged  # It builds on this package.
-
-    return judged(batch, accurate)
 
 
 def correct(

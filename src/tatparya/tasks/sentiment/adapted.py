@@ -10,9 +10,9 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import MANIFEST, SHIPPED, Card, Model, named, part, read_card
 from tatparya.tasks import sentiment
+from tatparya.tasks.polarity.model import LABELS, reader
 from tatparya.tasks.sentiment.frozen import Frozen
 from tatparya.tasks.sentiment.lesson import Lesson
-from tatparya.tasks.sentiment.model import LABELS, reader
 from tatparya.tasks.sentiment.result import Verdicts
 from tatparya.text.tokens import Batch
 

@@ -6,8 +6,8 @@ from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.vocabulary import Vocabulary
 from tatparya.tasks import language
+from tatparya.tasks.polarity import model as sentiment
 from tatparya.tasks.sarcasm import clash
-from tatparya.tasks.sentiment import model as sentiment
 from tatparya.text.tokens import Batch
 
 _MODELS = ("language", "sentiment", "sarcasm")

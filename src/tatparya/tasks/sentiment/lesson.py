@@ -10,8 +10,8 @@ import numpy as np
 
 from tatparya.models.algebra import softmax
 from tatparya.models.ngrams import BUCKETS, pooled, sums, word_buckets
-from tatparya.tasks.sentiment.model import LABELS, form_columns
-from tatparya.tasks.sentiment.scope import scopes
+from tatparya.tasks.polarity.model import LABELS, form_columns
+from tatparya.tasks.polarity.scope import scopes
 from tatparya.text.tokens import Batch
 
 _FLOOR = 0.01  # however sure the model was, corrections can outweigh it

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array, hstack
 
 from tatparya.models.algebra import softmax
 from tatparya.models.ngrams import word_buckets
+from tatparya.tasks.polarity.model import LABELS
 from tatparya.tasks.sentiment import lesson
 from tatparya.tasks.sentiment.lesson import Lesson
-from tatparya.tasks.sentiment.model import LABELS
 from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from tatparya.notebook import Shown
 from tatparya.tasks.evidence import Evidence
-from tatparya.tasks.sentiment.model import LABELS
-from tatparya.tasks.sentiment.scope import BY_SUFFIX, negator_offset
+from tatparya.tasks.polarity.model import LABELS
+from tatparya.tasks.polarity.scope import BY_SUFFIX, negator_offset
 from tatparya.text.characters import Classes, Joined
 from tatparya.text.cutting import Tokens
 from tatparya.text.lazy import lazy

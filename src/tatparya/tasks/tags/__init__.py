@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks import paper
 from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.word_language import LABELS, UND, word_forms
@@ -121,9 +122,7 @@ def _columns(
     own = Tagger.load(model) if isinstance(model, str | Path) else model
     found = own.annotate(words, method) if own else mixed.annotate(words, forms, language, method)
     if method == "kbert" and len(forms):  # The lemmas stay those that TnT's tags give.
-        from tatparya.tasks import kbert
-
-        found[:2] = kbert.tag(words, forms, own)
+        found[:2] = paper(method).tag(words, forms, own)
     return [*found.tolist(), LABELS[forms].tolist()]
 
 

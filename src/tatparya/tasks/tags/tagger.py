@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +15,9 @@ from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.hashes import Table
 from tatparya.models.window import Window
 from tatparya.models.word_features import NO_HINTS, word_features
+from tatparya.tasks import paper
 from tatparya.tasks.tags.corpus import Sentence, Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
-from tatparya.tasks.tags.tnt import Counts, TnT
 from tatparya.text.words import Words
 
 KIND = "tagger"
@@ -56,7 +57,9 @@ class Tagger:
         arrays = (
             named("network", network.arrays())
             | named("hints", vars(hints))
-            | named("tnt", Counts.of(*_numbered(counted or sentences, labels)).arrays())
+            | named(
+                "tnt", paper("tnt").Counts.of(*_numbered(counted or sentences, labels)).arrays()
+            )
             | named("lemmas", (lemmatiser or Lemmatiser.fit(flat)).arrays())
         )
         card = Card(f"Tags and lemmas, learnt from {len(flat):,} words")
@@ -80,12 +83,9 @@ class Tagger:
         return Window.from_arrays(part("network", arrays)), Table(**part("hints", arrays))
 
     @cached_property
-    def _tnt(self) -> TnT:
-        return TnT(Counts.from_arrays(part("tnt", self.model.arrays)))
-
-    @cached_property
-    def _grouped_tnt(self) -> TnT:
-        return TnT(Counts.from_arrays(part("tnt", self.model.arrays)), grouped=True)
+    def _tnt(self) -> Callable[..., Any]:
+        tnt = paper("tnt")
+        return cache(partial(tnt.TnT, tnt.Counts.from_arrays(part("tnt", self.model.arrays))))
 
     @cached_property
     def _lemmatiser(self) -> Lemmatiser:
@@ -94,7 +94,7 @@ class Tagger:
     def label(self, words: Words, method: str | None = None) -> np.ndarray:
         """Each word's row of `labels`."""
         if method:
-            return (self._grouped_tnt if method == "tnt-grouped" else self._tnt).label(words)
+            return self._tnt(grouped=method == "tnt-grouped").label(words)
         network, hints = self._network
         return network.best(word_features(words, hints), words.ids, words.lengths)
 

@@ -16,7 +16,7 @@ from tatparya.tasks.topics.labels import Label
 from tatparya.text.tokens import Batch
 
 _KIND = "classifier"
-_MODULES = {"default": "linear", "srs": "srs", "names": "names"}
+_MODULES = {"default": "tasks.topics.linear", "names": "tasks.topics.names", "srs": "papers.srs"}
 
 
 class Scorer(Protocol):
@@ -91,7 +91,7 @@ class Sorter:
         model = Model.load(folder, _KIND)
         settings = model.settings
         try:
-            module = import_module(f"{__package__}.{_MODULES[settings['method']]}")
+            module = import_module(f"tatparya.{_MODULES[settings['method']]}")
             sorter = cls(
                 list(settings["labels"]),
                 settings["method"],

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.tasks import legibility
-from tatparya.tasks.topics import linear_learning, srs
+from tatparya.tasks import legibility, paper
+from tatparya.tasks.topics import linear_learning
 from tatparya.tasks.topics.labels import Label, check_labels
 from tatparya.tasks.topics.learning import fingerprints
 from tatparya.tasks.topics.sorter import Scorer, Sorter
@@ -45,6 +45,7 @@ def train(
         raise TatparyaError("every training text is empty")
     scorer: Scorer
     if method == "srs":
+        srs = paper(method)
         settings = srs.Settings(**srs_settings)
         scorer, options = srs.learn(batch, classes, settings), asdict(settings)
     else:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tatparya.papers.hbtsg.blocks import Blocks
+from tatparya.papers.hbtsg.clusters import matches
+from tatparya.papers.hbtsg.network import Network
 from tatparya.tasks import language
 from tatparya.tasks.duplicates import result
 from tatparya.tasks.duplicates.result import Duplicates, Pair, Passage
-from tatparya.tasks.hbtsg.blocks import Blocks
-from tatparya.tasks.hbtsg.clusters import matches
-from tatparya.tasks.hbtsg.network import Network
 from tatparya.text.tokens import Batch
 
 _LEAST_SHARE = 0.5  # of one text of a pair; with less of the other, the one is contained in it

@@ -8,8 +8,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.extras import require
 from tatparya.models.folder import Card, Model
-from tatparya.tasks.sarcasm import glove
-from tatparya.tasks.sarcasm.attention import BILSTM, Network, Vectors, Windows, check_method
+from tatparya.papers.attention import BILSTM, Network, Vectors, Windows, check_method, glove
 from tatparya.tasks.topics.labels import label_key
 from tatparya.tasks.topics.learning import deal, fingerprints
 from tatparya.text.tokens import Batch
@@ -53,7 +52,7 @@ def train(
     if min(len(set(prints[readable][truth[readable] == kind])) for kind in (True, False)) < _FOLDS:
         raise TatparyaError(f"a network needs at least {_FOLDS} different texts of each label")
     require("torch", "train")
-    from tatparya.tasks.sarcasm.attention_torch import Trainer
+    from tatparya.papers.attention.torch_network import Trainer
 
     if unread := len(texts) - len(readable):
         progress(f"Left out {unread:,} texts of only stop words and punctuation")

@@ -12,9 +12,9 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import pack_words, unpack_words
+from tatparya.papers.srs import symbols
+from tatparya.papers.srs.terms import WEIGHTINGS, Terms, unit_rows
 from tatparya.tasks.topics.learning import calibrate, deal, fingerprints
-from tatparya.tasks.topics.srs import symbols
-from tatparya.tasks.topics.srs.terms import WEIGHTINGS, Terms, unit_rows
 from tatparya.text.tokens import Batch
 
 # The neighbourhood graph compares all pairs of documents, and selection all pairs of clusters.
@@ -125,7 +125,7 @@ def learn(batch: Batch, classes: np.ndarray, settings: Settings) -> Srs:
             f"SRS learns from at most {MOST_DOCUMENTS:,} texts in {MOST_CLASSES} classes: "
             "use the default method"
         )
-    from tatparya.tasks.topics.srs import rlpi
+    from tatparya.papers.srs import rlpi
 
     held = deal(classes, batch.shared(fingerprints), 5) == 0
     held &= np.isin(classes, classes[~held])

@@ -6,7 +6,7 @@ Devarajan and Subramanian, IJEECS 25(3), 2022, doi:10.11591/ijeecs.v25.i3.pp1703
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tatparya.tasks.hbtsg import network, phrases
+from tatparya.papers.hbtsg import network, phrases
 from tatparya.tasks.keywords.selection import Selection
 from tatparya.text.tokens import Batch
 
@@ -19,6 +19,6 @@ def keywords(batch: Batch, top: int) -> Selection:
 
 
 def duplicates(texts: Sequence[str], against: Sequence[str] | None = None) -> "Duplicates":
-    from tatparya.tasks.hbtsg import pairs
+    from tatparya.papers.hbtsg import pairs
 
     return pairs.find(texts, against, network.shipped())

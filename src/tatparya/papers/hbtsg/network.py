@@ -8,7 +8,7 @@ import numpy as np
 
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.hbtsg.graph import Edges, Graph, graphs
+from tatparya.papers.hbtsg.graph import Edges, Graph, graphs
 from tatparya.tasks.keywords.passages import Reader
 from tatparya.text.tokens import Batch
 

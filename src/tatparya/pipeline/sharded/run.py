@@ -18,18 +18,17 @@ import numpy as np
 import polars as pl
 from fsspec.utils import glob_translate
 
-from tatparya import cluster
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.table import Table
 from tatparya.parallel import Map, ordered
-from tatparya.pipeline import comparing
+from tatparya.pipeline import cluster, comparing
 from tatparya.pipeline.annotation import ROW_LINKS, columns
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models
-from tatparya.scale.output import SUCCESS, WORK, OutputFolder
-from tatparya.scale.saved_rows import SavedRows, SavedTexts
-from tatparya.scale.shards import Shard, find_shards, locate
-from tatparya.scale.streaming import rows_of
+from tatparya.pipeline.sharded.output import SUCCESS, WORK, OutputFolder
+from tatparya.pipeline.sharded.saved_rows import SavedRows, SavedTexts
+from tatparya.pipeline.sharded.shards import Shard, find_shards, locate
+from tatparya.pipeline.streaming import rows_of
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,13 @@ from itertools import islice
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks.senses import WINDOW
 from tatparya.tasks.senses.passage import Target
 from tatparya.tasks.senses.result import Graph, Sense, Vertex, decided
 from tatparya.tasks.senses.targets import senses_at
 from tatparya.wordnet.forms import NOUN
 from tatparya.wordnet.net import Wordnet
 
-WINDOW = 2
-WIDEST_WINDOW = 10
 DAMPING = 0.85
 DEPTHS = {"hi": 12, "kn": 12, "en": 20}
 _REACH = 200  # tokens searched for nouns on each side

@@ -8,7 +8,7 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import pack_words, quantise
-from tatparya.tasks.sarcasm.attention import stems_of
+from tatparya.papers.attention import stems_of
 from tatparya.text.tokens import Batch
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from tatparya.scale.output import WORK, OutputFolder
+from tatparya.pipeline.sharded.output import WORK, OutputFolder
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from uuid import uuid4
 import fsspec
 
 from tatparya.errors import TatparyaError
-from tatparya.scale.shards import is_folder_marker, is_local, uncached
+from tatparya.pipeline.sharded.shards import is_folder_marker, is_local, uncached
 
 MANIFEST, SUCCESS, WORK = "_run.json", "_SUCCESS", "_work"
 _DRAFT = f"{WORK}/draft-"

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from tatparya.tasks.sarcasm.attention import (
+from tatparya.papers.attention import (
     CNN,
     DENSE,
     FILTER_WIDTH,

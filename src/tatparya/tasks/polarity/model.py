@@ -15,7 +15,7 @@ from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import BITS, ngram_sums, pooled, sums, word_buckets
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.tasks import language
-from tatparya.tasks.sentiment.scope import Scopes, scopes
+from tatparya.tasks.polarity.scope import Scopes, scopes
 from tatparya.text.lazy import once
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch

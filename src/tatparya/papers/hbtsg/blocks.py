@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.tasks.hbtsg.network import Network
+from tatparya.papers.hbtsg.network import Network
 from tatparya.text.tokens import batches
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tatparya.tasks.hbtsg.network import Network
+from tatparya.papers.hbtsg.network import Network
 from tatparya.tasks.keywords.candidates import LONGEST, merged
 from tatparya.tasks.keywords.distinct import leading, ranked
 from tatparya.tasks.keywords.selection import Selection, placed

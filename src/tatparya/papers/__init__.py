@@ -1,0 +1,1 @@
+"""The five published methods. Each builds on its task, which finds it by name alone."""

@@ -1,0 +1,1 @@
+"""The reading of praise and blame that sentiment, sarcasm and aspects share."""
