@@ -204,7 +204,7 @@ def test_without_lessons_it_is_the_shipped_model(shipped, cases):
 
 def test_a_stored_model_gives_the_same_results_without_any_shipped_one(tmp_path, monkeypatch):
     """Never remake this fixture. Its copy of the shipped models is cut down to these texts."""
-    shutil.unpack_archive(SAVED / "model.tar.xz", tmp_path, filter="data")
+    shutil.unpack_archive(SAVED / "model.tar.xz", tmp_path)
     for module, loader in [
         (static, "vectors"),
         (sentiment, "shipped"),
