@@ -3,11 +3,13 @@
 A separator is one character, or one and a space if spaces after it are to be passed over.
 """
 
-import csv
+import importlib.util
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain
+from typing import Any
 
 import polars as pl
 
@@ -149,7 +151,6 @@ def split(
     name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
 ) -> Iterator[tuple[pl.DataFrame, Records]]:
     """For each block, its first regular records if they are wanted `quickly`, and the rest."""
-    csv.field_size_limit(2**31 - 1)
     rest, width = b"", 0
     for block in chain(blocks, [b""]):
         still_open = rest and block and b'"' not in block
@@ -183,12 +184,22 @@ def _regular(block: bytes, separator: str, width: int) -> tuple[pl.DataFrame, by
     return frame, block[size:]
 
 
+@cache
+def _own_csv() -> Any:
+    """A second instance of the module, since the limit on a cell's length is the whole module's."""
+    spec: Any = importlib.util.find_spec("_csv")
+    csv = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(csv)
+    csv.field_size_limit(2**31 - 1)
+    return csv
+
+
 def _records(name: str, block: bytes, separator: str, more: bool) -> tuple[Records, bytes]:
     """The block's records, and the start of one that goes on in the next block.
 
     A line whose quotes break the rules is taken as it stands, and swallows no other.
     """
-    lines, spaced = lines_of(block), len(separator) > 1
+    csv, lines, spaced = _own_csv(), lines_of(block), len(separator) > 1
     records: Records = []
     done = wasted = 0
     while done < len(lines):

@@ -297,7 +297,7 @@ def _lengths(chunks: Iterator[bytes]) -> np.ndarray:
 
 
 def _found(text: pl.Series, pattern: str) -> pl.Series:
-    return text.str.extract_all(pattern).explode().drop_nulls()
+    return text.str.extract_all(pattern).explode(empty_as_null=False).drop_nulls()
 
 
 def _corner(cells: pl.Series) -> tuple[int, int]:
