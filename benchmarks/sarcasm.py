@@ -3,8 +3,8 @@
 import tatparya as tp
 from benchmarks.sentiment import SETS, labelled, shown
 from benchmarks.tools import accuracy, cases, table
+from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sentiment import LABELS
-from tatparya.tasks.sentiment.model import reading
 from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import Data
