@@ -29,6 +29,7 @@ PAIRS = [
     ("sib200-en", "sib200-hi"),
 ]
 _TOO_LARGE_FOR_LABSE = "l3cube-en"
+_FASTTEXT_EXAMPLES = 200_000  # With 25 epochs it lost 10 points on sib200-kn's dev split.
 
 
 def labelled(data: Data, name: str, split: str) -> Labelled:
@@ -44,9 +45,10 @@ def character_svm(**options: Any) -> Any:
 class FastText:
     """fastText with character n-grams, from the floret wheel."""
 
-    def fit(self, texts: Sequence[str], labels: Sequence[str], epochs: int = 25) -> "FastText":
+    def fit(self, texts: Sequence[str], labels: Sequence[str], epochs: int = 0) -> "FastText":
         import floret
 
+        epochs = epochs or max(25, _FASTTEXT_EXAMPLES // len(texts))
         with TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
             lines = (f"__label__{y} {x}\n" for x, y in zip(self._lines(texts), labels, strict=True))
@@ -151,8 +153,9 @@ def themes(data: Data) -> str:
 def measure(data: Data) -> str:
     with patch.object(meaning, "contextual_vectors", teacher.vectors):
         parts = [
-            "One setting serves every set. fastText has character 2- to 5-grams and 25 epochs, the "
-            "SVM is linear on their TF-IDF, and frozen LaBSE is a logistic regression on its "
+            "One setting serves every set. fastText has character 2- to 5-grams, and 25 epochs or "
+            "as many as make 200,000 examples. The SVM is linear on their TF-IDF. Neither has "
+            "pretrained vectors, as the default has. Frozen LaBSE is a logistic regression on its "
             "vectors. Calibration error is the mean gap in points between confidence and accuracy. "
             "ULMFiT scores 95.9 on inltk-kn (published). A sib200 test set has 204 rows, so its "
             "figures have a standard error of about 3 points.",
