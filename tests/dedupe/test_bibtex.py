@@ -101,6 +101,8 @@ def test_repeated_keys_and_fields_and_comments_damage_nothing():
         (r"{\c{C}}a{\u{g}}r{\i} \textit{et al.}", "Çağrı et al."),
         (r"TNF-$\alpha$ in 5% of R&D", "TNF-α in 5% of R&D"),
         (r"The \LaTeX{} of \mine{words}", "The LaTeX of words"),
+        (r"Mart\'\i n \c c {\it in vivo} {\textless}5 Gro{\ss}e", "Martín ç in vivo <5 Große"),
+        (r"\texttt{a} \mbox{b} \url{c.in} \cite{d} \textsc{e}", "a b c.in d e"),
         (r"10.1000/a\_b", "10.1000/a_b"),
     ],
 )

@@ -198,6 +198,11 @@ def test_a_first_answer_without_figures_is_no_header(load):
     assert table.texts == ["comment", "good film", "nice songs"]
 
 
+def test_ticked_boxes_that_hold_their_column_s_name_are_no_header(load):
+    table = load("Food,Room,Comment" + "".join(f"\nFood,Room,{text}" for text in ANSWERS))
+    assert table.texts == ANSWERS
+
+
 def workbook(rows, merged=()):
     made, packed = openpyxl.Workbook(), io.BytesIO()
     made.active.title = "notes"
@@ -279,6 +284,11 @@ def test_every_form_of_chat_gives_the_typed_messages(load, start):
         ("Ravi", "<3 see example.com (the site)"),
     ]
     assert table.notes == ["left out as system lines, media or deleted messages: 10"]
+
+
+def test_a_line_that_follows_a_system_line_is_not_lost(load):
+    chat = "13/11/26, 9:00 am - Asha joined\nno water\n13/11/26, 9:10 am - Ravi: same here"
+    assert load(chat, "WhatsApp Chat.txt").texts == ["no water", "same here"]
 
 
 def test_dated_notes_are_no_chat(load):

@@ -4,6 +4,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -30,17 +31,21 @@ _VALUE = regex.compile(
     regex.VERBOSE | regex.DOTALL,
 )
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))++")
+# pylatexenc takes milliseconds over an abstract, so it is given one macro at a time.
+_MACRO = regex.compile(
+    r"\\(?:(?P<name>[A-Za-z]+) ?|.)"
+    r"(?:(?P<braced>\{(?:[^{}\\]++|\\.|(?&braced))*+\})+|\\[ij]\b ?|[A-Za-z])?"
+)
 # Exports do not escape these, and LaTeX would take them for a comment or a table's column.
 _BARE_SIGN = re.compile(r"(?<!\\)[%&]")
-
-_MACROS = latex2text.get_default_latex_context_db()
-_MACROS.add_context_category(
-    "names",
-    [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")],
-    prepend=True,
+_SPELLINGS = {"textless": "<", "textgreater": ">", "url": "%(1)s", "cite": "%(4)s"}
+_SPELLINGS |= dict.fromkeys(["em", "it", "bf", "sc", "tt", "rm", "sl", "sf", "relax"], "")
+_KNOWN = latex2text.get_default_latex_context_db()
+_KNOWN.add_context_category(
+    "own", [latex2text.MacroTextSpec(*each) for each in _SPELLINGS.items()], prepend=True
 )
-_MACROS.set_unknown_macro_spec(latex2text.MacroTextSpec("", discard=False))
-_LATEX = latex2text.LatexNodes2Text(_MACROS)
+_UNKNOWN = latex2text.MacroTextSpec("", discard=False)
+_KNOWN.set_unknown_macro_spec(_UNKNOWN)
 for _library in ("bibtexparser", "pylatexenc"):  # A damaged entry gets a status instead.
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
@@ -92,13 +97,20 @@ def _value(written: str, strings: dict[str, str]) -> str | None:
 
 def plain(value: str) -> str:
     """A field without its LaTeX."""
-    if "\\" in value:
-        try:
-            value = _LATEX.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))
-        except Exception:  # pylatexenc has no error of its own for a macro that lacks arguments
-            value = value.replace("\\", " ")
+    value = _MACRO.sub(lambda macro: _printed(macro[0], macro["name"]), value)
     value = re.sub("[{}$]", "", value).replace("~", " ")
     return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+@lru_cache(2**14)
+def _printed(macro: str, name: str | None) -> str:
+    """An unknown macro gives its argument or, if it has none, its name."""
+    if name and _KNOWN.get_macro_spec(name) is _UNKNOWN and "{" not in macro.replace("{}", ""):
+        return macro[1:]
+    try:
+        return latex2text.LatexNodes2Text(_KNOWN).latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", macro))
+    except Exception:  # pylatexenc has no error of its own for a macro that lacks arguments
+        return macro[1:]
 
 
 def after(text: str, entry: Entry) -> int:

@@ -51,7 +51,7 @@ def read_chat(name: str, size: int, blocks: Callable[[], Iterator[bytes]]) -> Ro
     def pieces() -> Iterator[Piece]:
         entries, left_out = _entries(chain.from_iterable(map(lines_of, blocks()))), 0
         while some := list(islice(entries, _PIECE_ROWS)):
-            typed = [entry for entry in some if all(entry)]
+            typed = [entry for entry in some if entry[-1]]
             left_out += len(some) - len(typed)
             numbers, *columns = list(zip(*typed, strict=True)) or [()] * 4
             yield Piece.of(numbers, zip(("time", "sender", "text"), columns, strict=True))
@@ -71,7 +71,7 @@ def _entries(lines: Iterable[str]) -> Iterator[tuple[int, str, str, str]]:
             continue
         if first:
             yield first, time, sender, _typed(body)
-        first, body = number, [line[start.end() :]]
+        first, body = number, [line[start.end() :] if start["sender"] else ""]
         time = " ".join((start["framed"] or start["time"]).split())
         sender = " ".join(_DIRECTIONS.sub("", start["sender"] or "").lstrip("~").split())
     yield first, time, sender, _typed(body)

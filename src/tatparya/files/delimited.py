@@ -114,7 +114,11 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[Piece]:
     for block in blocks:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
         numbers = range(done + 1, (done := done + block.count(b"\n") + 1) + 1)
-        yield Piece.of(numbers, [("text", text_of(block).split("\n"))])
+        if regular_start(block, "(?s:.)"):  # no damaged bytes
+            text = pl.Series([block], dtype=pl.Binary).cast(pl.String)
+            yield Piece(numbers, {"text": text.str.split("\n").explode()})
+        else:
+            yield Piece.of(numbers, [("text", text_of(block).split("\n"))])
 
 
 def _pieces(name: str, blocks: Iterable[bytes], separator: str, header: Header) -> Iterator[Piece]:

@@ -95,7 +95,7 @@ def _names_groups(row: Row, below: Row) -> bool:
 
 def _names_answers(row: Row, above: Row) -> bool:
     """SurveyMonkey's second row says what kind of answer each question takes."""
-    kinds = {cell_text(cell).casefold() for cell in row}
+    kinds = {cell_text(cell).strip().casefold() for cell in row}
     below_questions = filled(above) > 2 and filled(above[:1]) > filled(row[:1])
     return "open-ended response" in kinds or ("response" in kinds and below_questions)
 
@@ -103,7 +103,7 @@ def _names_answers(row: Row, above: Row) -> bool:
 def _further_rows(header: Row, below: Sequence[Row]) -> int:
     """How many rows below the header name the columns again, as survey tools' exports do."""
     for at, row in enumerate(below[:2]):
-        if any(_QUALTRICS.match(cell_text(cell)) for cell in row):
+        if any(_QUALTRICS.search(cell_text(cell)) for cell in row):
             return at + 1
     if not below or any(map(_is_figure, below[0])):
         return 0
@@ -112,7 +112,8 @@ def _further_rows(header: Row, below: Sequence[Row]) -> int:
         return 1
     repeats = over_figures = 0
     for name, cell, cells in zip(header, row, zip_longest(*rest), strict=False):
-        if isinstance(name, str) and isinstance(cell, str) and any(map(str.isalpha, cell)):
+        # A ticked box may hold its column's name, but then other rows do too.
+        if isinstance(name, str) and isinstance(cell, str) and cell.strip() and cell not in cells:
             repeats += same_name(name, cell) or (is_text_word(name) and is_text_word(cell))
             over_figures += sum(map(_is_figure, cells)) == filled(cells) > 1
     return int(repeats > 1 or (repeats > 0 and over_figures > 0))

@@ -148,6 +148,7 @@ class _WordPart(_Gatherer):
     def __init__(self, document: "_Document", name: str) -> None:
         super().__init__(_WORD_MARKS)
         self.document, self.name = document, name
+        self.links: dict[str, str] = {}
         self.hidden_paragraph = self.hidden_run = False
 
     def is_seen(self, tag: str, attributes: Attributes) -> bool:
@@ -167,7 +168,9 @@ class _WordPart(_Gatherer):
         elif tag == "vanish" and seen:
             self.hidden_run = _attribute(attributes, "val") not in _OFF
         elif tag == "altChunk" and seen:
-            self.add(f"\n{self.document.inserted(self.name, _attribute(attributes, 'id'))}\n")
+            self.links = self.links or self.document.links(self.name)
+            name = self.links.get(_attribute(attributes, "id"), "")
+            self.add(f"\n{self.document.inserted(name)}\n")
 
     def data(self, text: str) -> None:
         if self.open[-1] == ("t", True):
@@ -204,14 +207,15 @@ class _Document:
         asides.append("".join(self.hidden))
         return self.extras | {zlib.crc32(a.encode()) for a in asides if any(map(str.isalpha, a))}
 
-    def inserted(self, part: str, link: str) -> str:
-        """The text of a file that Word merges into the body as it opens the document."""
+    def links(self, part: str) -> dict[str, str]:
+        """The name of each part that `part` refers to, by the id of the link."""
         folder, file = posixpath.split(part)
         links = self._elements(f"{folder}/_rels/{file}.rels", "{*}Relationship")
-        target = next(
-            (unquote(each.get("Target", "")) for each in links if each.get("Id") == link), ""
-        )
-        name = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+        paths = {e.get("Id"): posixpath.join(folder, unquote(e.get("Target", ""))) for e in links}
+        return {link: posixpath.normpath(path).lstrip("/") for link, path in paths.items()}
+
+    def inserted(self, name: str) -> str:
+        """The text of a file that Word merges into the body as it opens the document."""
         if name not in self.names or self.depth >= _DEEPEST_INSERT:
             raise TatparyaError("a part that is inserted in the document is missing or too deep")
         data, suffix = self._bytes(name), posixpath.splitext(name)[1].lower()

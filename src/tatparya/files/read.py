@@ -97,15 +97,19 @@ def _read_text(
 
 
 def _read_zipped_chat(name: str, path: Path, encoding: str | None) -> Rows:
-    """WhatsApp packs a chat with its media."""
+    """WhatsApp packs a chat with its media, among which may be other text files."""
     try:
         with zipfile.ZipFile(path) as archive:
-            for member in archive.infolist():
-                if member.filename.lower().endswith(".txt") and member.file_size <= MOST_BYTES:
-                    with archive.open(member) as file:
-                        text = list(blocks(file, name, encoding))
-                    if text and is_chat(member.filename, text[0]):
-                        return read_chat(name, member.file_size, text.__iter__)
+            texts = [m for m in archive.infolist() if m.filename.lower().endswith(".txt")]
+            chat = max(texts, key=lambda m: "chat" in m.filename.lower(), default=None)
+            if chat and chat.file_size > MOST_BYTES:
+                raise TatparyaError(f"{name} unpacks to over {MOST_BYTES:,} bytes: unpack it")
+            # Other methods of packing would be unpacked without a bound.
+            if chat and chat.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                with archive.open(chat) as file:
+                    text = list(blocks(file, name, encoding))
+                if text and is_chat(chat.filename, text[0]):
+                    return read_chat(name, chat.file_size, lambda: iter(text))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise TatparyaError(f"{name} cannot be unpacked: {error}") from None
     raise TatparyaError(f"{name} holds no WhatsApp chat: unpack it, and name a file or the folder")

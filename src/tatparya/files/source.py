@@ -17,7 +17,7 @@ from tatparya.files.targets import STANDARD_INPUT
 
 BLOCK = 2**21
 ZIP_START, OLE_START, PARQUET_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
-NAME_ENCODING = "if it is not UTF-8, give --encoding with its encoding, such as cp1252 for Excel"
+NAME_ENCODING = "if it is not UTF-8, give --encoding with the right one, such as cp1252 for Excel"
 _SAMPLE = 4096
 
 
@@ -40,9 +40,9 @@ def on_disk(source: Path) -> Iterator[Path]:
         return
     with tempfile.TemporaryDirectory(prefix="tatparya-") as folder:
         copy = Path(folder, "input")
-        with nullcontext(sys.stdin.buffer) if piped else source.open("rb") as pipe:  # noqa: SIM117
-            with copy.open("wb") as file:
-                shutil.copyfileobj(pipe, file)
+        pipe = nullcontext(sys.stdin.buffer) if piped else source.open("rb")
+        with pipe as given, copy.open("wb") as file:
+            shutil.copyfileobj(given, file)
         yield copy
 
 
