@@ -37,7 +37,7 @@ def evaluation(labels, predicted):
 def test_scores_agree_with_scikit_learn(pairs):
     labels, predicted = map(list, zip(*pairs, strict=True))
     result = evaluation(labels, predicted)
-    expected = precision_recall_fscore_support(labels, predicted, zero_division=0)
+    expected = precision_recall_fscore_support(labels, predicted, average=None, zero_division=0)
     assert np.array([score[1:] for score in result.classes]) == pytest.approx(np.array(expected).T)
     assert np.array_equal(result.confusion, confusion_matrix(labels, predicted))
     macro = f1_score(labels, predicted, labels=sorted(set(labels)), average="macro")

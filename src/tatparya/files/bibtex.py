@@ -30,7 +30,7 @@ _VALUE = regex.compile(
     ))*+""",
     regex.VERBOSE | regex.DOTALL,
 )
-_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))++")
+_BLANK_LINES = re.compile(r"(?>(?:[ \t]*+(?:\r\n?|\n))+)")
 # pylatexenc takes milliseconds over an abstract, so it is given one macro at a time.
 _MACRO = regex.compile(
     r"\\(?:(?P<name>[A-Za-z]+) ?|.)"

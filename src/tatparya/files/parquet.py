@@ -82,7 +82,7 @@ class _Spool:
                     columns[f"{at} typed"] = typed
         part, packed = pl.DataFrame(columns), io.BytesIO()
         part.write_ipc(packed, compression="lz4")
-        self._lengths.append(self._file.write(packed.getbuffer()))
+        self._lengths.append(self._file.write(packed.getvalue()))
         self._names = frame.columns
         self._height += part.height
         self._size += int(part.estimated_size())

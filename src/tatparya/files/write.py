@@ -78,7 +78,7 @@ def _delimited(path: Path, separator: str) -> Iterator[Put]:
         for part in cells.iter_slices(_ROWS_AT_ONCE) if cells.height else [cells]:
             lines = io.BytesIO()
             part.write_csv(lines, separator=separator, include_bom=first, include_header=first)
-            file.write(lines.getbuffer())
+            file.write(lines.getvalue())
             first = False
 
     with path.open("wb") as file:

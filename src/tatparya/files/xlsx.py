@@ -73,7 +73,7 @@ def write_xlsx(sheets: Sequence[Sheet], path: Path) -> None:
             cause = error.args[0]
             clear_frames(cause.__traceback__)  # Its open archive must close before `packed` does.
             raise cause from None
-    path.write_bytes(packed.getbuffer())
+    path.write_bytes(packed.getvalue())
 
 
 def _fitted(frame: pl.DataFrame) -> pl.DataFrame:

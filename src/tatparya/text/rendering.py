@@ -29,7 +29,8 @@ _NO_PLACEHOLDERS = frozenset(
 _NAME = r"[a-z][\w:.-]*+"
 _VALUED = rf"""\s++{_NAME}\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 _BARE = rf"\s++{_NAME}(?!\s*+=)"
-_ATTRIBUTES = rf"(?:{_BARE})*+{_VALUED}(?:{_VALUED}|{_BARE})*+"
+# Atomic groups, since Python before 3.11.5 matches a possessive group wrongly.
+_ATTRIBUTES = rf"(?>(?:{_BARE})*){_VALUED}(?>(?:{_VALUED}|{_BARE})*)"
 # No alternative reads past the start of another of its kind, which keeps the scan linear.
 _MARKUP = re.compile(
     r"<(?P<unseen>script|style)\b[^<>]*+>(?:(?!<(?P=unseen)).)*?</(?P=unseen)>"

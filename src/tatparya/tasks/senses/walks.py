@@ -64,8 +64,8 @@ class _Walks:
                 own, tied = terms.take(order), strengths.take(order)
                 # A last term past every real one keeps searches inside the array.
                 yield Ties(
-                    np.append(own, len(self._lift)).astype(np.int32),
-                    np.append(tied, 0).astype(np.float16),
+                    np.concatenate([own, [len(self._lift)]], dtype=np.int32),
+                    np.concatenate([tied, [0]], dtype=np.float16),
                     float(tied @ self._shares.take(own)),
                 )
 
