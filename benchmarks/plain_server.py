@@ -8,7 +8,7 @@ import uvicorn
 from fastapi import Body, FastAPI
 
 import tatparya as tp
-from tatparya.pipeline.plain import plain
+from tatparya.records import plain
 
 app = FastAPI()
 

@@ -10,8 +10,7 @@ import polars as pl
 from benchmarks import corpus
 from benchmarks.tools import seconds, table
 from tatparya.files.table import Table
-from tatparya.pipeline.findings import Findings
-from tatparya.pipeline.job import TABLE_TASKS, Job
+from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
 from tatparya.report.outputs import Outputs
 from training.data import Data
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from tatparya import __version__
-from tatparya.cli import COMMANDS
+from tatparya.cli import application
 
 
 def run(*arguments, **environment):
@@ -15,7 +15,9 @@ def run(*arguments, **environment):
 
 def test_help_describes_every_command(cli):
     status, out, _ = cli("--help")
-    assert status == 0 and all(name in out for name in COMMANDS) and "Annotate every row" in out
+    assert (
+        status == 0 and all(name in out for name in application()) and "Annotate every row" in out
+    )
     assert cli("--version")[1].strip() == __version__
 
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 import pytest
 
 import tatparya as tp
-from tatparya.pipeline.plain import plain
+from tatparya.records import plain
 
 pytestmark = pytest.mark.filterwarnings("ignore:English words need")
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.papers import kbert
-from tatparya.pipeline.aspects import aspects
+from tatparya.tasks.aspects import aspects
 from tatparya.tasks.aspects.scoring import polarity_accuracy
 from tatparya.tasks.tags.corpus import Word
 from training.aspects import public

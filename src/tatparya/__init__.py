@@ -4,29 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks import TASKS, get_task
 from tatparya.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from tatparya.pipeline.analysis import analyze
-    from tatparya.pipeline.api import (
-        disambiguate,
-        duplicates,
-        keywords,
-        language,
-        normalize,
-        sarcasm,
-        senses,
-        sentences,
-        sentiment,
-        tokenize,
-        transliterate,
-    )
-    from tatparya.pipeline.aspects import aspects, group_aspects, train_aspects
     from tatparya.pipeline.dedupe.index import DuplicateIndex
     from tatparya.pipeline.sharded.run import analyze_shards
-    from tatparya.pipeline.tagging import tag, to_conllu, train_tagger
-    from tatparya.pipeline.top_keywords import top_keywords
+    from tatparya.tasks.aspects import aspects
+    from tatparya.tasks.aspects.labelled import group_aspects, train_aspects
+    from tatparya.tasks.basics import normalize, sentences, tokenize
+    from tatparya.tasks.duplicates import duplicates
+    from tatparya.tasks.keywords import keywords, top_keywords
+    from tatparya.tasks.language import language
+    from tatparya.tasks.sarcasm import sarcasm
+    from tatparya.tasks.senses import disambiguate, senses
+    from tatparya.tasks.sentiment import sentiment
+    from tatparya.tasks.tags import tag
+    from tatparya.tasks.tags.conllu import to_conllu, train_tagger
     from tatparya.tasks.topics.classifier import Classifier
+    from tatparya.tasks.translit import transliterate
 
 __all__ = [
     "Classifier",
@@ -53,19 +50,27 @@ __all__ = [
     "train_tagger",
     "transliterate",
 ]
-_HOMES = {"Classifier": "tasks.topics.classifier", "analyze": "pipeline.analysis"}
-_HOMES["DuplicateIndex"] = "pipeline.dedupe.index"
-_HOMES["top_keywords"] = "pipeline.top_keywords"
-_HOMES["analyze_shards"] = "pipeline.sharded.run"
-_HOMES |= dict.fromkeys(["tag", "to_conllu", "train_tagger"], "pipeline.tagging")
-_HOMES |= dict.fromkeys(["aspects", "group_aspects", "train_aspects"], "pipeline.aspects")
+# The names that are no task's function.
+_HOMES = {
+    "Classifier": "tasks.topics.classifier",
+    "DuplicateIndex": "pipeline.dedupe.index",
+    "analyze": "pipeline.analysis",
+    "analyze_shards": "pipeline.sharded.run",
+    "group_aspects": "tasks.aspects.labelled",
+    "train_aspects": "tasks.aspects.labelled",
+    "to_conllu": "tasks.tags.conllu",
+    "train_tagger": "tasks.tags.conllu",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `import tatparya` costs nothing."""
-    if name not in __all__:
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"tatparya.{_HOMES[name]}"), name)
+    elif name in TASKS and get_task(name).function:
+        globals()[name] = get_task(name).function
+    else:
         raise AttributeError(f"module 'tatparya' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"tatparya.{_HOMES.get(name, 'pipeline.api')}"), name)
     return globals()[name]
 
 

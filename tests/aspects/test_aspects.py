@@ -102,8 +102,8 @@ def test_accurate_reads_the_encoder_except_for_romanised_text(stand_in):
 def test_cells_and_the_command(cli):
     text = "The food was lovely but the service was slow."
     line = "food: positive; service: negative"
-    rows = Job("aspects", ()).findings([text, "hello"]).rows
-    assert columns(rows)["aspects"].to_list() == [line, None]
+    job = Job("aspects", ())
+    assert columns(job, job.findings([text, "hello"]).rows)["aspects"].to_list() == [line, None]
     assert cli("aspects", text) == (0, f"{line}\n", "")
     first = json.loads(cli("aspects", text, "--json")[1])[0]
     assert (first["term"], first["start"], first["end"]) == ("food", 4, 8)
@@ -150,7 +150,7 @@ def test_a_row_counts_once_for_each_polarity():
     ],
 )
 def test_quality(data, name, floors):
-    from tatparya.pipeline.aspects import measure
+    from tatparya.tasks.aspects.labelled import measure
     from training.aspects.public import held_out
 
     polarity, terms = measure(held_out(data, name, "test"))

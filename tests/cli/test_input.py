@@ -9,7 +9,7 @@ import sys
 import polars as pl
 import pytest
 
-from tatparya.cli import COMMANDS, application
+from tatparya.cli import application
 from tatparya.cli.kbert import _labelled
 from tatparya.cli.labelled import read_conllu, read_terms
 from tatparya.errors import TatparyaError
@@ -28,7 +28,10 @@ def piped(cli, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"serve", "models", "completion"}))
+@pytest.mark.parametrize(
+    "command",
+    sorted({name for name in application() if name[0] != "-"} - {"serve", "models", "completion"}),
+)
 def test_every_command_that_reads_has_the_file_options(command):
     arguments = application(command)[command].assemble_argument_collection()
     names = {name for argument in arguments for name in argument.names}

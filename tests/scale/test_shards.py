@@ -39,7 +39,8 @@ def test_shards_give_what_one_table_gives(sharded, gathered, tmp_path):
         "_run.json",
     ]
     names = [f"{shard}:{row}" for shard in shards for row in range(1, 31)]
-    whole = columns(Job(None, TABLE_TASKS).findings(rows["text"]).rows, names)
+    job = Job(None, TABLE_TASKS)
+    whole = columns(job, job.findings(rows["text"]).rows, names)
     found = gathered(tmp_path / "out")
     assert found == rows.hstack(whole).to_dicts()
     homes = [(name, row["duplicate_of"]) for name, row in zip(names, found, strict=True)]

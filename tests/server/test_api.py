@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.pipeline.plain import plain
-from tatparya.pipeline.tasks import TASKS
+from tatparya.records import plain
 from tatparya.server.endpoints import ENDPOINTS
 from tatparya.server.settings import MOST_TEXTS, Resources
+from tatparya.tasks import TASKS, get_task
+from tatparya.tasks.sarcasm import clash
 
 TEXTS = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ 😀 but the delivery was late", "आम मीठा था <b>=1+1</b>"]
 EACH = [endpoint for endpoint in ENDPOINTS if not endpoint.is_collective]
@@ -21,10 +22,11 @@ def as_json(value):
 
 def test_every_task_is_served_and_described(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert {f"/api/{name}" for name in TASKS} <= paths.keys()
-    assert {f"/api/{name}/batch" for name in TASKS if name != "duplicates"} <= paths.keys()
+    for task in filter(lambda task: task.function, map(get_task, TASKS)):
+        path = f"/api/{task.name.replace('_', '-')}"
+        assert path in paths and (f"{path}/batch" in paths) != task.collective
     assert client.get("/health").json() == {"status": "ok"}
-    assert client.get("/api/info").json()["methods"]["tag"] == list(TASKS["tag"].methods)
+    assert client.get("/api/info").json()["methods"]["tag"] == list(get_task("tag").methods)
 
 
 @pytest.mark.parametrize("endpoint", EACH, ids=lambda endpoint: endpoint.name)
@@ -141,7 +143,7 @@ def test_a_fault_is_logged_without_its_text(client, monkeypatch, caplog):
     def fail(batch, *_, **__):
         raise KeyError(batch.texts[0])
 
-    monkeypatch.setattr(TASKS["sarcasm"].module, "run", fail)
+    monkeypatch.setattr(clash, "judged", fail)
     text = "my secret"
     answer = client.post("/api/sarcasm", json={"text": text})
     assert answer.status_code == 500 and "KeyError" in caplog.text and "in fail" in caplog.text

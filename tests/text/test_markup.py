@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.pipeline.plain import plain
+from tatparya.records import plain
 from tatparya.report.quotes import quote
 from tatparya.text.rendering import shown
 

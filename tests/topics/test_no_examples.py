@@ -7,7 +7,6 @@ import pytest
 
 import tatparya as tp
 from tatparya.models.algebra import unit
-from tatparya.pipeline.comparing import compare_frames
 from tatparya.pipeline.job import Job
 from tatparya.tasks.topics import meaning, subjects, themes
 from tatparya.tasks.topics.lexicon import text_vectors
@@ -22,7 +21,7 @@ def shop():
 def find(texts, size=1000):
     job = Job("topic", ())
     frames = [job.rows(texts[at : at + size]) for at in range(0, len(texts) + size, size)]
-    return compare_frames(frames, job.compared, False)["topic"].to_list()
+    return job.compare_frames(frames)["topic"].to_list()
 
 
 @pytest.mark.parametrize("names", [["sport", "food", "health"], ["ಕ್ರೀಡೆ", "भोजन", "arogya"]])

@@ -7,7 +7,7 @@ import numpy as np
 from tatparya.models.folder import SHIPPED, Card
 from tatparya.models.recurrent import Recurrent
 from tatparya.models.recurrent_training import Plan
-from tatparya.pipeline.aspects import measure
+from tatparya.tasks.aspects.labelled import measure
 from tatparya.tasks.aspects.learning import learn
 from tatparya.tasks.aspects.model import ADAPTED, FRESH, KIND, PLAIN, AspectModel
 from training.aspects import mixtures, public

@@ -4,14 +4,18 @@ import gc
 import io
 import signal
 import sys
+from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 from cyclopts import App, CycloptsError, Group
 
 from tatparya.cli import process, usage
 from tatparya.errors import TatparyaError
+from tatparya.tasks import TASKS, get_task
 from tatparya.version import __version__
 
+_ONE_TEXT = "One text, or piped lines"
 # The help's panels, each with its commands as `module:function`.
 _PANELS = {
     "Tables and folders": {
@@ -20,16 +24,8 @@ _PANELS = {
         "top-keywords": "keywords:top_keywords",
         "serve": "serve:serve",
     },
-    "One text, or piped lines": {
-        "language": "texts:language",
-        "sentiment": "texts:sentiment",
-        "aspects": "aspects:aspects",
-        "sarcasm": "texts:sarcasm",
-        "keywords": "texts:keywords",
-        "tag": "tags:tag",
-        "senses": "senses:senses",
-        "transliterate": "texts:transliterate",
-    },
+    # Any other task that can describe its result has a command here too.
+    _ONE_TEXT: {"tag": "tags:tag", "senses": "senses:senses"},
     "Your own models": {
         "train": "classifiers:train",
         "evaluate": "classifiers:evaluate",
@@ -41,7 +37,18 @@ _PANELS = {
     },
     "Setting up": {"models": "models:app", "completion": "completion:completion"},
 }
-COMMANDS = {name: target for panel in _PANELS.values() for name, target in panel.items()}
+
+
+def _commands(title: str, wanted: str | None) -> Iterator[tuple[str, Any]]:
+    """A panel's commands: all, or only the one that is wanted."""
+    listed = _PANELS[title]
+    for name in TASKS if title == _ONE_TEXT else listed:
+        if wanted in (None, name):
+            if name in listed:
+                module, function = listed[name].split(":")
+                yield name, getattr(import_module(f"tatparya.cli.{module}"), function)
+            elif get_task(name).describe:
+                yield name, import_module("tatparya.cli.task_commands").command_of(get_task(name))
 
 
 def application(wanted: str = "") -> App:
@@ -53,13 +60,12 @@ def application(wanted: str = "") -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for place, (title, commands) in enumerate(_PANELS.items()):
+    known = wanted == "--version" or any(list(_commands(title, wanted)) for title in _PANELS)
+    for place, title in enumerate(_PANELS):
         panel = Group(title, sort_key=place)
-        for name, target in commands.items():
-            if name == wanted or wanted not in (*COMMANDS, "--version"):
-                module, function = target.split(":")
-                app.command(getattr(import_module(f"tatparya.cli.{module}"), function), name=name)
-                app[name].group = panel
+        for name, command in _commands(title, wanted if known else None):
+            app.command(command, name=name)
+            app[name].group = panel
     app["--help"].group = app["--version"].group = panel
     return app
 

@@ -157,7 +157,7 @@ def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
     with terminal.progress("Rows", first.total_rows) as progress:
         for table, rows in rows_of(job, chain([first], tables)):
             progress(done := done + len(rows))
-            yield table, columns(rows)
+            yield table, columns(job, rows)
 
 
 def _emit(parts: Annotations, output: Path | None, printed: bool) -> str:

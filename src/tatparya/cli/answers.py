@@ -14,8 +14,8 @@ from tatparya.errors import TatparyaError
 from tatparya.files import source
 from tatparya.files.targets import STANDARD_INPUT
 from tatparya.parallel import ordered
-from tatparya.pipeline.plain import plain
-from tatparya.pipeline.tasks import TASKS, Task
+from tatparya.records import plain
+from tatparya.tasks.task import Task
 from tatparya.text.tokens import Batch, batches
 
 _FIRST_CHARACTERS, _MOST_CHARACTERS = 100_000, 1_000_000
@@ -23,20 +23,20 @@ _FILE_NAME = re.compile(r"\.[A-Za-z]{2,7}$")
 _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def show(name: str, words: tuple[str, ...], piped: Piped, as_json: bool, **options: Any) -> None:
+def show(task: Task, words: tuple[str, ...], piped: Piped, as_json: bool, **options: Any) -> None:
     """Run a task on the text that `words` make, or on each text of standard input, and print."""
-    task = TASKS[name]
     task.check(options.get("method"))
 
     def printed(batch: Batch) -> str:
-        return lines(task, task.run(batch, **options), as_json)
+        return lines(task, task.results(batch, **options), as_json)
 
     for text in ordered(printed, read_batches(words, piped)):
         sys.stdout.write(text)
 
 
 def lines(task: Task, results: Iterable[Any], as_json: bool) -> str:
-    shown = map(_json, map(plain, results)) if as_json else map(task.module.describe, results)
+    assert task.describe
+    shown = map(_json, map(plain, results)) if as_json else map(task.describe, results)
     return "\n".join([*shown, ""])
 
 

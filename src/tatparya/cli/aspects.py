@@ -6,18 +6,13 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from tatparya.cli.answers import show
 from tatparya.cli.labelled import read_terms
 from tatparya.cli.options import (
-    LINES,
     Accurate,
     Column,
     Encoding,
-    Json,
     ModelOutput,
-    Piped,
     Sheet,
-    Text,
 )
 from tatparya.cli.targets import check_model
 from tatparya.cli.terminal import say
@@ -26,18 +21,6 @@ from tatparya.tasks.aspects.result import Example
 Method = Annotated[str | None, Parameter(help="kbert, in place of the default.")]
 Folder = Annotated[Path | None, Parameter(help="A folder from train-aspects or train-kbert.")]
 Labelled = Annotated[Path, Parameter(help="SemEval XML, or a table of texts, terms, polarities.")]
-
-
-def aspects(
-    *text: Text,
-    as_json: Json = False,
-    method: Method = None,
-    accurate: Accurate = False,
-    model: Folder = None,
-    piped: Piped = LINES,
-) -> None:
-    """Say what a text praises or blames: each aspect term with its own polarity."""
-    show("aspects", text, piped, as_json, method=method, accurate=accurate, model=model)
 
 
 def train_aspects(
@@ -80,7 +63,7 @@ def evaluate_aspects(
 
 
 def _measured(examples: Sequence[Example], **options: Any) -> str:
-    from tatparya.pipeline.aspects import measure
+    from tatparya.tasks.aspects.labelled import measure
 
     polarity, terms = measure(examples, **options)
     return f"term F1 {terms:.1f}, polarity given the term {polarity:.1f}%"

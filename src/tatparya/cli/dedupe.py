@@ -19,8 +19,7 @@ from tatparya.pipeline.dedupe.choice import STOCK, USUAL_KINDS, groups_of
 from tatparya.pipeline.dedupe.collection import Rows, kind_of
 from tatparya.pipeline.dedupe.search import Search
 from tatparya.pipeline.dedupe.store import FILE, Store, opened
-from tatparya.pipeline.tasks import TASKS
-from tatparya.tasks.duplicates import KINDS
+from tatparya.tasks.duplicates import KINDS, TASK
 
 
 def dedupe(
@@ -63,7 +62,7 @@ def dedupe(
     index
         A folder that remembers what it has seen: the source is checked against it, then added.
     """
-    TASKS["duplicates"].check(method)
+    TASK.check(method)
     wanted = _kinds(kinds)
     _check_targets(source, against, output, keep, index)
     stored = against is not None and (against / FILE).is_file()

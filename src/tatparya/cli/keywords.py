@@ -9,8 +9,8 @@ from cyclopts import Parameter
 from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
 from tatparya.cli.terminal import say
 from tatparya.files.read import STANDARD_INPUT, read
-from tatparya.pipeline import top_keywords as collection
 from tatparya.pipeline.job import legible
+from tatparya.tasks import keywords
 
 
 def top_keywords(
@@ -42,6 +42,6 @@ def top_keywords(
         say(f"Left out as unreadable: {len(table.problems):,}.")
     texts = list(map(str, legible(table.texts, table.problems)))
     names = table.strings("file") if table.is_folder else table.row_numbers
-    for text, rows in collection.top_keywords(texts, top, method=method, accurate=accurate):
+    for text, rows in keywords.top_keywords(texts, top, method=method, accurate=accurate):
         line = {"text": text, "count": len(rows), "rows": [names[row] for row in rows]}
         print(json.dumps(line, ensure_ascii=False) if as_json else f"{len(rows)}\t{text}")

@@ -4,48 +4,41 @@ import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from tatparya.cli.answers import lines, read_batches
-from tatparya.cli.options import LINES, Accurate, Json, Method, Piped, Text
+from tatparya.cli.options import LINES, Json, Piped, Text
 from tatparya.cli.targets import check_page
+from tatparya.cli.task_commands import with_options
 from tatparya.cli.terminal import say
 from tatparya.files.targets import STANDARD_INPUT
-from tatparya.pipeline.tasks import TASKS
+from tatparya.tasks.senses import TASK
 
 _MOST_GRAPHS = 200
 
 
+@with_options(TASK)
 def senses(
     *text: Text,
     as_json: Json = False,
-    method: Method = None,
-    accurate: Accurate = False,
-    wordnet: Annotated[
-        str | None, Parameter(help="A wordnet's folder, or `starter` for the shipped lexicon.")
-    ] = None,
-    window: Annotated[
-        int | None, Parameter(help="For the paper's methods: nouns read on each side (2).")
-    ] = None,
     graph: Annotated[
         Path | None, Parameter(help="Draw each word's sense graph in this page.")
     ] = None,
     piped: Piped = LINES,
+    **options: Any,
 ) -> None:
-    """Say which sense each ambiguous word has, and which words around it decided."""
-    task = TASKS["senses"]
-    task.check(method)
+    method = TASK.check(options.get("method"))
     check_page(graph, STANDARD_INPUT)
     drawn: list[tuple] = []
     count = 0
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("default", UserWarning)
         for batch in read_batches(text, piped):
-            results = task.run(batch, method, accurate, wordnet=wordnet, window=window)
+            results = TASK.results(batch, **options)
             with suppress(*[BrokenPipeError] if graph else []):  # the page is still wanted
-                sys.stdout.write(lines(task, results, as_json))
+                sys.stdout.write(lines(TASK, results, as_json))
             for passage, result in zip(batch.texts, results, strict=True):
                 drawn += [(passage, sense) for sense in result][: _MOST_GRAPHS - len(drawn)]
                 count += len(result)

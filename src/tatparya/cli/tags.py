@@ -1,7 +1,7 @@
 """Commands that tag texts and train taggers."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -9,40 +9,34 @@ from tatparya.cli.answers import read_batches, show
 from tatparya.cli.labelled import read_conllu
 from tatparya.cli.options import LINES, Encoding, Json, ModelOutput, Piped, Text
 from tatparya.cli.targets import check_model
+from tatparya.cli.task_commands import with_options
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.tasks import TASKS
-from tatparya.tasks.tags import check_language, conllu
+from tatparya.tasks.tags import TASK, check_language, conllu
 from tatparya.tasks.tags.tagger import Tagger
 
 
+@with_options(TASK)
 def tag(
     *text: Text,
-    language: Annotated[
-        str | None, Parameter(help="hi, kn, en, hi-Latn or kn-Latn; found out if not given.")
-    ] = None,
     as_conllu: Annotated[
         bool, Parameter(name="--conllu", negative="", help="Print CoNLL-U.")
     ] = False,
     as_json: Json = False,
-    model: Annotated[Path | None, Parameter(help="A folder that train-tagger wrote.")] = None,
-    method: Annotated[str | None, Parameter(help="tnt, tnt-grouped or kbert.")] = None,
-    accurate: Annotated[bool, Parameter(negative="", help="Changes nothing for tags.")] = False,
     piped: Piped = LINES,
+    **options: Any,
 ) -> None:
-    """Give each word's Universal tag, corpus tag, lemma and language."""
     if as_conllu and as_json:
         raise TatparyaError("choose either --conllu or --json")
-    check_language(language)
-    TASKS["tag"].check(method)
-    options = {"language": language, "model": Tagger.load(model) if model else None}
+    check_language(options.get("language"))
+    TASK.check(options.get("method"))
+    if options.get("model"):
+        options["model"] = Tagger.load(options["model"])
     if not as_conllu:
-        show("tag", text, piped, as_json, method=method, accurate=accurate, **options)
+        show(TASK, text, piped, as_json, **options)
         return
     tagged = (
-        tokens
-        for batch in read_batches(text, piped)
-        for tokens in TASKS["tag"].run(batch, method, accurate, **options)
+        each for batch in read_batches(text, piped) for each in TASK.results(batch, **options)
     )
     for number, tokens in enumerate(tagged, 1):
         print(conllu.write(tokens, str(number)), end="")

@@ -57,7 +57,7 @@ def _has_new_sentiments(corrected: Corrected, job: Job) -> bool:
     labelled = corrected.labelled
     if labelled.is_empty() or "sentiment" not in job.own:
         return not labelled.is_empty()
-    found = job.own["sentiment"](Batch(labelled["text"].to_list()))
+    found = job.own["sentiment"].results(Batch(labelled["text"].to_list()))
     pairs = zip(found, labelled["label"], strict=True)
     return any(given.label and given.label.lower() != label.lower() for given, label in pairs)
 

@@ -1,7 +1,9 @@
 """Results in a notebook and as data frames. Nothing more is imported until one is shown."""
 
+from tatparya.records import Record
 
-class Shown:
+
+class Shown(Record):
     """A result that a notebook draws."""
 
     __slots__ = ()

@@ -5,63 +5,80 @@ Every public function imports this module, so polars is imported only when a tab
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, get_args
 
 from tatparya.errors import TatparyaError
+from tatparya.records import field_types
 
 if TYPE_CHECKING:
     import polars as pl
 
-_SPAN: dict[str, Any] = {"text": str, "start": int, "end": int}
-# For each task that finds several things in a text: their fields.
-PARTS: dict[str, dict[str, Any]] = {
-    "tokenize": _SPAN,
-    "sentences": _SPAN,
-    "tag": _SPAN | {"pos": str, "xpos": str, "lemma": str, "language": str, "sentence": int},
-    "aspects": {"term": str, "start": int, "end": int, "polarity": str, "score": float},
-    "keywords": {"text": str, "score": float},
-    "senses": _SPAN | {"synset": str, "gloss": str, "score": float},
-}
-_POLARITIES = ("positive", "negative", "neutral")
+ROW_LINKS = ("duplicate_of", "similar_to")  # the columns that name another row
 
 
-def of_parts(task: str, parts: Sequence[Any]) -> pl.DataFrame:
-    """A row for each token, aspect, keyword or sense."""
-    read = _sense if task == "senses" else attrgetter(*PARTS[task])
-    return _frame(list(map(read, parts)), PARTS[task])
+class Layout(NamedTuple):
+    """The columns of a data frame with their types, and what gives a result's row."""
+
+    schema: dict[str, Any]
+    row: Callable[[Any], tuple[Any, ...]]
+
+    @classmethod
+    def of(cls, kind: Any, *names: str) -> Layout:
+        """Some plain fields of a result, or all."""
+        types = field_types(kind)
+        schema = {name: _plain_type(types[name]) for name in names or types}
+        return cls(schema, attrgetter(*schema))
 
 
-def of_texts(task: str, results: Sequence[Any]) -> pl.DataFrame:
+def _plain_type(kind: Any) -> type:
+    """Of a type that may allow None, or list its values."""
+    while arguments := get_args(kind):
+        kind = arguments[0]
+    return kind if isinstance(kind, type) else type(kind)
+
+
+class Declared(Protocol):
+    """What a data frame needs of a task."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def is_listed(self) -> bool: ...
+    @property
+    def frame_layout(self) -> Layout: ...
+
+
+def of_rows(task: Declared, results: Sequence[Any]) -> pl.DataFrame:
+    """A row for each result, or for each token, aspect, keyword or sense."""
+    import polars as pl
+
+    schema, row = task.frame_layout
+    return pl.DataFrame(list(map(row, results)), schema, orient="row")
+
+
+def of_texts(task: Declared, results: Sequence[Any]) -> pl.DataFrame:
     """A row for each text."""
     import polars as pl
 
-    if task in PARTS:
-        lists = exploded(task, results).group_by("row").agg(pl.struct(*PARTS[task]).alias(task))
-        rows = pl.select(row=pl.int_range(len(results)))
-        joined = rows.join(lists, on="row", how="left", maintain_order="left")
-        return joined.select(pl.col(task).fill_null([]))
-    if task == "disambiguate":
-        return of_parts("senses", results)
-    if task == "sentiment":
-        scores = dict.fromkeys(_POLARITIES, float)
-        schema = {task: str, "sentiment_score": float, "unsure": bool}
-        return _frame(list(map(_sentiment, results)), schema | scores | {"status": str})
-    if task == "sarcasm":
-        schema = {task: str, "sarcasm_score": float, "status": str}
-        return _frame([(r.label, r.score, r.status) for r in results], schema)
-    return pl.Series(task, list(results), pl.String).to_frame()
+    if not task.is_listed:
+        return of_rows(task, results)
+    records = pl.struct(*task.frame_layout.schema).alias(task.name)
+    lists = exploded(task, results).group_by("row").agg(records)
+    rows = pl.select(row=pl.int_range(len(results)))
+    joined = rows.join(lists, on="row", how="left", maintain_order="left")
+    return joined.select(pl.col(task.name).fill_null([]))
 
 
-def exploded(task: str, results: Sequence[Any]) -> pl.DataFrame:
+def exploded(task: Declared, results: Sequence[Any]) -> pl.DataFrame:
     """A row for each thing found, after `row`, the position of its text."""
     import polars as pl
 
-    if task not in PARTS:
-        raise TatparyaError(f"{task} gives one result a text, so there is nothing to explode")
+    if not task.is_listed:
+        raise TatparyaError(f"{task.name} gives one result a text, so there is nothing to explode")
     rows = pl.Series("row", [at for at, result in enumerate(results) for _ in result], pl.Int64)
-    return of_parts(task, [part for result in results for part in result]).insert_column(0, rows)
+    return of_rows(task, [part for result in results for part in result]).insert_column(0, rows)
 
 
 def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) -> Any:
@@ -73,7 +90,7 @@ def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) 
 
     # polars' own conversion needs pyarrow.
     columns = {name: _cells(column) for name, column in frame.to_dict().items()}
-    for link in {"duplicate_of", "similar_to"} & columns.keys():
+    for link in columns.keys() & ROW_LINKS:
         firsts = frame[link].to_list()
         if copies_index is not None:
             labels = copies_index.to_list()
@@ -87,22 +104,3 @@ def in_pandas(frame: pl.DataFrame, index: Any = None, copies_index: Any = None) 
 
 def _cells(column: pl.Series) -> Any:
     return column.to_numpy(writable=True) if column.dtype.is_numeric() else column.to_list()
-
-
-def _frame(rows: list[tuple[Any, ...]], schema: dict[str, Any]) -> pl.DataFrame:
-    import polars as pl
-
-    return pl.DataFrame(rows, schema, orient="row")
-
-
-def _sentiment(result: Any) -> tuple[Any, ...]:
-    """A text that cannot be read has no scores."""
-    scores = result.scores if result.label else {}
-    own = map(scores.get, _POLARITIES)
-    return result.label, scores.get(result.label), result.unsure, *own, result.status
-
-
-def _sense(sense: Any) -> tuple[Any, ...]:
-    synset = sense.synset
-    found = (str(synset.id), synset.gloss, sense.scores[synset.id]) if synset else (None,) * 3
-    return sense.text, sense.start, sense.end, *found

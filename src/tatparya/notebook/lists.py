@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from tatparya.errors import TatparyaError
 from tatparya.notebook import frames
 from tatparya.notebook.source import PARTS_SHOWN, ROWS_SHOWN
+from tatparya.records import plain
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,7 +18,12 @@ T = TypeVar("T")
 
 
 class _List(list[T]):
-    __slots__ = ()
+    __slots__ = ("_task",)
+    _task: frames.Declared
+
+    def to_dict(self) -> dict[str, Any]:
+        """The list as plain JSON types, under the name of its task."""
+        return {self._task.name: plain(self)}
 
     def __reduce_ex__(self, _: object) -> tuple[Any, ...]:
         """A copy or a pickle is a plain list, which takes no text along."""
@@ -27,15 +33,15 @@ class _List(list[T]):
 class Parts(_List[T]):
     """What was found in one text: its tokens, aspects, keywords or senses."""
 
-    __slots__ = ("_task", "_text")
+    __slots__ = ("_text",)
 
-    def __init__(self, parts: Iterable[T] = (), task: str = "tokenize", text: object = "") -> None:
+    def __init__(self, parts: Iterable[T] = (), task: Any = None, text: object = "") -> None:
         self.extend(parts)
         self._task, self._text = task, text
 
     def to_polars(self) -> pl.DataFrame:
         """A row for each thing found."""
-        return frames.of_parts(self._task, self)
+        return frames.of_rows(self._task, self)
 
     def to_pandas(self) -> Any:
         """A row for each thing found."""
@@ -44,16 +50,20 @@ class Parts(_List[T]):
     def _repr_html_(self) -> str:
         from tatparya.notebook.drawing import parts
 
-        return parts(self._text, self, frames.of_parts(self._task, self[:PARTS_SHOWN]))
+        return parts(self._text, self, frames.of_rows(self._task, self[:PARTS_SHOWN]))
 
 
 class Results(_List[T]):
     """A task's result for each text, in order."""
 
-    __slots__ = ("_head", "_index", "_made", "_task")
+    __slots__ = ("_head", "_index", "_made")
 
     def __init__(
-        self, results: Iterable[T] = (), task: str = "", head: Sequence[Any] = (), index: Any = None
+        self,
+        results: Iterable[T] = (),
+        task: Any = None,
+        head: Sequence[Any] = (),
+        index: Any = None,
     ) -> None:
         super().__init__(results)
         self._task, self._head, self._index = task, head, index
@@ -79,4 +89,4 @@ class Results(_List[T]):
         if not self._in_place():
             return None
         labels = range(ROWS_SHOWN) if self._index is None else self._index[:ROWS_SHOWN]
-        return many(self._task, labels, self._head, self)
+        return many(self._task.name, labels, self._head, self)

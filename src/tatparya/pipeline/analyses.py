@@ -43,7 +43,7 @@ class Analyses(chain, Generic[T]):
         if not is_column(texts) and getgeneratorstate(self._results) != GEN_CREATED:
             texts = (result.text for result in self)
         rows = self._job.findings(texts).rows
-        return annotation.columns(rows, range(rows.height))
+        return annotation.columns(self._job, rows, range(rows.height))
 
     def to_pandas(self) -> Any:
         """The same, with the index of the pandas column that was given."""

@@ -11,11 +11,11 @@ import polars as pl
 from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.notebook import Shown
-from tatparya.pipeline import cluster, comparing
+from tatparya.pipeline import cluster
 from tatparya.pipeline.analyses import Analyses
-from tatparya.pipeline.annotation import ROW_LINKS
-from tatparya.pipeline.api import Texts, is_many
 from tatparya.pipeline.job import Job, Models, Results
+from tatparya.tasks import status
+from tatparya.tasks.task import Texts, is_many
 from tatparya.text.tokens import Batch
 
 _LAZY_TASKS = ("language", "sentiment", "sarcasm", "aspects", "keywords")
@@ -37,9 +37,22 @@ def analyze(
 ) -> Analyses[Analysis]:
     """A result for each text, in order, computed as it is asked for.
 
-    `tasks` defaults to those that need one text at a time. "duplicates", and "topic" without
-    `topics` or a `model`, compare the texts, so all are read before the first result.
-    With a Dask `client`, the batches run on its cluster.
+    Parameters
+    ----------
+    texts
+        Any iterable of texts, of any length.
+    tasks
+        Their names, as a list or between commas; by default those that need one text at a time.
+        "duplicates", and "topic" without `topics` or a `model`, compare the texts, so all are read
+        before the first result.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    topics
+        The names of topics to sort the texts into.
+    model
+        One or more folders from `tatparya train`.
+    client
+        A Dask client, on whose cluster the batches then run.
     """
     job = Job(tasks, _LAZY_TASKS, accurate, topics, model)
     if client is not None:
@@ -63,8 +76,8 @@ def _lazily(job: Job, texts: Iterable[object]) -> Iterator[Results]:
 
 def _compared(job: Job, texts: Iterable[object]) -> Iterator[Results]:
     parts, traits = zip(*job.each(partial(_with_traits, job), job.chunks(texts)), strict=True)
-    compared = comparing.compare_frames(traits, job.compared, job.accurate)
-    compared = compared.select(pl.selectors.by_name("topic", *ROW_LINKS, require_all=False))
+    compared = job.compare_frames(traits)
+    compared = compared.select(name for task in job.compared for name in task.gives)
     start = 0
     for results in parts:
         yield results | compared.slice(start, len(results["text"])).to_dict(as_series=False)
@@ -81,4 +94,4 @@ def _results(job: Job, texts: Sequence[str]) -> Results:
 @encoding_once()
 def _with_traits(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
     batch = Batch(texts)
-    return job.results(batch), job.traits(batch)
+    return job.results(batch), job.columns(batch, [status.TASK, *job.compared])

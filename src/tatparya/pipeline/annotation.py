@@ -4,36 +4,23 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from tatparya.notebook.frames import ROW_LINKS
+from tatparya.pipeline.job import Job
+
 # Rows are numbered as a spreadsheet numbers the output, whose first row is the header.
 FIRST_ROW = 2
-ROW_LINKS = ("duplicate_of", "similar_to")  # the columns that name another row
-_ORDER = (
-    "language",
-    "sentiment",
-    "sentiment_score",
-    "sarcasm",
-    "aspects",
-    "topic",
-    "keywords",
-    "tag",
-    "senses",
-    *ROW_LINKS,
-    "status",
-)
 
 
-def columns(rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = None) -> pl.DataFrame:
+def columns(
+    job: Job, rows: pl.DataFrame, names: Sequence[str] | Sequence[int] | None = None
+) -> pl.DataFrame:
     """`names` are what the user calls each row; the links to other rows then give those."""
-    term, polarity = (pl.element().struct.field(name) for name in ("term", "polarity"))
-    entry = term.str.replace_all(r"\s+", " ") + ": " + polarity.fill_null("unreadable")
-    entries = pl.col("aspects").list.eval(entry).list.unique(maintain_order=True)
-    cells = {
-        "aspects": entries.list.join("; ").replace("", None),
-        "keywords": pl.col("keywords").list.join("; "),
-    }
-    if names is not None and "duplicate_of" in rows:
-        rows = rows.with_columns(named(pl.col(link), names) for link in ROW_LINKS)
-    return rows.select(**{name: cells.get(name, name) for name in _ORDER if name in rows})
+    cells = []
+    for task in job.shown:
+        for name in task.gives:
+            cell = task.cell(pl.col(name)) if task.cell else pl.col(name)
+            cells.append(named(cell, names) if name in ROW_LINKS and names is not None else cell)
+    return rows.select(cells)
 
 
 def named(positions: pl.Expr, names: Sequence[str] | Sequence[int]) -> pl.Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -16,16 +17,13 @@ from tatparya.errors import TatparyaError
 from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.parallel import Map, ordered, threads
-from tatparya.pipeline import comparing
-from tatparya.pipeline.findings import Findings
-from tatparya.pipeline.own_models import labellers
-from tatparya.pipeline.tasks import TASKS
-from tatparya.tasks import status
+from tatparya.pipeline.own_models import own_tasks
+from tatparya.tasks import TASKS, get_task, status
+from tatparya.tasks.task import Fetch, Part, Task
 from tatparya.text.tokens import Batch, chunks
 from tatparya.version import __version__
 
 TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
-_KNOWN_TASKS = (*TABLE_TASKS, "tag", "senses")
 _BY_TOKEN = {"tag", "senses"}  # These make an object for each word.
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
 # Characters in a batch. The first is small, and so are all where large ones would pass 1 GB.
@@ -37,8 +35,19 @@ Models = str | Path | Sequence[str | Path]
 _restoring = Lock()
 
 
+@dataclass(frozen=True)
+class Findings:
+    """`rows` has `text`, and what each of the job's tasks `gives`, with its `details`.
+
+    `job.results` gives what a table does not hold, such as the evidence for a label.
+    """
+
+    job: Job
+    rows: pl.DataFrame
+
+
 class Job:
-    """Tasks and models. `row_tasks` need one text at a time, and `compared` need all."""
+    """Tasks and models. `steps` are the `tasks` that were asked for, after all that they need."""
 
     def __init__(
         self,
@@ -51,21 +60,31 @@ class Job:
         self.accurate = accurate
         self.topics = topics if topics is None or isinstance(topics, str) else list(topics)
         self.models = [models] if isinstance(models, str | Path) else list(models)
-        self.own = labellers(self.topics, self.models, accurate)
+        self.own = own_tasks(self.topics, self.models, accurate)
         self.tasks = list(
             dict.fromkeys([*(default if tasks is None else _names(tasks)), *self.own])
         )
-        for name in self.tasks:
-            if name not in _KNOWN_TASKS:
-                raise TatparyaError(
-                    f"there is no task {name!r}: choose from {', '.join(_KNOWN_TASKS)}"
-                )
-        self.compared = [
-            name for name in ("topic", "duplicates") if name in self.tasks and name not in self.own
-        ]
-        self.row_tasks = [name for name in self.tasks if name not in self.compared]
+        self.steps: dict[str, Task] = {}
+        for name in [status.TASK.name, *self.tasks]:
+            self._add(name)
+        self.compared = [task for task in self.steps.values() if task.comparison]
         # The encoder keeps every core busy by itself.
         self.each: Map = map if accurate else ordered
+
+    def _add(self, name: str) -> None:
+        if name not in TASKS or not get_task(name).gives:
+            raise TatparyaError(f"there is no task {name!r}: choose from {', '.join(analysed())}")
+        if name not in self.steps:
+            task = self.own.get(name) or get_task(name)
+            for needed in task.needs:
+                self._add(needed)
+            self.steps[name] = task
+
+    @cached_property
+    def shown(self) -> list[Task]:
+        """The tasks whose columns the user gets, in order."""
+        asked = [self.steps[name] for name in TASKS if name in self.tasks]
+        return [*(task for task in asked if task is not status.TASK), status.TASK]
 
     @cached_property
     def identity(self) -> dict[str, Any]:
@@ -84,43 +103,43 @@ class Job:
         return _arrived, (json.dumps(self.identity), folders)
 
     def results(self, batch: Batch) -> Results:
-        """The full results of the row tasks."""
-        statuses = batch.shared(status.statuses)
-        results: Results = {"text": list(batch.texts), "status": statuses.tolist()}
-        for name in self.row_tasks:
-            if name in self.own:
-                results[name] = self.own[name](batch)
-            else:
-                results[name] = list(TASKS[name].run(batch, accurate=self.accurate))
-        if "keywords" in results:
-            results["keywords"] = [
-                found if state == status.OK else []
-                for found, state in zip(results["keywords"], statuses, strict=True)
-            ]
+        """The full results of the tasks that need one text at a time."""
+        results: Results = {"text": list(batch.texts)}
+        for name in [status.TASK.name, *self.tasks]:
+            task = self.steps[name]
+            if not task.comparison:
+                results[name] = list(task.results(batch, accurate=self.accurate))
+            if task.only_if_read:
+                states = zip(results[name], results["status"], strict=True)
+                results[name] = [found if state == status.OK else [] for found, state in states]
         return results
-
-    def traits(self, batch: Batch) -> pl.DataFrame:
-        """What comparing needs of each text."""
-        statuses = pl.Series(batch.shared(status.statuses).tolist(), dtype=pl.String)
-        traits = comparing.traits(batch, self.compared)
-        return pl.DataFrame({"text": batch.column, "status": statuses, **traits})
 
     @one_thread()
     @encoding_once()
     def rows(self, texts: Sequence[str]) -> pl.DataFrame:
-        """The traits of one batch, with the columns of the row tasks."""
-        batch = Batch(texts)
-        columns: dict[str, pl.Series] = {}
-        for name in self.row_tasks:
-            if name in self.own:
-                columns |= _own_columns(name, self.own[name](batch))
-            else:
-                columns |= TASKS[name].columns(batch, self.accurate)
-        rows = self.traits(batch).with_columns(**columns)
-        if "keywords" in columns:
-            readable = pl.col("status") == status.OK
-            rows = rows.with_columns(pl.when(readable).then("keywords").otherwise([]))
+        """The columns of one batch. A task that compares texts gives its traits instead."""
+        return self.columns(Batch(texts), self.steps.values())
+
+    def columns(self, batch: Batch, tasks: Iterable[Task]) -> pl.DataFrame:
+        rows = pl.DataFrame({"text": batch.column})
+        for task in tasks:
+            rows = rows.with_columns(**task.table_columns(batch, self.accurate))
+            if task.only_if_read:
+                rows = rows.with_columns(pl.when(status=status.OK).then(task.name).otherwise([]))
         return rows
+
+    def compare(self, parts: Sequence[Part], texts: Fetch, each: Map) -> pl.DataFrame:
+        """The columns of the tasks that compare texts. `each` runs the steps that read a part."""
+        found: list[pl.Series] = []
+        for task in self.compared:
+            assert task.comparison
+            found += task.comparison.compare(parts, texts, self.accurate, each).get_columns()
+        return pl.DataFrame(found)
+
+    def compare_frames(self, frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+        texts = pl.concat(frame["text"] for frame in frames).rechunk()
+        parts = [frame.select for frame in frames]
+        return self.compare(parts, lambda at: texts.gather(at).to_list(), ordered)
 
     def chunks(self, texts: Iterable[object], first: int | None = None) -> Iterator[list[str]]:
         """At least one list of texts, so that even no texts give a table with columns."""
@@ -146,9 +165,14 @@ class Job:
             done += len(frame)
             if progress:
                 progress(done)
-        compared = comparing.compare_frames(frames, self.compared, self.accurate)
-        rows = pl.concat(frames).drop(comparing.TRAITS, strict=False).with_columns(compared)
-        return Findings(self, with_problems(rows, problems))
+        rows = pl.concat(frames).with_columns(self.compare_frames(frames))
+        wanted = [column for task in self.shown for column in (*task.gives, *task.details)]
+        return Findings(self, with_problems(rows.select("text", *wanted), problems))
+
+
+def analysed() -> list[str]:
+    """The tasks that `analyze` can run."""
+    return [name for name in TASKS if get_task(name).gives and name != status.TASK.name]
 
 
 def _digest(folder: Path) -> str:
@@ -181,16 +205,6 @@ def with_problems(rows: pl.DataFrame, problems: Mapping[int, str] | None) -> pl.
         return rows
     at = sorted(problems)
     return rows.with_columns(rows["status"].scatter(at, [problems[row] for row in at]))
-
-
-def _own_columns(name: str, results: list[Any]) -> dict[str, pl.Series]:
-    labels = results if name == "topic" else [result.label for result in results]
-    columns = {name: pl.Series([x if x is None else str(x) for x in labels], dtype=pl.String)}
-    if name == "sentiment":
-        scores = [None if r.label is None else round(r.scores[r.label], 3) for r in results]
-        columns["sentiment_score"] = pl.Series(scores, dtype=pl.Float64)
-        columns["unsure"] = pl.Series([result.unsure for result in results], dtype=pl.Boolean)
-    return columns
 
 
 def _names(tasks: str | Iterable[str]) -> list[str]:

@@ -8,9 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import read_kind
-from tatparya.tasks import status
+from tatparya.notebook import Shown
+from tatparya.tasks import get_task, status
+from tatparya.tasks.task import Task
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -18,14 +22,14 @@ if TYPE_CHECKING:
     from tatparya.tasks.topics.sorter import Sorter
 
 _UNSURE_BELOW = 0.6
-_LABELS_OF = {
+LABELS_OF = {
     "sentiment": {"positive", "negative", "neutral", "mixed"},
     "sarcasm": {"sarcastic", "literal", "not sarcastic", "non-sarcastic"},
 }
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Shown):
     """The answer of a user's sentiment or sarcasm model, shaped like the shipped model's."""
 
     label: str | None
@@ -36,23 +40,50 @@ class Verdict:
     corrected: bool = False
 
 
-@dataclass(frozen=True)
-class Labeller:
-    """Gives a batch's results for one task. `description` names the model for a reader."""
+@dataclass(frozen=True, kw_only=True)
+class OwnTask(Task):
+    """A task as a user's model does it. `description` names the model for a reader."""
 
-    run: Callable[[Batch], list[Any]]
     labels: Sequence[str]
     description: str
     adapted: str = ""  # the identity of an adapted model
 
-    def __call__(self, batch: Batch) -> list[Any]:
-        return self.run(batch)
+
+def _own_task(
+    name: str,
+    run: Callable[[Batch], list[Any]],
+    labels: Sequence[Any],
+    description: str,
+    adapted: str = "",
+) -> OwnTask:
+    shipped = get_task(name)
+    return OwnTask(
+        name=name,
+        run=lambda batch, accurate=False: run(batch),
+        needs=("status",),
+        gives=shipped.gives,
+        details=shipped.details,
+        columns=lambda batch, accurate: _columns(name, run(batch)),
+        labels=[str(label) for label in labels],
+        description=description,
+        adapted=adapted,
+    )
 
 
-def labellers(
+def _columns(name: str, results: list[Any]) -> dict[str, pl.Series]:
+    labels = results if name == "topic" else [result.label for result in results]
+    columns = {name: pl.Series([x if x is None else str(x) for x in labels], dtype=pl.String)}
+    if name == "sentiment":
+        scores = [None if r.label is None else round(r.scores[r.label], 3) for r in results]
+        columns["sentiment_score"] = pl.Series(scores, dtype=pl.Float64)
+        columns["unsure"] = pl.Series([result.unsure for result in results], dtype=pl.Boolean)
+    return columns
+
+
+def own_tasks(
     topics: str | Sequence[str] | None, models: Sequence[str | Path], accurate: bool
-) -> dict[str, Labeller]:
-    """For each task that the user has a model of, a function from a batch to its results."""
+) -> dict[str, OwnTask]:
+    """The tasks that the user has a model of, by name."""
     if topics is None and not models:
         return {}
     found = {}
@@ -61,12 +92,16 @@ def labellers(
 
         listed = topics.split(",") if isinstance(topics, str) else topics
         sorter = from_labels([name.strip() for name in listed if name.strip()], accurate)
-        found["topic"] = _labeller("topic", sorter, "The topics that you named, matched by meaning")
+        found["topic"] = _of_classifier(
+            "topic", sorter, "The topics that you named, matched by meaning"
+        )
     for folder in models:
-        task, labeller = _own(load(Path(folder)), accurate)
-        if task in found:
-            raise TatparyaError(f"{folder} is a second source of the {task} column: give only one")
-        found[task] = labeller
+        task = _of_model(load(Path(folder)), accurate)
+        if task.name in found:
+            raise TatparyaError(
+                f"{folder} is a second source of the {task.name} column: give only one"
+            )
+        found[task.name] = task
     return found
 
 
@@ -81,31 +116,31 @@ def load(folder: Path) -> Sorter | Adapted:
     return Sorter.load(folder)
 
 
-def _own(model: Sorter | Adapted, accurate: bool) -> tuple[str, Labeller]:
+def _of_model(model: Sorter | Adapted, accurate: bool) -> OwnTask:
     from tatparya.tasks.sentiment import results
     from tatparya.tasks.sentiment.adapted import Adapted
 
     if isinstance(model, Adapted):
-        return "sentiment", Labeller(
+        return _own_task(
+            "sentiment",
             lambda batch: results(model.verdicts(batch, accurate)),
             model.labels,
             f"The shipped model, adapted to {model.taught:,} of your labels",
             model.identity,
         )
-    task = _task_of(model)
-    return task, _labeller(task, model, "Your own classifier")
+    return _of_classifier(_task_of(model), model, "Your own classifier")
 
 
-def _labeller(task: str, sorter: Sorter, description: str) -> Labeller:
+def _of_classifier(task: str, sorter: Sorter, description: str) -> OwnTask:
     run = partial(_labels if task == "topic" else _verdicts, sorter)
-    return Labeller(run, [str(label) for label in sorter.labels], description)
+    return _own_task(task, run, sorter.labels, description)
 
 
 def _task_of(sorter: Sorter) -> str:
     """Told from the name of the column that it was trained on, or else from its labels."""
     column = (sorter.label_column or "").lower()
     labels = {str(label).lower() for label in sorter.labels}
-    for task, usual in _LABELS_OF.items():
+    for task, usual in LABELS_OF.items():
         if task[:6] in column or labels <= usual:
             return task
     return "topic"

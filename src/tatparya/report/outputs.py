@@ -11,7 +11,7 @@ from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.table import Table
 from tatparya.pipeline import annotation
-from tatparya.pipeline.findings import Findings
+from tatparya.pipeline.job import Findings
 from tatparya.report import dates
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Outputs:
     @cached_property
     def added(self) -> pl.DataFrame:
         """The columns that are added to the user's."""
-        return annotation.columns(self.findings.rows, self.names)
+        return annotation.columns(self.findings.job, self.findings.rows, self.names)
 
     @cached_property
     def frame(self) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
-from tatparya.pipeline.findings import Findings
+from tatparya.pipeline.job import Findings
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
 from tatparya.report.shares import Share
@@ -105,7 +105,7 @@ class Survey:
         term = pl.col("term").str.to_lowercase().str.replace_all(r"\s+", " ")
         lines = lines.drop_nulls("side").with_columns(term, pl.col("side").cast(pl.String))
         terms = ranked(lines, "term")["term"].head(_MOST_GROUPED)
-        groups = group([Aspect(term, 0, 0, NEUTRAL)] for term in terms) if len(terms) else []
+        groups = group([Aspect(term, 0, 0, "neutral")] for term in terms) if len(terms) else []
         names = {term: found.name for found in groups for term in found.terms}
         lines = lines.with_columns(name=pl.col("term").replace(names))
         return lines.unique(["row", "name", "side"], keep="first", maintain_order=True)

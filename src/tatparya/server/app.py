@@ -10,7 +10,6 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.tasks import TASKS
 from tatparya.server import refusals
 from tatparya.server.guard import Guard
 from tatparya.server.job_routes import add_job_routes
@@ -20,7 +19,9 @@ from tatparya.server.pages import add_pages
 from tatparya.server.settings import MOST_TEXTS, Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.task_routes import add_task_routes
+from tatparya.tasks import TASKS, get_task
 from tatparya.tasks.language import NAMES
+from tatparya.tasks.task import METHOD
 from tatparya.version import __version__
 from tatparya.wordnet.catalogue import RESOURCES
 
@@ -89,7 +90,9 @@ def create_app(settings: Settings) -> FastAPI:
 def _info(settings: Settings) -> Info:
     return Info(
         version=__version__,
-        methods={name: list(task.methods) for name, task in TASKS.items()},
+        methods={
+            task.name: list(task.methods) for task in map(get_task, TASKS) if METHOD in task.options
+        },
         languages=NAMES,
         encoder=has_encoder(),
         english_senses=RESOURCES["en"].find() is not None,

@@ -6,41 +6,31 @@ from functools import lru_cache
 from typing import Any
 
 import tatparya as tp
-from tatparya.pipeline.api import run_task
-from tatparya.pipeline.job import Job
-from tatparya.pipeline.plain import plain
-from tatparya.pipeline.tasks import TASKS
+from tatparya.pipeline.job import Job, analysed
+from tatparya.records import plain
 from tatparya.report.sense_graph import figure
 from tatparya.server.settings import Resources
+from tatparya.tasks import get_task
 from tatparya.tasks.senses.result import Sense
 from tatparya.text.tokens import batches
 
-_PAIR_EXTRAS = ("passages", "is_copy", "differences")
 _MOST_GRAPHS = 50
 
 
 def results(name: str, resources: Resources, options: dict[str, Any], texts: list[str]) -> Any:
     """The endpoint's results as plain values."""
-    if name in ("senses", "sense-graphs", "disambiguate"):
-        options = options | {"wordnet": resources.wordnet}
     if name == "analyze":
         return _analyses(resources, texts, **options)
+    if name in ("senses", "sense-graphs", "disambiguate"):
+        options = options | {"wordnet": resources.wordnet}
     if name == "sense-graphs":
-        found = run_task("senses", texts, **options)
+        found = tp.senses(texts, **options)
         return [[_graph(sense) for sense in senses[:_MOST_GRAPHS]] for senses in found]
-    if name == "duplicates":
-        copies = tp.duplicates(texts, **options)
-        pairs = [
-            plain(pair) | {name: plain(getattr(pair, name)) for name in _PAIR_EXTRAS}
-            for pair in copies.pairs
-        ]
-        return plain(copies) | {"pairs": pairs}
-    job = own_job(resources, options.get("accurate", False))
-    if name in job.own and options.get("method") in (None, "default"):
-        return plain([result for batch in batches(texts) for result in job.own[name](batch)])
-    if name == "tag":  # `tp.tag` would take a list of one-word texts for a sentence.
-        return plain(run_task(name, texts, **options))
-    return plain(getattr(tp, name.replace("-", "_"))(texts, **options))
+    own = own_job(resources, options.get("accurate", False)).own.get(name)
+    if own and options.get("method") in (None, "default"):
+        return plain([result for batch in batches(texts) for result in own.results(batch)])
+    # Given a list, `tp.tag` would take texts of one word for the words of a sentence.
+    return plain(get_task(name.replace("-", "_")).function(iter(texts), **options))
 
 
 def encoded_results(*call: Any) -> bytes:
@@ -61,8 +51,8 @@ def own_job(resources: Resources, accurate: bool = False) -> Job:
 def warm(resources: Resources) -> None:
     """Load the default models, so that no request waits for one."""
     texts = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ", "आम मीठा था", "The bank is good", "oota sakkath, khana accha tha"]
-    for name in TASKS:
-        results(name, resources, {}, texts)
+    results("analyze", resources, {"tasks": analysed()}, texts)
+    results("transliterate", resources, {}, texts)
 
 
 def _analyses(resources: Resources, texts: Sequence[str], **options: Any) -> list[dict[str, Any]]:

@@ -1,19 +1,19 @@
 """The table of endpoints: one for each task, and a few more. None has an option that is a path."""
 
+import inspect
 from dataclasses import dataclass, field
 from functools import partial
-from inspect import getdoc
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-import tatparya as tp
-from tatparya.pipeline.job import TABLE_TASKS
-from tatparya.pipeline.tasks import TASKS
-from tatparya.server import shapes
+from tatparya.notebook.frames import ROW_LINKS
+from tatparya.pipeline.job import analysed
+from tatparya.pipeline.own_models import LABELS_OF, Verdict
 from tatparya.server.settings import MOST_TEXTS
-from tatparya.tasks.senses import WIDEST_WINDOW
-from tatparya.text.lists import FORMS
+from tatparya.server.shapes import SenseGraph, Shape, shape_of
+from tatparya.tasks import TASKS, get_task
+from tatparya.tasks.task import METHOD, Offsets, Option, Task, Texts
 
 Fields = dict[str, tuple[Any, Any]]
 _EXAMPLE = "ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ, but delivery bahut late thi"
@@ -23,39 +23,15 @@ def one_of(*names: str) -> Any:
     return Literal[names]
 
 
-TaskName = one_of(*TABLE_TASKS, "tag", "senses")
+TaskName = one_of(*analysed())
 Topics = Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(max_length=100)]
 _Texts = Annotated[list[str | None], Field(max_length=MOST_TEXTS, examples=[[_EXAMPLE] * 2])]
 _Offsets = Annotated[
     list[Annotated[int, Field(ge=0)]],
     Field(min_length=2, max_length=2, description="Start and end, in code points"),
 ]
-_ACCURATE: Fields = {
-    "accurate": (bool, Field(False, description="Use the contextual encoder, if it is fetched"))
-}
-_WINDOW: Fields = {"window": (Annotated[int, Field(ge=1, le=WIDEST_WINDOW)] | None, None)}
-_OPTIONS: dict[str, Fields] = {
-    "transliterate": {
-        "to": (one_of("kn", "hi", "roman", "iso"), "kn"),
-        "source": (one_of("roman", "iso") | None, None),
-    },
-    "tag": {"language": (one_of(*FORMS) | None, None)},
-    "keywords": {"top": (Annotated[int, Field(ge=1, le=1000)], 10)},
-    "senses": _WINDOW,
-    "duplicates": {"against": (_Texts | None, None)},
-}
-_FOR_EACH: dict[str, Fields] = {"aspects": {"spans": (list[_Offsets], None)}}
-_RESULTS: dict[str, Any] = {
-    "language": shapes.Language,
-    "transliterate": str,
-    "tag": list[shapes.Token],
-    "sentiment": shapes.Sentiment | shapes.Verdict,
-    "sarcasm": shapes.Sarcasm | shapes.Verdict,
-    "aspects": list[shapes.Aspect],
-    "keywords": list[shapes.Keyword],
-    "senses": list[shapes.Sense],
-    "duplicates": shapes.Duplicates,
-}
+_TYPES = {Texts: _Texts, Offsets: _Offsets, list[Offsets]: list[_Offsets]}
+_ACCURATE = Field(False, description="Use the contextual encoder, if it is fetched")
 
 
 class Body(BaseModel):
@@ -67,20 +43,11 @@ class Endpoint:
     """`for_each` are the options of which a batch gives one for each text."""
 
     name: str
+    summary: str
     result: Any
     options: Fields = field(default_factory=dict)
     for_each: Fields = field(default_factory=dict)
-    about: str = ""
-
-    @property
-    def summary(self) -> str:
-        about = self.about or getdoc(getattr(tp, self.name.replace("-", "_"))) or ""
-        return about.partition("\n")[0]
-
-    @property
-    def is_collective(self) -> bool:
-        """Does it give one result for all texts?"""
-        return self.name in ("duplicates", "top-keywords")
+    is_collective: bool = False  # Does it give one result for all texts?
 
     @property
     def compares(self) -> bool:
@@ -100,7 +67,7 @@ class Endpoint:
         make: Any = partial(create_model, __module__=__name__)
         return (
             make(f"{title}Request", __base__=Body, **texts, **own, **self.options),
-            make(f"{title}Answer", __base__=shapes.Shape, **answer),
+            make(f"{title}Answer", __base__=Shape, **answer),
         )
 
 
@@ -112,33 +79,59 @@ def _optional(kind: Any, default: object) -> Any:
     return kind | None if default is None else kind
 
 
-def _options(task: str) -> Fields:
-    method = (one_of("default", *TASKS[task].methods) | None, None)
-    return _OPTIONS.get(task, {}) | {"method": method} | _ACCURATE
+def _field(task: Task, option: Option) -> tuple[Any, Any]:
+    choices = ("default", *task.methods) if option == METHOD else option.choices
+    kind = one_of(*choices) if choices else _TYPES.get(option.type, option.type)
+    if option.limits:
+        kind = Annotated[kind, Field(ge=option.limits[0], le=option.limits[1])]
+    default = ... if task.default(option) is inspect.Parameter.empty else task.default(option)
+    if option.for_each:
+        return kind, default
+    return _optional(kind, default), Field(default, description=task.explanation(option))
+
+
+def _result(task: Task) -> Any:
+    """The operator's own classifier may answer in place of a shipped model."""
+    return shape_of(task.result | Verdict if task.name in LABELS_OF else task.result)
+
+
+def endpoint_of(task: Task) -> Endpoint:
+    offered = [option for option in task.options if not option.local]
+    return Endpoint(
+        task.name.replace("_", "-"),
+        task.summary,
+        _result(task),
+        {option.name: _field(task, option) for option in offered if not option.for_each},
+        {option.name: _field(task, option) for option in offered if option.for_each},
+        task.collective,
+    )
+
+
+def _analysis() -> Any:
+    tasks = [task for task in map(get_task, analysed()) if not task.comparison]
+    fields: dict[str, Any] = {task.name: (_result(task) | None, None) for task in tasks}
+    fields["topic"] = (str | int | float | bool | None, None)
+    fields |= {link: (int | None, Field(None, description="A position")) for link in ROW_LINKS}
+    about = "`status`, and a field for each task that ran."
+    return create_model("Analysis", __base__=Shape, __doc__=about, status=(str, ...), **fields)
 
 
 ENDPOINTS = [
-    *(Endpoint(name, _RESULTS[name], _options(name), _FOR_EACH.get(name, {})) for name in TASKS),
-    Endpoint(
-        "disambiguate",
-        shapes.Sense,
-        _options("senses"),
-        {"span": (_Offsets, ...), "candidates": (list[int | str], None)},
-    ),
+    *(endpoint_of(task) for task in map(get_task, TASKS) if task.function),
     Endpoint(
         "sense-graphs",
-        list[shapes.SenseGraph],
-        _options("senses"),
-        about="The graphs that decided the senses of a text's first 50 ambiguous words.",
+        "Give the graphs that decided the senses of a text's first 50 ambiguous words.",
+        list[SenseGraph],
+        endpoint_of(get_task("senses")).options,
     ),
     Endpoint(
         "analyze",
-        shapes.Analysis,
-        {"tasks": (list[TaskName] | None, None), "topics": (Topics | None, None)} | _ACCURATE,  # type: ignore[valid-type]
-        about="Several tasks at once, topics and themes among them.",
+        "Run several tasks at once, topics and themes among them.",
+        _analysis(),
+        {
+            "tasks": (list[TaskName] | None, None),  # type: ignore[valid-type]
+            "topics": (Topics | None, None),
+            "accurate": (bool, _ACCURATE),
+        },
     ),
-    Endpoint("top-keywords", list[shapes.Phrase], _options("keywords")),
-    Endpoint("normalize", str),
-    Endpoint("tokenize", list[shapes.Span]),
-    Endpoint("sentences", list[shapes.Span]),
 ]

@@ -39,4 +39,4 @@ def folders(models: Sequence[Path], archive: bytes | None) -> Iterator[list[Path
 
 
 def _gives_sentiment(folder: Path) -> bool:
-    return "sentiment" in own_models.labellers(None, [folder], False)
+    return "sentiment" in own_models.own_tasks(None, [folder], False)

@@ -7,9 +7,11 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 
-from tatparya.pipeline.annotation import FIRST_ROW, ROW_LINKS
+from tatparya.notebook.frames import ROW_LINKS
+from tatparya.pipeline.annotation import FIRST_ROW
 from tatparya.server.order import Analysed
-from tatparya.server.shapes import Polarity, Shape
+from tatparya.server.shapes import Shape
+from tatparya.tasks.evidence import Polarity
 from tatparya.tasks.status import OK
 
 _SHOWN = 2000  # characters of a text

@@ -1,6 +1,10 @@
-"""The words that decided a label."""
+"""What the results of several tasks share."""
 
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from tatparya.records import plain
+
+Polarity = Literal["positive", "negative", "neutral"]
 
 
 class Evidence(NamedTuple):
@@ -10,3 +14,6 @@ class Evidence(NamedTuple):
     start: int
     end: int
     weight: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)

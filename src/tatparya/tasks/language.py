@@ -6,13 +6,14 @@ character n-grams then tells our languages from each other and from the rest.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
 from tatparya.tasks import legibility
+from tatparya.tasks.task import ACCURATE, METHOD, Task, one_or_many
 from tatparya.text.characters import Classes
 from tatparya.text.lazy import once
 from tatparya.text.patterns import column
@@ -101,9 +102,32 @@ def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list
     return batch.shared(identify).tolist()
 
 
-def describe(result: str) -> str:
-    return result
-
-
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
     return {"language": column(list(NAMES)).gather(batch.shared(form_numbers))}
+
+
+@one_or_many
+def language(text: Any, *, method: str | None = None, accurate: bool = False) -> str:
+    """Name a text's language: hi, kn, en, hi-Latn, kn-Latn, or und for another or none.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    method
+        There is only the default.
+    accurate
+        Changes nothing for languages.
+    """
+    return TASK.apply(text, method=method)
+
+
+TASK = Task(
+    name="language",
+    function=language,
+    run=run,
+    options=(METHOD, ACCURATE),
+    describe=str,
+    gives=("language",),
+    columns=columns,
+)

@@ -4,6 +4,8 @@ import numpy as np
 
 from tatparya.models.ngrams import sums
 from tatparya.tasks import language, legibility
+from tatparya.tasks.task import Task
+from tatparya.text.patterns import column
 from tatparya.text.tokens import Batch
 
 OK = "ok"
@@ -32,3 +34,16 @@ def _wordless_kinds(batch: Batch) -> np.ndarray:
     signs = np.stack([batch.matches(_TOKEN), batch.matches(_EXPRESSIVE)], axis=1)
     tokens, expressive = sums(batch.ids, batch.starts, signs).T
     return np.where(expressive > 0, 0, 2 + (tokens > 0))
+
+
+def run(batch: Batch, accurate: bool = False) -> list[str]:
+    return batch.shared(statuses).tolist()
+
+
+TASK = Task(
+    name="status",
+    run=run,
+    needs=("language",),
+    gives=("status",),
+    columns=lambda batch, accurate: {"status": column(run(batch))},
+)

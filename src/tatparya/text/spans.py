@@ -6,6 +6,7 @@ from operator import index
 from typing import Any, NamedTuple, TypeVar
 
 from tatparya.errors import TatparyaError
+from tatparya.records import plain
 from tatparya.text.rendering import render
 
 T = TypeVar("T", bound=tuple)
@@ -17,6 +18,9 @@ class Span(NamedTuple):
     text: str
     start: int
     end: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 def checked_span(text: str, span: Any) -> Span:

@@ -3,19 +3,24 @@
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.api import Texts, is_many
 from tatparya.pipeline.dedupe.items import Item
 from tatparya.pipeline.dedupe.search import Search
 from tatparya.pipeline.dedupe.store import is_writable, opened
 from tatparya.tasks.duplicates import Duplicates
+from tatparya.tasks.task import Texts, is_many
 from tatparya.text.tokens import batches
 
 
 class DuplicateIndex:
-    """The folder that `tatparya dedupe --index` keeps. It is made if it is not there.
+    """The folder that `tatparya dedupe --index` keeps.
 
     `index[position]` gives a stored item, with `.text`, `.source` and `.label`. Threads and
     processes may share an index: each call sees all of another's additions or none.
+
+    Parameters
+    ----------
+    folder
+        Where the index is. It is made if it is not there.
     """
 
     def __init__(self, folder: str | Path) -> None:

@@ -9,12 +9,11 @@ import polars as pl
 
 from tatparya.parallel import Map, ordered
 from tatparya.pipeline.dedupe.store import Store
-from tatparya.pipeline.tasks import TASKS
 from tatparya.tasks import duplicates, legibility
 from tatparya.tasks.duplicates import Duplicates
 from tatparya.tasks.duplicates.copies import marked
-from tatparya.tasks.duplicates.judge import Texts
 from tatparya.tasks.duplicates.search import similar
+from tatparya.tasks.task import Fetch
 from tatparya.text.tokens import Batch, chunks
 
 _BATCH = 2_000_000
@@ -35,7 +34,7 @@ class Search:
         scope: tuple[str, list[str]] | None = None,
     ) -> None:
         self.scope = scope
-        self.method, self.accurate = TASKS["duplicates"].check(method), accurate
+        self.method, self.accurate = duplicates.TASK.check(method), accurate
         self._each: Map = map if accurate else ordered
         self.texts: list[str] = []
         self.faults: dict[int, str] = {}
@@ -79,7 +78,7 @@ class Search:
         old = range(len(store))
         return marked(self.across(store, old), self._texts(store, old), len(self.texts))
 
-    def _texts(self, store: Store | None = None, old: Sequence[int] = ()) -> Texts:
+    def _texts(self, store: Store | None = None, old: Sequence[int] = ()) -> Fetch:
         def fetch(rows: list[int]) -> list[str]:
             new = bisect_left(rows, len(self.texts))
             stored = [old[row - len(self.texts)] for row in rows[new:]]

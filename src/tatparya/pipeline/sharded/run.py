@@ -21,9 +21,10 @@ from fsspec.utils import glob_translate
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.table import Table
+from tatparya.notebook.frames import ROW_LINKS
 from tatparya.parallel import Map, ordered
-from tatparya.pipeline import cluster, comparing
-from tatparya.pipeline.annotation import ROW_LINKS, columns
+from tatparya.pipeline import cluster
+from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models
 from tatparya.pipeline.sharded.output import SUCCESS, WORK, OutputFolder
 from tatparya.pipeline.sharded.saved_rows import SavedRows, SavedTexts
@@ -57,10 +58,28 @@ def analyze_shards(
     client: Any = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Summary:
-    """Annotate the shards at `source` (a folder, file or pattern) into the folder `output`.
+    """Annotate many files into a folder. Call again with the same arguments to resume.
 
-    Both are fsspec paths. The work runs on a Dask `client`, or else here. `progress` hears how
-    many shards are read, and of how many. Call again with the same arguments to resume.
+    Parameters
+    ----------
+    source
+        A folder, a file or a pattern, as an fsspec path.
+    output
+        The folder to write, as an fsspec path.
+    tasks
+        Their names, as a list or between commas; by default those of `tatparya analyze`.
+    column
+        The column of texts, if that is not plain.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    topics
+        The names of topics to sort the texts into.
+    model
+        One or more folders from `tatparya train`.
+    client
+        A Dask client, on whose cluster the work then runs.
+    progress
+        Hears how many shards are read, and of how many.
     """
     job = Job(tasks, TABLE_TASKS, accurate, topics, model)
     mapper: Map = map if client is None else cluster.mapper(client)
@@ -179,7 +198,7 @@ class _ShardJob:
                 return
             with write.writing(path) as add:
                 for table, rows in chain([first], parts):
-                    add(write.annotated(table, columns(rows)))
+                    add(write.annotated(table, columns(self.job, rows)))
 
 
 def _compare(job: Job, shard_jobs: list[_ShardJob], sizes: list[list[int]], mapper: Map) -> None:
@@ -194,7 +213,7 @@ def _compare(job: Job, shard_jobs: list[_ShardJob], sizes: list[list[int]], mapp
     if parts:
         texts = SavedTexts(parts, list(chain.from_iterable(sizes)))
         parallel_map = ordered if mapper is map else mapper
-        compared = comparing.compare(parts, texts, job.compared, job.accurate, parallel_map)
+        compared = job.compare(parts, texts, parallel_map)
     for links in compared.select(pl.selectors.by_name(ROW_LINKS, require_all=False)):
         shard_numbers = np.searchsorted(starts, links.fill_null(0).to_numpy(), "right") - 1
         names = pl.Series([shard_job.shard.name for shard_job in shard_jobs]).gather(shard_numbers)

@@ -9,6 +9,8 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models import runs
 from tatparya.models.algebra import softmax
+from tatparya.notebook.frames import Layout
+from tatparya.notebook.lists import Parts
 from tatparya.tasks import paper, status
 from tatparya.tasks.aspects.model import POLARITY, AspectModel, find_terms, shipped
 from tatparya.tasks.aspects.result import POLARITIES, Aspect
@@ -16,6 +18,7 @@ from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment import correct
+from tatparya.tasks.task import ACCURATE, METHOD, Offsets, Option, Task, is_many, one_or_many
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 
@@ -111,3 +114,65 @@ def _find(
 def describe(result: Sequence[Aspect]) -> str:
     entries = (f"{' '.join(a.term.split())}: {a.polarity or 'unreadable'}" for a in result)
     return "; ".join(dict.fromkeys(entries)) or "no aspects"
+
+
+def _cell(found: "pl.Expr") -> "pl.Expr":
+    import polars as pl
+
+    term, polarity = (pl.element().struct.field(name) for name in ("term", "polarity"))
+    entry = term.str.replace_all(r"\s+", " ") + ": " + polarity.fill_null("unreadable")
+    return found.list.eval(entry).list.unique(maintain_order=True).list.join("; ").replace("", None)
+
+
+@one_or_many
+def aspects(
+    text: Any,
+    spans: Iterable[Any] | None = None,
+    *,
+    method: str | None = None,
+    accurate: bool = False,
+    model: Source = None,
+) -> Parts[Aspect]:
+    """Say what a text praises or blames: each aspect term with its span and its own polarity.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    spans
+        The start and end of each term to judge, in place of those that would be found. For many
+        texts, a list of them for each.
+    method
+        kbert, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    model
+        A model from train-aspects or train-kbert.
+    """
+    options: dict[str, Any] = {"method": method, "accurate": accurate, "model": model}
+    if spans is None:
+        return TASK.apply(text, **options)
+    lists = list(spans) if is_many(text) and is_many(spans) else [spans]
+    if not all(map(is_many, lists)):
+        raise TatparyaError("give a list of (start, end) spans for each text")
+    return TASK.apply(text, {"spans": lists}, **options)
+
+
+TASK = Task(
+    name="aspects",
+    function=aspects,
+    run=run,
+    options=(
+        Option("spans", list[Offsets], for_each=True),
+        METHOD,
+        ACCURATE,
+        Option("model", Path, local=True),
+    ),
+    methods=("kbert",),
+    describe=describe,
+    layout=lambda: Layout.of(Aspect, "term", "start", "end", "polarity", "score"),
+    needs=("status", "sarcasm"),
+    gives=("aspects",),
+    columns=columns,
+    cell=_cell,
+)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tatparya.models import static
+from tatparya.records import plain
 from tatparya.tasks.aspects.names import name_of, spellings
 from tatparya.tasks.aspects.result import POLARITIES, Aspect
 from tatparya.text.tokens import Batch
@@ -22,6 +23,9 @@ class Group(NamedTuple):
     name: str
     terms: list[str]
     rows: dict[str, list[int]]
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
     @property
     def mentions(self) -> int:

@@ -1,12 +1,14 @@
 """An aspect, and a text whose aspects are known."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from tatparya.errors import TatparyaError
+from tatparya.records import plain
+from tatparya.tasks.evidence import Polarity
 from tatparya.text.spans import checked_span
 
-POLARITIES = ("positive", "negative", "neutral")
+POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
 _UNDECIDED = ("conflict", "mixed", "none", "")
 
 
@@ -19,9 +21,12 @@ class Aspect(NamedTuple):
     term: str
     start: int
     end: int
-    polarity: str | None
+    polarity: Polarity | None
     score: float = 1.0
     corrected: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 class Example(NamedTuple):

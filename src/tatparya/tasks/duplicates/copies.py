@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 from scipy.cluster.hierarchy import DisjointSet
 
 from tatparya.tasks.duplicates import references
-from tatparya.tasks.duplicates.judge import Texts
 from tatparya.tasks.duplicates.result import (
     CONTAINED,
     EDITED,
@@ -20,6 +19,7 @@ from tatparya.tasks.duplicates.result import (
     Passage,
 )
 from tatparya.tasks.duplicates.wording import accounted, differences, wordings
+from tatparya.tasks.task import Fetch
 
 T = TypeVar("T")
 
@@ -131,7 +131,7 @@ class _Group(NamedTuple):
 class _Marker:
     """For each of some groups: its pairs, marked; its spare copies; and whether it is stock."""
 
-    texts: Texts
+    texts: Fetch
     old_from: int | None
 
     def __call__(self, groups: list[_Group]) -> list[tuple[list[Pair], dict[int, int], bool]]:
@@ -180,7 +180,7 @@ def _across(reading: Reading, group: _Group, old_from: int) -> tuple[list[Pair],
 
 
 def marked(
-    found: Duplicates, texts: Texts, old_from: int | None = None, map: Callable = map
+    found: Duplicates, texts: Fetch, old_from: int | None = None, map: Callable = map
 ) -> Duplicates:
     """What a search found, with the copies told from the texts that are only similar."""
     groups = [_Group(*group, []) for group in zip(found.groups, found.keep, strict=True)]

@@ -1,6 +1,6 @@
 """Reading pairs of texts, a bounded chunk at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -14,9 +14,8 @@ from tatparya.tasks.duplicates.overlap import EXCERPT, Overlap
 from tatparya.tasks.duplicates.short import ShortPairs
 from tatparya.tasks.duplicates.verdicts import Verdict
 from tatparya.tasks.duplicates.words import SHORT, Words
+from tatparya.tasks.task import Fetch
 from tatparya.text.tokens import Batch
-
-Texts = Callable[[list[int]], Sequence[str]]
 
 _CHUNK_CHARACTERS, _CHUNK_PAIRS = 2_000_000, 12_000
 _LONG_WORDS = 200_000  # of long texts, compared at once
@@ -26,7 +25,7 @@ _LONG_WORDS = 200_000  # of long texts, compared at once
 class Judge:
     """Gives a verdict on each pair of positions in a chunk, or None if its texts are unlike."""
 
-    texts: Texts
+    texts: Fetch
     accurate: bool
     crowding: float
     lenient: bool

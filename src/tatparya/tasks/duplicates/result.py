@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from tatparya.notebook.copies import Copies
+from tatparya.records import Record
 
 KINDS = ("exact", "edited", "reworded", "other script", "translated", "contained")
 EXACT, EDITED, REWORDED, OTHER_SCRIPT, TRANSLATED, CONTAINED = KINDS
@@ -31,7 +32,7 @@ class _Link(NamedTuple):
     kind: str
 
 
-class Pair(_Link):
+class Pair(_Link, Record):
     """Two positions, how alike their texts are from 0 to 1, and the kind of likeness.
 
     It unpacks as those four. `passages` are the parts of the two texts that match. If `is_copy`,
@@ -39,6 +40,7 @@ class Pair(_Link):
     words that each has and the other lacks.
     """
 
+    FIELDS = ("a", "b", "score", "kind", "passages", "is_copy", "differences")
     passages: tuple[Passage, ...] = ()
     is_copy: bool = False
     differences: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
@@ -58,7 +60,7 @@ class Pair(_Link):
 
 
 @dataclass(frozen=True)
-class Duplicates(Copies):
+class Duplicates(Copies, Record):
     """Groups of similar texts, as positions in order, and the pairs that link their members.
 
     For each group, `keep` is the position of its fullest text (by default its first) and `stock`

@@ -10,10 +10,11 @@ import polars as pl
 from tatparya.errors import TatparyaError
 from tatparya.tasks.duplicates.candidates import candidates, crowding
 from tatparya.tasks.duplicates.groups import Grouping, Link, link
-from tatparya.tasks.duplicates.judge import Judge, Texts, chunks
+from tatparya.tasks.duplicates.judge import Judge, chunks
 from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage
 from tatparya.tasks.duplicates.sketches import Sketches
 from tatparya.tasks.duplicates.verdicts import Verdict
+from tatparya.tasks.task import Fetch
 
 _FEW = 4  # So few texts of one block are all read.
 _WHOLE = 0.9  # A text with this share of another is as good to keep.
@@ -21,7 +22,7 @@ _WHOLE = 0.9  # A text with this share of another is as good to keep.
 
 def similar(
     sketches: pl.DataFrame,
-    texts: Texts,
+    texts: Fetch,
     old_from: int | None = None,
     accurate: bool = False,
     map: Callable = map,
@@ -51,7 +52,7 @@ class _Search:
     def __init__(
         self,
         sketches: pl.DataFrame,
-        texts: Texts,
+        texts: Fetch,
         accurate: bool,
         map: Callable,
         blocks: np.ndarray | None,

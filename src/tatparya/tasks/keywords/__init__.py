@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook.frames import Layout
+from tatparya.notebook.lists import Parts
 from tatparya.tasks import paper
 from tatparya.tasks.keywords import ranking
-from tatparya.tasks.keywords.selection import Keyword, Selection, select
+from tatparya.tasks.keywords.selection import Keyword, Phrase, Selection, select
 from tatparya.tasks.legibility import without_faults
+from tatparya.tasks.spread import over_batches
+from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, Texts, is_many, one_or_many
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from tatparya.tasks.keywords.collection import Phrase, top_phrases
 
 __all__ = ["Keyword", "Phrase", "check_top", "columns", "describe", "run", "top_phrases"]
 
@@ -54,8 +56,86 @@ def columns(batch: Batch, accurate: bool, method: str | None = None) -> dict[str
     return {"keywords": _selection(batch, method, accurate, _TOP).column()}
 
 
-def __getattr__(name: str) -> Any:
-    """A collection needs polars, which is slow to import."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.collection"), name)
+@one_or_many
+def keywords(
+    text: Any, top: int = _TOP, *, method: str | None = None, accurate: bool = False
+) -> Parts[Keyword]:
+    """Give the phrases that a text is about, best first, each with the places where it stands.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    top
+        The most phrases to give.
+    method
+        hbtsg, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    """
+    return TASK.apply(text, top=top, method=method, accurate=accurate)
+
+
+def top_keywords(
+    texts: Texts, top: int = _TOP, *, method: str | None = None, accurate: bool = False
+) -> list[Phrase]:
+    """Give the phrases that run through many texts, each with the positions of those that have it.
+
+    Parameters
+    ----------
+    texts
+        The collection.
+    top
+        The most phrases to give.
+    method
+        hbtsg, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    """
+    import polars as pl
+
+    method = TASK.check(method)
+    check_top(top)
+    if not is_many(texts):
+        raise TatparyaError("top_keywords reads many texts: for one, use keywords")
+
+    def column(batch: Batch) -> pl.Series:
+        return columns(batch, accurate, method)["keywords"]
+
+    parts = list(over_batches(column, texts, threads=not (accurate or method)))
+    return top_phrases(pl.concat(parts), top) if parts else []
+
+
+def top_phrases(
+    results: Sequence[list[Keyword]] | pl.Series, top: int = _TOP, rows: Iterable[int] | None = None
+) -> list[Phrase]:
+    """The leading phrases of all rows, or of those given; the one in most rows comes first.
+
+    `results` are each row's keywords, as objects or as the `keywords` column of an analysis.
+    """
+    from tatparya.tasks.keywords.collection import leading  # It imports polars, which is slow.
+
+    return leading(results, top, rows)
+
+
+TASK = Task(
+    name="keywords",
+    function=keywords,
+    run=run,
+    options=(Option("top", int, limits=(1, 1000)), METHOD, ACCURATE),
+    methods=("hbtsg",),
+    describe=describe,
+    layout=lambda: Layout.of(Keyword, "text", "score"),
+    needs=("status",),
+    gives=("keywords",),
+    columns=columns,
+    cell=lambda phrases: phrases.list.join("; "),
+    only_if_read=True,
+)
+TOP_KEYWORDS = Task(
+    name="top_keywords",
+    function=top_keywords,
+    collective=True,
+    options=TASK.options,
+    methods=TASK.methods,
+)

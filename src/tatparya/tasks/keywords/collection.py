@@ -1,13 +1,12 @@
 """The phrases that run through a whole collection, from the keywords of its rows."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from tatparya.tasks.keywords.lexicon import DOT, HYPHEN
-from tatparya.tasks.keywords.selection import Keyword
+from tatparya.tasks.keywords.selection import Keyword, Phrase
 from tatparya.tasks.keywords.units import Tokens
 from tatparya.text.tokens import Batch
 
@@ -16,13 +15,6 @@ _MOSTLY = 0.5
 _LONGEST_PART = 8  # words
 # An everyday word says less than a rare word or a phrase that is in as many rows.
 _EVERYDAY, _LEAST_WEIGHT = 40, 0.3
-
-
-class Phrase(NamedTuple):
-    """A phrase in its commonest spelling, and the rows whose keywords hold it."""
-
-    text: str
-    rows: list[int]
 
 
 def _parts(spellings: list[str]) -> pl.DataFrame:
@@ -86,13 +78,9 @@ def _tallies(uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     return phrases, parts.select("code", "whole").filter(pl.col("code") != pl.col("whole")).unique()
 
 
-def top_phrases(
-    results: Sequence[list[Keyword]] | pl.Series, top: int = 10, rows: Iterable[int] | None = None
+def leading(
+    results: Sequence[list[Keyword]] | pl.Series, top: int, rows: Iterable[int] | None
 ) -> list[Phrase]:
-    """The leading phrases of all rows, or of those given; the one in most rows comes first.
-
-    `results` are each row's keywords, as objects or as the `keywords` column of an analysis.
-    """
     uses = _uses(results, rows)
     if uses.is_empty():
         return []

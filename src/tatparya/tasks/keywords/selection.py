@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from tatparya.models import runs
+from tatparya.records import Record, plain
 from tatparya.tasks.keywords.candidates import Candidates, candidates
 from tatparya.tasks.keywords.distinct import best
 from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Keyword:
+class Keyword(Record):
     """A phrase in its shortest spelling, and each (start, end) at which any form of it stands.
 
     `base` is `text` without the case or plural ending of a Kannada last word.
@@ -32,6 +33,16 @@ class Keyword:
     score: float
     spans: list[tuple[int, int]]
     base: str
+
+
+class Phrase(NamedTuple):
+    """A phrase in its commonest spelling, and the rows whose keywords hold it."""
+
+    text: str
+    rows: list[int]
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 @dataclass

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.notebook import Shown
+from tatparya.notebook.frames import Layout
 from tatparya.tasks import paper, status
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sarcasm import clash
+from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -30,7 +33,7 @@ _MOST_EVIDENCE = 5
 class Sarcasm(Shown):
     """`label` is sarcastic, literal or unsure, and `score` the probability of sarcasm."""
 
-    label: str
+    label: Literal["sarcastic", "literal", "unsure"]
     score: float
     evidence: list[Evidence]
     status: str
@@ -96,3 +99,40 @@ def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
     read = batch.shared(status.statuses) == status.OK
     chosen = np.where(read, _default(batch, accurate)[1], len(_LABELS))
     return {"sarcasm": pl.Series([*_LABELS, None]).gather(chosen)}
+
+
+@one_or_many
+def sarcasm(
+    text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
+) -> Sarcasm:
+    """Say whether a text is sarcastic or literal, or that the model is unsure.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    method
+        bilstm-attention or cnn-bilstm-attention, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    model
+        A folder that train-sarcasm wrote for that method.
+    """
+    return TASK.apply(text, method=method, accurate=accurate, model=model)
+
+
+TASK = Task(
+    name="sarcasm",
+    function=sarcasm,
+    run=run,
+    options=(METHOD, ACCURATE, Option("model", Path, local=True)),
+    methods=("bilstm-attention", "cnn-bilstm-attention"),
+    describe=describe,
+    layout=lambda: Layout(
+        {"sarcasm": str, "sarcasm_score": float, "status": str},
+        attrgetter("label", "score", "status"),
+    ),
+    needs=("status",),
+    gives=("sarcasm",),
+    columns=columns,
+)

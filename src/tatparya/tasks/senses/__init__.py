@@ -2,16 +2,19 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook.frames import Layout
+from tatparya.notebook.lists import Parts
 from tatparya.tasks import paper
 from tatparya.tasks.senses import default
 from tatparya.tasks.senses.passage import Passage, Target, passages
 from tatparya.tasks.senses.result import Sense
 from tatparya.tasks.senses.targets import Inventories, ambiguous_words, word_at
+from tatparya.tasks.task import ACCURATE, METHOD, Offsets, Option, Task, is_many, one_or_many
 from tatparya.text import patterns
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
@@ -68,22 +71,23 @@ def _each_word(
     return results
 
 
-def disambiguate(
+def _at_spans(
     batch: Batch,
-    places: Iterable[tuple[object, Sequence[SynsetId] | None]],
+    span: Sequence[object],
+    candidates: Sequence[Sequence[SynsetId] | None] | None = None,
     method: str | None = None,
     accurate: bool = False,
     wordnet: store.Choice = None,
     window: int | None = None,
 ) -> list[Sense]:
-    """One word of each text. A place is the word's span, and its candidates or None."""
+    """One word of each text. For each there is its `span`, and its `candidates` or None."""
     inventories = _inventories(method, accurate, wordnet, window)
     read = passages(batch)
     results, targets = [], []
-    for passage, (place, candidates) in zip(read, places, strict=True):
-        span = checked_span(batch.texts[passage.row], place)
-        target = word_at(passage, span, candidates, inventories)
-        results.append(Sense(*span, inventory=target.wordnet.name if target else None))
+    for passage, place, choices in zip(read, span, candidates or [None] * len(read), strict=True):
+        word = checked_span(batch.texts[passage.row], place)
+        target = word_at(passage, word, choices, inventories)
+        results.append(Sense(*word, inventory=target.wordnet.name if target else None))
         if target is None:
             _warn_of_english([passage], inventories)
         elif target.senses:
@@ -147,3 +151,112 @@ def _describe(sense: Sense) -> str:
 
 def _meaning(synset: Synset) -> str:
     return f"{synset.english} ({synset.gloss})" if synset.english else synset.gloss
+
+
+def _layout() -> Layout:
+    def row(sense: Sense) -> tuple[Any, ...]:
+        synset = sense.synset
+        found = (str(synset.id), synset.gloss, sense.scores[synset.id]) if synset else (None,) * 3
+        return sense.text, sense.start, sense.end, *found
+
+    schema = {"text": str, "start": int, "end": int, "synset": str, "gloss": str, "score": float}
+    return Layout(schema, row)
+
+
+@one_or_many
+def senses(
+    text: Any,
+    wordnet: store.Choice = None,
+    *,
+    method: str | None = None,
+    accurate: bool = False,
+    window: int | None = None,
+) -> Parts[Sense]:
+    """Say which sense each ambiguous word has, and which words around it decided.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    wordnet
+        A wordnet's folder, or `starter` for the shipped lexicon. By default an installed wordnet
+        serves, or else that lexicon.
+    method
+        pagerank, closeness, eigenvector or betweenness, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    window
+        For those methods, the nouns read on each side: 2 by default.
+    """
+    return TASK.apply(text, wordnet=wordnet, method=method, accurate=accurate, window=window)
+
+
+@one_or_many
+def disambiguate(
+    text: Any,
+    span: Any,
+    candidates: Any = None,
+    wordnet: store.Choice = None,
+    *,
+    method: str | None = None,
+    accurate: bool = False,
+    window: int | None = None,
+) -> Sense:
+    """Say which sense one word has.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    span
+        The word's start and end. For many texts, one for each.
+    candidates
+        The ids of the synsets to choose among. For many texts, a list or None for each.
+    wordnet
+        A wordnet's folder, or `starter` for the shipped lexicon. By default an installed wordnet
+        serves, or else that lexicon.
+    method
+        pagerank, closeness, eigenvector or betweenness, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    window
+        For those methods, the nouns read on each side: 2 by default.
+    """
+    given = {"span": span} | ({} if candidates is None else {"candidates": candidates})
+    for_each = {name: list(value) if is_many(text) else [value] for name, value in given.items()}
+    return DISAMBIGUATE.apply(
+        text, for_each, wordnet=wordnet, method=method, accurate=accurate, window=window
+    )
+
+
+TASK = Task(
+    name="senses",
+    function=senses,
+    run=run,
+    options=(
+        Option("wordnet", local=True),
+        METHOD,
+        ACCURATE,
+        Option("window", int, limits=(1, WIDEST_WINDOW)),
+    ),
+    methods=("pagerank", "closeness", "eigenvector", "betweenness"),
+    describe=describe,
+    layout=_layout,
+    needs=("language", "tag"),
+    gives=("senses",),
+    columns=columns,
+    threads=False,  # A wordnet is walked in Python.
+)
+DISAMBIGUATE = Task(
+    name="disambiguate",
+    function=disambiguate,
+    run=_at_spans,
+    options=(
+        Option("span", Offsets, for_each=True),
+        Option("candidates", list[int | str], for_each=True),
+        *TASK.options,
+    ),
+    methods=TASK.methods,
+    layout=_layout,
+    threads=False,
+)

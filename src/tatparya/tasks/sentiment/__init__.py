@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tatparya.notebook.frames import Layout
 from tatparya.tasks import paper, status
 from tatparya.tasks.polarity.model import LABELS, reader, reading
 from tatparya.tasks.polarity.scope import CONCEDED, scopes
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
+from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
@@ -95,3 +97,48 @@ def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
         "sentiment_score": pl.Series(scores, nan_to_null=True),
         "unsure": pl.Series(found.unsure),
     }
+
+
+def _layout() -> Layout:
+    def row(result: Sentiment) -> tuple[Any, ...]:
+        scores = result.scores if result.label else {}  # A text that cannot be read has none.
+        each = map(scores.get, LABELS)
+        return result.label, scores.get(result.label or ""), result.unsure, *each, result.status
+
+    schema = {"sentiment": str, "sentiment_score": float, "unsure": bool}
+    return Layout(schema | dict.fromkeys(LABELS, float) | {"status": str}, row)
+
+
+@one_or_many
+def sentiment(
+    text: Any, *, method: str | None = None, accurate: bool = False, model: str | Path | None = None
+) -> Sentiment:
+    """Say whether a text is positive, negative or neutral, how surely, and which words decided.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    method
+        kbert, in place of the default.
+    accurate
+        Use the contextual encoder, which is fetched once.
+    model
+        The folder of a model that learnt your corrections, or of a K-BERT head.
+    """
+    return TASK.apply(text, method=method, accurate=accurate, model=model)
+
+
+TASK = Task(
+    name="sentiment",
+    function=sentiment,
+    run=run,
+    options=(METHOD, ACCURATE, Option("model", Path, local=True)),
+    methods=("kbert",),
+    describe=describe,
+    layout=_layout,
+    needs=("status", "sarcasm"),
+    gives=("sentiment", "sentiment_score"),
+    details=("unsure",),
+    columns=columns,
+)

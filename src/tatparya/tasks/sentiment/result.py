@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from tatparya.notebook import Shown
-from tatparya.tasks.evidence import Evidence
+from tatparya.tasks.evidence import Evidence, Polarity
 from tatparya.tasks.polarity.model import LABELS
 from tatparya.tasks.polarity.scope import BY_SUFFIX, negator_offset
 from tatparya.text.characters import Classes, Joined
@@ -37,7 +36,7 @@ class Verdicts:
     conceded: np.ndarray
 
     @lazy
-    def labels(self) -> list[str | None]:
+    def labels(self) -> list[Polarity | None]:
         return np.array([*LABELS, None])[self.chosen].tolist()
 
     @lazy
@@ -83,13 +82,14 @@ class Sentiment(Shown):
     """`label` is None for a text that cannot be read; `status` then says why."""
 
     __slots__ = ("_row", "_verdicts")
+    FIELDS = ("label", "scores", "unsure", "corrected", "evidence", "status")
 
     def __init__(self, verdicts: Verdicts, row: int) -> None:
         self._verdicts = verdicts
         self._row = row
 
     @property
-    def label(self) -> str | None:
+    def label(self) -> Polarity | None:
         return self._verdicts.labels[self._row]
 
     @property
@@ -114,12 +114,6 @@ class Sentiment(Shown):
     def evidence(self) -> list[Evidence]:
         """The words that decided, strongest first."""
         return self._verdicts.evidence(self._row)
-
-    def _asdict(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name)
-            for name in ("label", "scores", "unsure", "corrected", "evidence", "status")
-        }
 
     def __eq__(self, other: object) -> bool:
         """Equal labels and statuses, and scores that differ only by rounding."""

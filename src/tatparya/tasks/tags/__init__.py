@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook.lists import Parts
+from tatparya.notebook.source import ROWS_SHOWN, is_column
+from tatparya.records import plain
 from tatparya.tasks import paper
 from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
+from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, is_many, one_or_many
 from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.limits import check_length
@@ -21,6 +25,7 @@ from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 
+_SENTENCES_AT_ONCE = 20_000
 Source = Tagger | str | Path | None
 
 
@@ -35,6 +40,9 @@ class Token(NamedTuple):
     lemma: str
     language: str
     sentence: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 def run(
@@ -133,3 +141,71 @@ def _tokens(columns: Sequence[Iterable], sizes: np.ndarray) -> list[list[Token]]
 def describe(result: list[Token]) -> str:
     lines = ("\t".join([t.text, t.pos, t.xpos or "_", t.lemma, t.language]) for t in result)
     return "".join(f"{line}\n" for line in lines)
+
+
+@one_or_many
+def tag(
+    text: Any,
+    language: str | None = None,
+    *,
+    method: str | None = None,
+    accurate: bool = False,
+    model: Source = None,
+) -> Parts[Token]:
+    """Give each word's Universal tag, corpus tag, lemma and language.
+
+    Parameters
+    ----------
+    text
+        One text or a list of one sentence's words, or many of either. A list of strings is read as
+        words if none has a space in it.
+    language
+        hi, kn, en, hi-Latn or kn-Latn; found out if not given.
+    method
+        tnt, tnt-grouped or kbert, in place of the default.
+    accurate
+        Changes nothing for tags.
+    model
+        A tagger from train-tagger.
+    """
+    check_language(language)
+    options: dict[str, Any] = {
+        "method": TASK.check(method),
+        "language": language,
+        "model": Tagger.load(model) if isinstance(model, str | Path) else model,
+    }
+    if not is_many(text):
+        return TASK.apply(text, **options)
+    if isinstance(text, list | tuple) and text and all(map(_is_word, text)):
+        return TASK.one(run_words([text], **options)[0], " ".join(text))
+    items = text if is_column(text) else list(text)
+    listed = [isinstance(item, list | tuple) for item in items]
+    if not any(listed):
+        return TASK.apply(items, **options)
+    if not all(listed):
+        raise TatparyaError("expected texts or lists of words, not some of each")
+    sentences, tagged = list(items), []
+    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        tagged += run_words(sentences[start : start + _SENTENCES_AT_ONCE], **options)
+    return TASK.many(tagged, sentences[:ROWS_SHOWN], text)
+
+
+def _is_word(item: object) -> bool:
+    return isinstance(item, str) and item.split() == [item]
+
+
+TASK = Task(
+    name="tag",
+    function=tag,
+    run=run,
+    options=(
+        Option("language", choices=FORMS),
+        METHOD,
+        ACCURATE,
+        Option("model", Path, local=True),
+    ),
+    methods=("tnt", "tnt-grouped", "kbert"),
+    describe=describe,
+    needs=("language",),
+    gives=("tag",),
+)

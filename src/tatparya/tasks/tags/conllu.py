@@ -1,11 +1,13 @@
 """CoNLL-U, the format of Universal Dependencies: its words, tags and lemmas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.tags import Token
 from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.tagger import Tagger
 
 _COLUMNS = 10
 _NONE = "_"
@@ -50,3 +52,27 @@ def write(tokens: Sequence[Token], name: str = "1") -> str:
             text += cells[0] + " " * (not glued)
         lines += [f"# sent_id = {name}-{number}", f"# text = {text.rstrip()}", *rows, ""]
     return "".join(f"{line}\n" for line in lines)
+
+
+def train_tagger(text: str) -> Tagger:
+    """A tagger learnt from tagged sentences.
+
+    Parameters
+    ----------
+    text
+        The contents of a CoNLL-U file.
+    """
+    return Tagger.fit(parse(text))
+
+
+def to_conllu(tagged: Sequence[Token] | Iterable[Sequence[Token]]) -> str:
+    """Tagged texts as CoNLL-U.
+
+    Parameters
+    ----------
+    tagged
+        What `tag` gave, for one text or many.
+    """
+    items: list[Any] = list(tagged)
+    texts = [items] if items and isinstance(items[0], Token) else items
+    return "".join(write(tokens, str(number)) for number, tokens in enumerate(texts, 1))

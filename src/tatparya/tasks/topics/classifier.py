@@ -22,9 +22,24 @@ from tatparya.text.tokens import as_text, batches
 class Classifier(ClassifierMixin, BaseEstimator):
     """Learns to sort texts in any of the five language forms.
 
-    `accurate` adds the contextual encoder, and `balanced` takes all classes to be equally likely,
-    however few examples some have. The other options belong to `method="srs"`.
-    After `fit`, `sorter_` is the trained model, which needs no scikit-learn.
+    Parameters
+    ----------
+    method
+        srs, in place of the default.
+    accurate
+        Add the contextual encoder, which is fetched once.
+    balanced
+        Take all classes to be equally likely, however few examples some have.
+    weighting
+        For SRS: how terms are weighted: pe-tf-idf, tf-idf or tf.
+    clusters
+        For SRS: the clusters in each class.
+    dimensions
+        For SRS: the dimensions that RLPI keeps.
+    intervals
+        For SRS: spread or range, the interval of each feature.
+    select
+        For SRS: whether features are selected; by default, if that helps on held-out texts.
     """
 
     def __init__(

@@ -11,6 +11,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import Card, Model
+from tatparya.records import plain
 from tatparya.tasks import legibility
 from tatparya.tasks.topics.labels import Label
 from tatparya.text.tokens import Batch
@@ -33,6 +34,9 @@ class Explanation(NamedTuple):
     label: Label
     probability: float
     evidence: Sequence[Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 @dataclass

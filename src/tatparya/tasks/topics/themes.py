@@ -5,6 +5,9 @@ matters. Each batch gives its `subjects`; parts of a collection give a `sample` 
 of those is the sample of the whole.
 """
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -14,7 +17,9 @@ from scipy.sparse import csr_array
 from tatparya.models import static, word_classes
 from tatparya.models.algebra import unit
 from tatparya.models.folder import quantise
+from tatparya.parallel import Map
 from tatparya.tasks import language, status
+from tatparya.tasks.task import Comparison, Fetch, Part, Task
 from tatparya.tasks.topics.clusters import natural_groups, totals
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.tasks.topics.theme_names import name_themes
@@ -93,3 +98,23 @@ class Themes:
 
 def _arrays(rows: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return rows["form"].to_numpy(), rows["subject"].to_numpy().astype(np.float32)
+
+
+def _compare(parts: Sequence[Part], texts: Fetch, accurate: bool, each: Map) -> pl.DataFrame:
+    samples = each(partial(_apply, sample, ["text", *COLUMNS]), parts)
+    chosen = next(samples)
+    for more in samples:
+        chosen = sample(pl.concat([chosen, more]))
+    return pl.concat(each(partial(_apply, Themes(chosen).of, COLUMNS), parts)).to_frame()
+
+
+def _apply(function: Callable[[pl.DataFrame], Any], columns: list[str], part: Part) -> Any:
+    return function(part(columns))
+
+
+TASK = Task(
+    name="topic",
+    needs=("status", "language"),
+    gives=("topic",),
+    comparison=Comparison(lambda batch: subjects(batch).to_dict(), _compare),
+)

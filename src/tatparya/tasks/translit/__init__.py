@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import regex
 
 from tatparya.errors import TatparyaError
+from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
     ADDRESS,
@@ -122,5 +124,37 @@ def _rewrite(
     return [whole[start:end] for start, end in pairwise(bounds.tolist())]
 
 
-def describe(result: str) -> str:
-    return result
+@one_or_many
+def transliterate(
+    text: Any,
+    to: str = "kn",
+    *,
+    source: str | None = None,
+    method: str | None = None,
+    accurate: bool = False,
+) -> str:
+    """Write a text in another script, leaving English words, links and numbers alone.
+
+    Parameters
+    ----------
+    text
+        One text, or many.
+    to
+        kn, hi, roman (as people type) or iso (ISO 15919).
+    source
+        roman or iso: read every Latin word so, even an English one.
+    method
+        There is only the default.
+    accurate
+        Changes nothing for transliteration.
+    """
+    return TASK.apply(text, to=to, source=source, method=method)
+
+
+TASK = Task(
+    name="transliterate",
+    function=transliterate,
+    run=run,
+    options=(Option("to", choices=[*_RULES]), Option("source", choices=_SOURCES), METHOD, ACCURATE),
+    describe=str,
+)
