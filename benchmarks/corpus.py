@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-from tatparya.text.lists import FORMS
+from tatparya.lang import FORMS
 from training.data import Data, text_of
 
 Forms = str | Sequence[str] | None

@@ -6,12 +6,12 @@ from math import log
 
 import tatparya as tp
 from benchmarks.tools import table
+from tatparya.lang import word_list
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.tasks.keywords import Keyword
 from tatparya.tasks.keywords.meaning import ContextualRanker
 from tatparya.tasks.keywords.ranking import ACCURATE
 from tatparya.tasks.keywords.selection import select
-from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.keywords.scoring import f1_at, gold_of, texts_of

@@ -3,9 +3,9 @@
 import tatparya as tp
 from benchmarks.sentiment import SETS, labelled, shown
 from benchmarks.tools import accuracy, cases, table
+from tatparya.lang import FORMS
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sentiment import LABELS
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import Data
 

@@ -8,16 +8,18 @@ import numpy as np
 import regex
 import torch
 
+from tatparya.lang import FORMS, word_list
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_counts
 from tatparya.tasks import language
-from tatparya.text.lists import FORMS, word_list
 from tatparya.text.tokens import Batch
 from training.data import Data, comments, written
 from training.language_sets import foreign, held_out
 from training.romanise import Romaniser
 from training.sparse import times
 
+# The model's columns, as they are read for the words of each script.
+_CLASSES = {"Latin": ["en", "hi-Latn", "kn-Latn", "und"], "Devanagari": ["", "hi", "", "und"]}
 _STEPS = 120
 _PENALTY = 3e-6
 _SHARPNESS = 4.0
@@ -108,16 +110,14 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
 
 def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
     batch = Batch([text for text, _, _ in rows])
-    script = language.main_scripts(batch)
-    classes = [language.LATIN_CLASSES, language.DEVANAGARI_CLASSES]
-    kept = [
-        i for i, (_, form, _) in enumerate(rows) if script[i] < 2 and form in classes[script[i]]
-    ]
-    part = script[kept]
-    gold = torch.tensor([classes[script[i]].index(rows[i][1]) for i in kept])
+    script, classes = language.main_scripts(batch), list(_CLASSES.values())
+    parts = {language.script_number(name): part for part, name in enumerate(_CLASSES)}
+    kept = [i for i, s in enumerate(script) if s in parts and rows[i][1] in classes[parts[s]]]
+    part = np.array([parts[script[i]] for i in kept])
+    gold = torch.tensor([classes[parts[script[i]]].index(rows[i][1]) for i in kept])
     weights = torch.tensor([rows[i][2] for i in kept])
     words = batch_counts(batch)[kept].tocoo()
-    words.data *= language.word_scripts(batch)[words.col, part[words.row]]
+    words.data *= language.word_scripts(batch)[words.col, script[kept][words.row]]
     words.data /= np.sqrt(np.bincount(words.row, words.data))[words.row]
     words = words.tocsr()
     words.eliminate_zeros()
@@ -125,8 +125,8 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
     words, ngrams = words[:, used], ngram_counts(batch)[used]
     barred = torch.tensor([[0.0 if name else -1e4 for name in names] for names in classes])[part]
 
-    table = torch.zeros(BUCKETS, 4, requires_grad=True)
-    bias = torch.zeros(2, 4, requires_grad=True)
+    table = torch.zeros(BUCKETS, len(classes[0]), requires_grad=True)
+    bias = torch.zeros(len(classes), len(classes[0]), requires_grad=True)
     optimiser = torch.optim.Adam([table, bias], 0.02, eps=1e-6)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
     for _ in range(_STEPS):
@@ -146,13 +146,13 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
 
 def main() -> None:
     data = Data.from_arguments(__doc__)
-    arrays = fit(examples(data))
-    weights = (arrays["ngrams"], arrays["scale"], arrays["bias"])
+    model = Model("language", CARD, {"classes": _CLASSES}, fit(examples(data)))
+    identifier = language.Identifier(model)
     for name, (form, texts) in held_out(data, "dev").items():
-        right = np.mean(language.identify(Batch(texts), weights) == form)
+        right = np.mean(identifier.form_numbers(Batch(texts)) == language.form_number(form))
         CARD.quality[f"dev accuracy: {name}"] = round(100 * float(right), 1)
     print(CARD.quality)
-    Model("language", CARD, arrays=arrays).save(SHIPPED / "language")
+    model.save(SHIPPED / "language")
 
 
 if __name__ == "__main__":

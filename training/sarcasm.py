@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model
@@ -16,7 +17,6 @@ from tatparya.models.head import Head
 from tatparya.models.ngrams import BUCKETS, batch_counts, counts, word_buckets
 from tatparya.tasks.polarity.model import pair_buckets, reading
 from tatparya.tasks.sarcasm import accurate, clash
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training import sentiment_accurate, teacher
 from training.data import Data, Row, comments, written

@@ -4,7 +4,7 @@ from benchmarks.corpus import articles, comments
 from benchmarks.speed.tasks import tasks
 from benchmarks.speed.timing import compared
 from benchmarks.tools import table
-from tatparya.text.lists import FORMS
+from tatparya.lang import FORMS
 from training.data import Data
 
 

@@ -9,10 +9,10 @@ import tatparya as tp
 from benchmarks.speed import peers
 from benchmarks.speed.peers import Maker
 from benchmarks.topics import labelled
+from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.pipeline.job import TABLE_TASKS
 from tatparya.tasks.spread import over_batches
-from tatparya.text.lists import FORMS
 from training.data import Data
 
 

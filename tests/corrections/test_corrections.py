@@ -208,7 +208,7 @@ def test_a_stored_model_gives_the_same_results_without_any_shipped_one(tmp_path,
     for module, loader in [
         (static, "vectors"),
         (sentiment, "shipped"),
-        (language, "_weights"),
+        (language, "_shipped"),
         (clash, "_shipped_detector"),
     ]:
         monkeypatch.setattr(module, loader, None)

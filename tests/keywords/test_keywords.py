@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
+from tatparya.lang import word_list
 from tatparya.tasks.keywords import columns
 from tatparya.tasks.keywords.candidates import candidates
 from tatparya.tasks.keywords.distinct import best, ranked
 from tatparya.tasks.keywords.lexicon import lexicon
-from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 from training.keywords.scoring import f1_at, gold_of, texts_of
 

@@ -1,14 +1,13 @@
 import unicodedata
 from itertools import pairwise
 
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.text.lists import FORMS, _lists
-from tatparya.text.normalize import fold
+from tatparya.lang import FORMS, word_list
+from tatparya.text.normalize import fold_words
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 
@@ -114,8 +113,8 @@ def test_unlike_words_keep_unlike_stems():
 
 @pytest.mark.parametrize("form", FORMS)
 def test_stop_words_are_stored_as_keys(form):
-    words = _lists(form)["stop"].split()
-    assert fold(pl.Series(words)).to_list() == words
+    words = sorted(word_list("stop", form))
+    assert fold_words(words) == words
 
 
 @given(AWKWARD | st.text(max_size=30))
@@ -140,7 +139,7 @@ def test_normalising_is_stable_and_blind_to_unicode_form(text):
 @given(st.text(INDIC, min_size=1, max_size=4))
 @settings(max_examples=500)
 def test_the_shortcut_for_plain_words_agrees_with_normalising(word):
-    assert fold(pl.Series([word]))[0] == tp.normalize(word)
+    assert fold_words([word])[0] == tp.normalize(word)
 
 
 @given(st.lists(AWKWARD, max_size=5))

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.text.letters import CONSONANTS, VOWEL_SIGNS, VOWELS
+from tatparya.lang import LANGUAGES
 
 SCRIPTS = {"hi": range(0x900, 0x980), "kn": range(0xC80, 0xD00)}
 
@@ -14,14 +14,18 @@ SCRIPTS = {"hi": range(0x900, 0x980), "kn": range(0xC80, 0xD00)}
 def words(language):
     """Words of well-formed syllables."""
 
+    script = LANGUAGES[language].script
+
     def letters(table):
-        return st.sampled_from([getattr(x, language) for x in table if getattr(x, language)])
+        return st.sampled_from(list(table.values()))
 
     virama, marks = {"hi": ("्", "ंँः"), "kn": ("್", "ಂಃ")}[language]
-    cluster = st.lists(letters(CONSONANTS), min_size=1, max_size=3).map(virama.join)
-    voiced = st.tuples(cluster, st.just("") | letters(VOWEL_SIGNS)).map("".join) | letters(VOWELS)
+    cluster = st.lists(letters(script.consonants), min_size=1, max_size=3).map(virama.join)
+    voiced = st.tuples(cluster, st.just("") | letters(script.vowel_signs)).map("".join) | letters(
+        script.vowels
+    )
     syllable = st.tuples(voiced, st.sampled_from(["", "", "", *marks])).map("".join)
-    end = st.just("") | letters(CONSONANTS).map(lambda letter: letter + virama)
+    end = st.just("") | letters(script.consonants).map(lambda letter: letter + virama)
     body = st.lists(syllable, min_size=1, max_size=4).map("".join)
     return st.tuples(body, end).map("".join).map(tp.normalize)
 

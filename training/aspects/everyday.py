@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import regex
 
+from tatparya.lang import FORMS
 from tatparya.models import word_classes
 from tatparya.tasks.aspects import names
 from tatparya.tasks.aspects.result import Aspect, Example
 from tatparya.tasks.polarity.scope import CONCEDED, DECIDING, scopes
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.data import comments, written
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
-from tatparya.text.lists import negators, word_list
+from tatparya.lang import negators, word_list
 
 Change = Callable[[list[str], str, random.Random], list[str] | None]
 

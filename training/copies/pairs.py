@@ -9,10 +9,10 @@ import numpy as np
 import regex
 
 import tatparya as tp
+from tatparya.lang import FORMS
 from tatparya.models.static import vectors
 from tatparya.tasks.duplicates.nearest import cosines, nearest
 from tatparya.tasks.duplicates.sketches import VECTOR_LENGTH
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training.copies.changes import COPIES, LOOK_ALIKES, changed, with_word_of
 from training.data import Data, comments, written

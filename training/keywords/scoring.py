@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.tasks.keywords import Keyword
-from tatparya.text.lists import word_list
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 from training.data import Row

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tatparya.tasks.keywords.passages import unit_states
-from tatparya.tasks.language import main_scripts, word_scripts
+from tatparya.lang import LANGUAGES
+from tatparya.tasks.keywords.passages import SHIFTED_SCRIPTS, unit_states
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.word_states import cached_states
@@ -18,8 +18,5 @@ def shifts(data: Data) -> np.ndarray:
     for language in ("en", "hi", "kn"):
         batch = Batch(data.texts(f"topics/sib200-{language}", "train")[:_SENTENCES])
         states = np.concatenate([part for *_, part in unit_states(batch, None, cached_states)])
-        means[np.bincount(main_scripts(batch)).argmax()] = states.mean(axis=0)
-    english, *_ = means.values()
-    found = np.zeros((word_scripts(batch).shape[1], len(english)), np.float16)
-    found[[*means]] = [mean - english for mean in means.values()]
-    return found
+        means[LANGUAGES[language].script.name] = states.mean(axis=0)
+    return np.array([means[name] - means["Latin"] for name in SHIFTED_SCRIPTS], np.float16)

@@ -8,10 +8,11 @@ from math import log10
 import numpy as np
 import wordfreq
 
+from tatparya.lang import LANGUAGES
 from tatparya.models.folder import Card, Model, pack_words
 from tatparya.models.hashes import Table
-from tatparya.tasks.keywords.lexicon import KIND, Lexicon, is_kannada
-from tatparya.tasks.keywords.nouns import endings, readings
+from tatparya.tasks.keywords.lexicon import KIND, Lexicon
+from tatparya.tasks.keywords.nouns import is_sure, readings
 from tatparya.text.tokens import Batch
 from training.data import Data
 
@@ -41,16 +42,18 @@ def word_counts(texts: list[str]) -> Counter[str]:
 
 def kannada_nouns(seen: Iterable[str]) -> list[str]:
     """Words that are seen bare and with several endings."""
-    words = set(filter(is_kannada, seen))
+    kannada = LANGUAGES["kn"]
+    words = {word for word in seen if kannada.script.has(word[-1])}
     taken = defaultdict(set)
     for word in words:
-        for noun, ending in readings(word):
+        for noun, ending, *_ in readings(word, kannada):
             taken[noun].add(ending)
     nouns = {
         noun: found
         for noun, found in taken.items()
         if noun in words
-        and len(found) >= (_FEWEST_ENDINGS if any(map(endings().get, found)) else _FEWEST_DOUBTFUL)
+        and len(found)
+        >= (_FEWEST_ENDINGS if any(is_sure(e, kannada) for e in found) else _FEWEST_DOUBTFUL)
     }
     # A plural or a genitive takes endings too, but fewer than its noun does. A dative takes none.
     return sorted(
@@ -58,7 +61,7 @@ def kannada_nouns(seen: Iterable[str]) -> list[str]:
         for noun, found in nouns.items()
         if all(
             len(nouns.get(shorter, ())) < len(found) or ending.endswith("ಗೆ")
-            for shorter, ending in readings(noun)
+            for shorter, ending, *_ in readings(noun, kannada)
         )
     )
 

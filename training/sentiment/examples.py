@@ -4,8 +4,8 @@ import random
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from tatparya.lang import FORMS
 from tatparya.tasks.polarity.model import LABELS
-from tatparya.text.lists import FORMS
 from training.data import Data, Row, comments, written
 from training.romanise import Romaniser
 

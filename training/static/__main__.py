@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from tatparya.lang import FORMS
 from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise
 from tatparya.models.ngrams import batch_counts, counts
 from tatparya.models.sounds import SKELETON_ROWS
 from tatparya.models.static import StaticVectors
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 from training import teacher
 from training.data import Data, comments

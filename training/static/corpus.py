@@ -5,7 +5,7 @@ from collections import Counter
 
 import regex
 
-from tatparya.text.lists import word_list
+from tatparya.lang import word_list
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch, tokenize
 from training.data import Data, Row

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tatparya.lang import FORMS, word_list
 from tatparya.models import window_training
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.window_training import UNLABELLED, Plan
 from tatparya.models.word_features import word_features
 from tatparya.tasks.word_language import EN, KIND, by_script
-from tatparya.text.lists import FORMS, word_list
 from tatparya.text.tokens import Batch, tokenize
 from tatparya.text.words import Words
 from training.data import Data, written
@@ -127,4 +127,6 @@ def train(data: Data) -> None:
     labels = np.array([label for sentence in sentences for _, label in sentence])
     labels[by_script(words)[words.ids] != EN] = UNLABELLED
     network = window_training.fit(word_features(words), words.ids, words.lengths, labels, PLAN)
-    Model(KIND, _CARD, arrays=network.arrays()).save(SHIPPED / "word-language")
+    Model(KIND, _CARD, {"labels": ["en", "hi-Latn", "kn-Latn"]}, network.arrays()).save(
+        SHIPPED / "word-language"
+    )

@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 import regex
 
+from tatparya.lang import LANGUAGES
 from tatparya.text.normalize import normalize
-from tatparya.text.scripts import DEVANAGARI, KANNADA, to_devanagari
+from tatparya.text.scripts import DEVANAGARI, to_script, word_pattern
 from tatparya.text.sounds import to_sounds
 from tatparya.text.tokens import Batch
 from training.data import Data
 
-_NATIVE = {"hi": regex.compile(f"[{DEVANAGARI}]+"), "kn": regex.compile(f"[{KANNADA}]+")}
+_NATIVE = {code: word_pattern(language.script) for code, language in LANGUAGES.items()}
 _TEXTS = {
     "hi": ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon", "topics/sib200-hi"],
     "kn": ["tags/kannada-bis", "topics/inltk-kn", "topics/l3cube-kn", "topics/sib200-kn"],
@@ -19,7 +20,7 @@ _TEXTS = {
 
 
 def sounds_of(native: str) -> str:
-    return to_sounds(to_devanagari(native)).replace("्", "")
+    return to_sounds(to_script(native, DEVANAGARI)).replace("्", "")
 
 
 def pairs(data: Data, source: str, language: str, split: str) -> Counter[tuple[str, str]]:

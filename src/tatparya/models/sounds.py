@@ -4,21 +4,25 @@ import re
 
 import numpy as np
 
+from tatparya.lang import SCRIPTS
 from tatparya.text.characters import Joined, code_points
 
 SKELETON_ROWS = 4096
 _PREFIXES = (3, 4, 6)
-_CONSONANTS = [
-    "kcqxकखಕಖ", "gगघಗಘ", "sचछशषसಚಛಶಷಸ", "jzजझಜಝ", "tटठतथಟಠತಥ", "dडढदधಡಢದಧ",
-    "nmङञणनमंಙಞಣನಮಂ", "pfपफಪಫ", "bबभಬಭ", "rरृऋರೃಋ", "lलळಲಳ", "vwवವ",
-]  # fmt: skip
-_SIBILANT, _FIRST_DIGIT, _EDGE = 3, len(_CONSONANTS) + 1, 127
-_CLASSES = np.zeros(0xD00, np.int8)
-for _number, _letters in enumerate(_CONSONANTS, 1):
-    _CLASSES[[ord(letter) for letter in _letters]] = _number
-for _zero in "0०೦":
-    _CLASSES[ord(_zero) : ord(_zero) + 10] = _FIRST_DIGIT + np.arange(10)
-_SOFTENS_C = np.isin(np.arange(0xD00), [ord(letter) for letter in "eihy"])
+# Each class of sound: its Latin letters, and its Brahmic ones by their spelling in ISO 15919.
+_CONSONANTS = {
+    "kcqx": "k kh", "g": "g gh", "s": "c ch ś ṣ s", "jz": "j jh", "t": "ṭ ṭh t th",
+    "d": "ḍ ḍh d dh", "nm": "ṅ ñ ṇ n m ṁ", "pf": "p ph", "b": "b bh", "r": "r r̥ -r̥", "l": "l ḷ",
+    "vw": "v",
+}  # fmt: skip
+_SIBILANT, _FIRST_DIGIT, _EDGE = list(_CONSONANTS).index("s") + 1, len(_CONSONANTS) + 1, 127
+_CLASSES = np.zeros(SCRIPTS[-1].block[1] + 2, np.int8)
+for _script in SCRIPTS:
+    for _number, (_latin, _names) in enumerate(_CONSONANTS.items(), 1):
+        _letters = "".join(_script.alphabet.get(name, "") for name in _names.split())
+        _CLASSES[code_points(_latin + _letters)] = _number
+    _CLASSES[code_points(_script.digits)] = _FIRST_DIGIT + np.arange(len(_script.digits))
+_SOFTENS_C = np.isin(np.arange(129), [ord(letter) for letter in "eihy"])
 _SPELT_ALIKE = [("w", "v"), ("z", "j"), ("f", "p"), ("q", "k"), ("ee", "i"), ("oo", "u")]
 _NASAL = re.compile(r"m(?=[^aeioumy\W])")
 _BREATH = re.compile(r"h(?<=[bcdgjkpst]h)h*")

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import negators, word_list
 from tatparya.models import contextual
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.head import Head
@@ -23,9 +24,8 @@ from tatparya.tasks.aspects.spans import Terms, of_spans
 from tatparya.tasks.tags.corpus import Sentence
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.translit.latin import to_native
-from tatparya.tasks.word_language import EN, HI, HI_LATN, KN, KN_LATN, iso_sentences
-from tatparya.text.lists import negators, word_list
-from tatparya.text.normalize import normalize
+from tatparya.tasks.word_language import EN, NUMBER_OF, iso_sentences
+from tatparya.text.normalize import fold_words, normalize
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
@@ -97,7 +97,7 @@ def clean(tokens: Sequence[tags.Token]) -> list[tuple[str, str]]:
     """Lemmas with their TnT tags, less stop words and all symbols but `.!,`. Negations stay."""
     endings, kept = tuple(word_list("negative_endings")), []
     for token in tokens:
-        key = normalize(token.text).lower().replace("’", "'")
+        key = fold_words([token.text])[0]
         if key in negators() or key.endswith(endings):
             kept.append((_in_own_script(token), token.pos))
         elif key[0] in ".!,":
@@ -156,7 +156,8 @@ def tag(words: Words, forms: np.ndarray, tagger: Tagger | None = None) -> np.nda
         return _tag(flat, words.lengths, tagger.model, "tags")
     # English words are common in Indic text, and the reverse is rare.
     votes = {"en": words.count(forms == EN) / 2}
-    for language, native, roman in (("hi", HI, HI_LATN), ("kn", KN, KN_LATN)):
+    for language in ("hi", "kn"):  # the other languages that have a head
+        native, roman = NUMBER_OF[language], NUMBER_OF[f"{language}-Latn"]
         votes[language] = words.count((forms == native) | (forms == roman))
         if (typed := forms == roman).any():
             is_iso = iso_sentences(words)[words.sentence_ids]

@@ -1,7 +1,7 @@
-"""Which of the five language forms a text is in.
+"""Which language form a text is in.
 
-The script of the words decides first. Within Devanagari and within Latin, a linear model over
-character n-grams then tells our languages from each other and from the rest.
+The script of the words decides first. Where several languages share a script, a linear model over
+character n-grams then tells ours from each other and from the rest.
 """
 
 from __future__ import annotations
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tatparya import lang
+from tatparya.lang import UNDETERMINED as UNDETERMINED
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
 from tatparya.tasks import legibility
@@ -22,48 +24,61 @@ from tatparya.text.tokens import Batch
 if TYPE_CHECKING:
     import polars as pl
 
-Weights = tuple[np.ndarray, np.ndarray, np.ndarray]  # n-grams, their scale, bias
-
-UNDETERMINED = "und"
-NAMES = {
-    "hi": "Hindi",
-    "kn": "Kannada",
-    "en": "English",
-    "hi-Latn": "Hindi, romanised",
-    "kn-Latn": "Kannada, romanised",
-    UNDETERMINED: "Other or none",
-}
-# The model's columns, as read for Latin words and for Devanagari ones.
-LATIN_CLASSES = ("en", "hi-Latn", "kn-Latn", UNDETERMINED)
-DEVANAGARI_CLASSES = (None, "hi", None, UNDETERMINED)
-LATIN, DEVANAGARI, KANNADA, OTHER = range(4)
-# English words are common in Indic text, and the reverse is rare.
-_SCRIPT_VOTES = np.array([1, 3, 3.01, 2.99])
-_LETTERS = Classes(r"[a-zà-\u024f\u1e00-\u1eff]", "[ऄ-ह]", "[ಅ-ಹ]")
-# A word is in the last of those scripts of which it has a letter.
-_SCRIPT_OF = np.eye(4, dtype=bool)[[OTHER, LATIN, *[DEVANAGARI] * 2, *[KANNADA] * 4]]
+NAMES = {form: lang.form_name(form) for form in lang.FORMS} | {UNDETERMINED: "Other or none"}
+OTHER = len(lang.SCRIPTS)  # the number of any script that no pack has
+_SCRIPT_VOTES = np.array([*(script.vote for script in lang.SCRIPTS), 2.99])
+_LETTERS = Classes(*(f"[{script.letters}]" for script in lang.SCRIPTS))
+# A word is in the last of the scripts of which it has a letter, and row -1 is that of OTHER.
+_SCRIPT_OF = np.eye(OTHER + 1, dtype=bool)[[bits.bit_length() - 1 for bits in range(2**OTHER)]]
 _FORMS = np.array(list(NAMES), object)
-# Each script's classes as positions among the forms.
-_CHOICES = np.array(
-    [
-        [list(NAMES).index(form) if form else -1 for form in classes]
-        for classes in (LATIN_CLASSES, DEVANAGARI_CLASSES, ["kn"] * 4, [UNDETERMINED] * 4)
-    ]
-)
-_BARRED = np.where(_CHOICES < 0, -np.inf, 0)
 
 
-def weights_of(model: Model) -> Weights:
-    return model.arrays["ngrams"], model.arrays["scale"], model.arrays["bias"]
+def form_number(form: str) -> int:
+    return list(NAMES).index(form)
+
+
+def script_number(name: str) -> int:
+    return [script.name for script in lang.SCRIPTS].index(name)
+
+
+class Identifier:
+    """The model's `classes` name its columns for each script that it judges; "" is not used."""
+
+    def __init__(self, model: Model) -> None:
+        self._ngrams, self._scale = model.arrays["ngrams"], model.arrays["scale"]
+        # A script that the model does not judge has one answer.
+        answers = [lang.LANGUAGE_OF_SCRIPT[script].code for script in lang.SCRIPTS]
+        self._by_script = np.array(list(map(form_number, [*answers, UNDETERMINED])))
+        self._judged = []
+        classes = model.settings["classes"].items()
+        for (script, forms), bias in zip(classes, model.arrays["bias"], strict=True):
+            numbers = np.array([form_number(form or UNDETERMINED) for form in forms])
+            barred = np.array([0 if form else -np.inf for form in forms])
+            self._judged.append((script_number(script), numbers, bias + barred))
+
+    def form_numbers(self, batch: Batch) -> np.ndarray:
+        scripts, counts = main_scripts(batch), batch.shared(script_counts)
+        # The tanh keeps one long name or foreign word from outvoting a sentence.
+        votes = np.tanh(ngram_sums(batch, self._ngrams) * self._scale)
+        found = self._by_script[scripts]
+        for script, numbers, bias in self._judged:
+            if len(rows := (scripts == script).nonzero()[0]):
+                own = votes * batch.shared(word_scripts)[:, script, None]
+                totals = sums(batch.ids, batch.starts, own)[rows]
+                scores = totals / np.sqrt(counts[rows, script, None]) + bias
+                found[rows] = numbers[scores.argmax(axis=1)]
+        if faults := batch.shared(legibility.faults):
+            found[list(faults)] = form_number(UNDETERMINED)
+        return found
 
 
 @once
-def _weights() -> Weights:
-    return weights_of(Model.load(SHIPPED / "language", "language"))
+def _shipped() -> Identifier:
+    return Identifier(Model.load(SHIPPED / "language", "language"))
 
 
 def word_scripts(batch: Batch) -> np.ndarray:
-    """For each key a row of four, with a one for its script if it is a word."""
+    """For each key a row with a one for its script, if it is a word."""
     return _SCRIPT_OF.take(batch.joined.having(_LETTERS), axis=0) & batch.is_word[:, None]
 
 
@@ -77,25 +92,13 @@ def main_scripts(batch: Batch) -> np.ndarray:
     return np.where(counts.any(axis=1), (counts * _SCRIPT_VOTES).argmax(axis=1), OTHER)
 
 
-def form_numbers(batch: Batch, weights: Weights | None = None) -> np.ndarray:
+def form_numbers(batch: Batch) -> np.ndarray:
     """Each text's form, as its position in `NAMES`."""
-    table, scale, bias = weights or _weights()
-    scripts, counts = batch.shared(word_scripts), batch.shared(script_counts)
-    script = main_scripts(batch)
-    # The tanh keeps one long name or foreign word from outvoting a sentence.
-    votes = np.tanh(ngram_sums(batch, table) * scale)
-    by_script = (votes[:, None] * scripts[:, : DEVANAGARI + 1, None]).reshape(-1, 8)
-    totals = sums(batch.ids, batch.starts, by_script).reshape(len(batch), 2, 4)
-    rows, part = np.arange(len(batch)), np.minimum(script, DEVANAGARI)
-    scores = totals[rows, part] / np.sqrt(np.maximum(counts[rows, part], 1))[:, None] + bias[part]
-    forms = _CHOICES[script, (scores + _BARRED[script]).argmax(axis=1)]
-    if faults := batch.shared(legibility.faults):
-        forms[list(faults)] = _CHOICES[OTHER, 0]
-    return forms
+    return _shipped().form_numbers(batch)
 
 
-def identify(batch: Batch, weights: Weights | None = None) -> np.ndarray:
-    return _FORMS[form_numbers(batch, weights) if weights else batch.shared(form_numbers)]
+def identify(batch: Batch) -> np.ndarray:
+    return _FORMS[batch.shared(form_numbers)]
 
 
 def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list[str]:

@@ -1,50 +1,70 @@
 """Each word's language: by its script, or for a Latin word by a network that reads its sentence."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 import numpy as np
+import regex
 
+from tatparya import lang
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.window import Window
 from tatparya.models.word_features import word_features
 from tatparya.text import iso, token_pattern
-from tatparya.text.characters import Classes
-from tatparya.text.lists import FORMS
 from tatparya.text.words import Words
 
 KIND = "word language"
-LABELS = np.array([*FORMS, "und"], object)
-HI, KN, EN, HI_LATN, KN_LATN, UND = range(6)  # the network's labels are the three from EN
-# The bits of `traits`: letters that a spelling has, and then what it is as a whole.
-_LATIN, _DEVANAGARI, _KANNADA, LETTER, ISO, ADDRESS, NUMERAL = (1 << bit for bit in range(7))
-_LETTERS = r"\p{Latin}", "[ऄ-हॐ\u0958-\u0961\u0972]", "[ಅ-ಹೞೠೡ]", r"\pL", iso.TELLING
-_CLASSES = Classes(*_LETTERS, "[.:@]", "[^IVX]", "[^ivx]")
-_SCRIPT_OF = np.array([UND, EN, HI, HI, *[KN] * 4])
+LABELS = np.array([*lang.FORMS, lang.UNDETERMINED], object)
+NUMBER_OF = {label: number for number, label in enumerate(LABELS)}
+EN, UND = NUMBER_OF["en"], NUMBER_OF[lang.UNDETERMINED]
+# A spelling's traits: it has a letter, or one of ISO 15919's; it is a link, e-mail address or
+# handle; it is a Roman numeral.
+LETTER, ISO, ADDRESS, NUMERAL = 1, 2, 4, 8
+_ISO_LETTER = regex.compile(iso.TELLING)
 _ADDRESS = re.compile(rf"{token_pattern.ADDRESS}|@\w", re.IGNORECASE)
+_NUMERAL = re.compile("[IVX]+|[ivx]+")
+_LETTERS = [
+    (re.compile(f"[{script.letters}]"), NUMBER_OF[lang.LANGUAGE_OF_SCRIPT[script].code])
+    for script in reversed(lang.SCRIPTS)
+]
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ISO_SHARE = 0.4
+_REMEMBERED, _LONGEST = 2**16, 300
 
 
 @cache
-def _network() -> Window:
-    return Window.from_arrays(Model.load(SHIPPED / "word-language", KIND).arrays)
+def _network() -> tuple[Window, list[str]]:
+    """The network, and its labels: English, and then the romanised forms."""
+    model = Model.load(SHIPPED / "word-language", KIND)
+    return Window.from_arrays(model.arrays), model.settings["labels"]
 
 
-def _traits(words: Words) -> np.ndarray:
-    found = words.joined.having(_CLASSES)
-    for at in (found & ADDRESS).nonzero()[0].tolist():
-        if not _ADDRESS.match(words.spellings[at]):
-            found[at] ^= ADDRESS
-    # A Roman numeral lies outside just one of its two alphabets.
-    return found & (NUMERAL - 1) | (found ^ found >> 1) & NUMERAL
+@lru_cache(_REMEMBERED)
+def _described(word: str) -> tuple[int, int]:
+    """A spelling's traits, and the language of its script."""
+    found = LETTER * any(map(str.isalpha, word))
+    if not word.isascii() and _ISO_LETTER.search(word):
+        found |= ISO
+    if _NUMERAL.fullmatch(word):
+        found |= NUMERAL
+    if ("." in word or ":" in word or "@" in word) and _ADDRESS.match(word):
+        return found | ADDRESS, UND
+    for letters, language in _LETTERS:
+        if letters.search(word):
+            return found, language
+    return found, UND
+
+
+def _descriptions(words: Words) -> np.ndarray:
+    found = [_described(word[:_LONGEST]) for word in words.spellings]
+    return np.array(found, np.int64).reshape(-1, 2)
 
 
 def traits(words: Words) -> np.ndarray:
-    """For each spelling, the bits of its traits. An address is a link, e-mail or handle."""
-    return words.shared(_traits)
+    """For each spelling, the bits of its traits."""
+    return words.shared(_descriptions)[:, 0]
 
 
 def having(words: Words, trait: int) -> np.ndarray:
@@ -53,11 +73,8 @@ def having(words: Words, trait: int) -> np.ndarray:
 
 
 def by_script(words: Words) -> np.ndarray:
-    """For each spelling: HI, KN, EN for any Latin word, or UND."""
-    found = traits(words)
-    return np.where(
-        found & ADDRESS, UND, _SCRIPT_OF.take(found & (_LATIN | _DEVANAGARI | _KANNADA))
-    )
+    """For each spelling, the place in `LABELS` of its script's language: EN for any Latin word."""
+    return words.shared(_descriptions)[:, 1]
 
 
 def iso_sentences(words: Words) -> np.ndarray:
@@ -69,11 +86,13 @@ def iso_sentences(words: Words) -> np.ndarray:
 
 
 def word_forms(words: Words, language: str | None = None) -> np.ndarray:
-    """Each word's place in `LABELS`. `language` rules out the other Indic language, or both."""
+    """Each word's place in `LABELS`. `language` rules out the other romanised forms."""
     forms = by_script(words)[words.ids]
     latin = forms == EN
     if (numerals := having(words, NUMERAL)).any():
-        among_native = (words.count(latin & ~numerals) == 0) & (words.count(forms < EN) > 0)
+        among_native = (words.count(latin & ~numerals) == 0) & (
+            words.count(~latin & (forms != UND)) > 0
+        )
         numerals &= among_native[words.sentence_ids]
         forms[numerals], latin[numerals] = UND, False
     if language == "en" or not latin.any():
@@ -94,12 +113,14 @@ def _latin_forms(words: Words, latin: np.ndarray, language: str | None) -> np.nd
     if accented:
         unmarked = Words([*accented.values()], words.ids[:0], words.lengths[:0])
         features[list(accented)] = word_features(unmarked)
-    scores = np.concatenate(list(_network().blocks(features, words.ids, words.lengths)))
-    english, hindi, kannada = softmax(scores).T
-    # A sentence mixes English with one Indic language.
+    network, labels = _network()
+    scores = softmax(np.concatenate(list(network.blocks(features, words.ids, words.lengths))))
+    # A sentence mixes English with one other language.
     if language:
-        is_kannada = np.full(len(words.lengths), language.startswith("kn"))
+        romanised = NUMBER_OF.get(lang.LANGUAGE_OF_FORM[language].romanised, EN)
+        others = np.full(len(words.lengths), romanised)
     else:
-        is_kannada = words.count((kannada - hindi) * latin) > 0
-    indic = (english < 0.5) | iso_sentences(words)[words.sentence_ids]
-    return np.where(indic, HI_LATN + is_kannada[words.sentence_ids], EN)[latin]
+        totals = [words.count(column * latin) for column in scores.T[1:]]
+        others = np.array([NUMBER_OF[label] for label in labels[1:]])[np.argmax(totals, axis=0)]
+    is_other = (scores[:, 0] < 0.5) | iso_sentences(words)[words.sentence_ids]
+    return np.where(is_other, others[words.sentence_ids], EN)[latin]

@@ -5,33 +5,22 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
 
+from tatparya.lang import SCRIPTS, Script, any_of, word_list
 from tatparya.text.characters import bounds_of, code_points, lengths_of
 from tatparya.text.limits import check_length
-from tatparya.text.lists import any_of, word_list
-from tatparya.text.patterns import column
 from tatparya.text.regular import irregular
 
-if TYPE_CHECKING:
-    import polars as pl
+_LOOK_ALIKES = {old: new for script in SCRIPTS for old, new in script.look_alikes.items()}
+_VIRAMAS = [script.virama for script in SCRIPTS if script.virama]
+VISARGA_WORD = any_of(word_list("before_visarga"))
+VISARGA_INSIDE = any_of(word_list("around_visarga"))
 
-# Vowels that people assemble from pieces which draw the same shape.
-_LOOK_ALIKES = {
-    "अा": "आ", "अो": "ओ", "अौ": "औ", "अॉ": "ऑ", "अॅ": "ॲ", "आे": "ओ", "आै": "औ", "आॅ": "ऑ",
-    "एे": "ऐ", "एॅ": "ऍ", "उु": "ऊ", "र्इ": "ई", "ाे": "ो", "ेा": "ो", "ाै": "ौ", "ैा": "ौ",
-    "ाॅ": "ॉ", "ॅा": "ॉ", "ॅं": "ँ", "अॆ": "ऄ", "आॆ": "ऒ", "अॊ": "ऒ", "एॆ": "ऎ", "ऋृ": "ॠ",
-    "ಉಾ": "ಊ", "ಒೌ": "ಔ", "ಋಾ": "ೠ", "ಒೕ": "ಓ", "ಎೕ": "ಏ", "ೂೆ": "ೊ", "ೂೇ": "ೋ", "ೇೂ": "ೋ",
-}  # fmt: skip
-_VOWEL_SIGN = "[\u093e-\u094c\u0cbe-\u0ccc\u0cd5\u0cd6]"
-_NASAL_OR_VISARGA = "[\u0901-\u0903\u0c82\u0c83]"
-_NUKTA = "[\u093c\u0cbc]"
-VISARGA_WORD = any_of(word_list("before_visarga", "hi", "kn"))
-VISARGA_INSIDE = any_of(word_list("around_visarga", "hi", "kn"))
 # What people type for an apostrophe between Latin letters. A mark with another use inside a word
 # counts only before the end of a contraction: can;t, it"s.
 APOSTROPHE = (
@@ -47,31 +36,34 @@ _INVISIBLE = regex.compile(
 )
 # No script stacks thirty marks on a letter, and ordering a longer run takes quadratic time.
 _MARK_FLOOD = regex.compile(r"(\p{M}{30})\p{M}+")
-_LOOK_ALIKE = regex.compile(any_of(frozenset(_LOOK_ALIKES)))
-_REPAIRS = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"(?! )\p{Zs}", " "),
-        # A half letter, completed by the upright stroke of a vowel sign.
-        ("्ा(?<=[क-ह]़?..)", ""),
-        ("्ो(?<=[क-ह]़?..)", "े"),
-        ("्ौ(?<=[क-ह]़?..)", "ै"),
-        (r"([\u0901-\u0903\u093c\u093e-\u094d\u0c82\u0c83\u0cbc\u0cbe-\u0cd6])\1+", r"\1"),
-        (f"({_NASAL_OR_VISARGA}+)({_VOWEL_SIGN}+|{_NUKTA})", r"\2\1"),
-        (f"({_VOWEL_SIGN}+)({_NUKTA})", r"\2\1"),
-        (r"(?<=[\u0c85-\u0cb9\u0cbe-\u0ccc])(?:[೦0](?![.,:]?\d)|[oO](?=[\u0c85-\u0cb9]))", "ಂ"),
-        (rf":(?<=\b{VISARGA_WORD}:|\b(?={VISARGA_INSIDE})[^\s:]{{1,6}}:)(?<=\p{{Deva}}:)", "ः"),
-        (rf":(?<=\b(?={VISARGA_INSIDE})[^\s:]{{1,6}}:)(?<=\p{{Knda}}:)", "ಃ"),
-        (r"\|(?<=[\u0900-\u0963] ?\|)", "।"),
-        ("।[।|]", "॥"),
-    ]
-]
+_LOOK_ALIKE = regex.compile(any_of(_LOOK_ALIKES))
 _STRETCH = regex.compile(r"([a-z])\1{2,}")
 _VARIANTS = regex.compile(r"(?<=[^\t])[\ufe0e\ufe0f\p{EMod}]")
 
 
+def _sign_repairs(script: Script) -> list[list[str]]:
+    """Signs that are doubled or out of order, and a colon typed for a visarga."""
+    rules = [[rf"([{script.never_doubled}])\1+", r"\1"]] if script.never_doubled else []
+    if script.before_nasal:
+        nasals = "".join(script.other_signs.get(iso, "") for iso in ("ṁ", "m̐", "ḥ"))
+        signs, nukta = f"[{script.before_nasal}]+", script.nukta or "(?!)"
+        rules += [[f"([{nasals}]+)({signs}|{nukta})", r"\2\1"], [f"({signs})({nukta})", r"\2\1"]]
+    if visarga := script.other_signs.get("ḥ"):
+        listed = rf"\b{VISARGA_WORD}:|\b(?={VISARGA_INSIDE})[^\s:]{{1,6}}:"
+        rules.append([rf":(?<={listed})(?<=[{script.letters}{script.marks}]:)", visarga])
+    return rules
+
+
+@cache
+def _repairs() -> list[tuple[regex.Pattern, str]]:
+    rules = [[r"(?! )\p{Zs}", " "]]
+    for script in SCRIPTS:
+        rules += script.repairs + _sign_repairs(script)
+    return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
+
+
 def normalize(text: str) -> str:
-    """Unicode NFC, with invisible characters dropped and typing faults of both scripts repaired.
+    """Unicode NFC, with invisible characters dropped and typing faults of the scripts repaired.
 
     Case, digits, real colons, nuktas and vowel length are kept.
     """
@@ -79,7 +71,7 @@ def normalize(text: str) -> str:
         repaired = _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text))
         if not repaired.isascii():
             repaired = unicodedata.normalize("NFC", repaired)
-            for pattern, replacement in _REPAIRS:
+            for pattern, replacement in _repairs():
                 repaired = pattern.sub(replacement, repaired)
             repaired = _LOOK_ALIKE.sub(lambda match: _LOOK_ALIKES[match[0]], repaired)
         if repaired == text:
@@ -119,7 +111,7 @@ def fold_words(tokens: Sequence[str]) -> list[str]:
         return []
     text = _APOSTROPHE.sub("'", "\t".join(tokens).lower())
     # Dropping the commonest joiners here keeps most words that have them off the slow path.
-    for virama in "्್":
+    for virama in _VIRAMAS:
         text = text.replace(virama + "\u200c", virama).replace(virama + "\u200d", virama)
     keys, codes = text.split("\t"), code_points(f"\t{text}\t")
     odd, repeated = irregular(codes, symbols=True), codes[:-1] == codes[1:]
@@ -132,8 +124,3 @@ def fold_words(tokens: Sequence[str]) -> list[str]:
         for at, key in zip(chosen, text.split("\t"), strict=True):
             keys[at] = key or "\ufffd"
     return keys
-
-
-def fold(tokens: pl.Series) -> pl.Series:
-    """`fold_words` for a column."""
-    return column(fold_words(tokens.to_list()))

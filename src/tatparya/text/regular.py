@@ -4,8 +4,11 @@ Nearly all text is ASCII or well-formed syllables, and each character's neighbou
 enough to tell.
 """
 
+import re
+
 import numpy as np
 
+from tatparya.lang import NATIVE_SCRIPTS, Script
 from tatparya.text.characters import code_points
 
 
@@ -21,42 +24,42 @@ _KINDS = {
     "symbol": "‘’“”–—…₹" + _range("\u2600", "\u27bf") + _range("\U0001f300", "\U0001faff"),
     "style": "\ufe0f",
     "danda": "।",
-    "consonant": _range("क", "न") + _range("प", "र") + "लळवशषसह",
-    "dottable": "कखगजडढफ",
-    "nukta": "़",
-    "virama": "्",
-    "sign": "ािीुूृेैॉोौ",
-    "nasal": "ँं",
-    "vowel": "अआईउऊऋएऐऑओऔ",
-    "i": "इ",
-    "kn consonant": _range("ಕ", "ನ") + _range("ಪ", "ಳ") + "ವಶಷಸಹ",
-    "kn virama": "್",
-    "kn sign": "ಾಿೀುೂೃೆೇೈೊೋೌ",
-    "kn nasal": "ಂ",
-    "kn vowel": "ಅಆಇಈಉಊಋಎಏಐಒಓಔ",
 }
+# The kinds that each may follow, or may not. One that is in neither table may follow any.
+_AFTER = {"other": [], "look-alike": ["ascii", "look-alike", "symbol"], "style": ["symbol"]}
+_NOT_AFTER = {"danda": "danda"}
+
+
+def _add_syllables(script: Script) -> None:
+    """A sign or virama follows a consonant, and a nasal follows a consonant, sign or vowel."""
+    block = _range(*map(chr, script.block))
+    own = script.regular | {"virama": script.virama, "nukta": script.nukta}
+    for kind, characters in own.items():
+        found = re.findall(f"[{characters}]", block) if characters else []
+        _KINDS[f"{script.name} {kind}"] = "".join(found)
+
+    def named(*kinds: str) -> list[str]:
+        return [f"{script.name} {kind}" for kind in kinds]
+
+    bases, lone_vowel = ("consonant", "dottable", "nukta"), "vowel_unless_after_virama"
+    _AFTER[f"{script.name} nukta"] = named("dottable")
+    _AFTER[f"{script.name} virama"] = _AFTER[f"{script.name} sign"] = named(*bases)
+    _AFTER[f"{script.name} nasal"] = named(*bases, "sign", "vowel", lone_vowel)
+    _NOT_AFTER[f"{script.name} {lone_vowel}"] = f"{script.name} virama"
+
+
+for _script in NATIVE_SCRIPTS:
+    _add_syllables(_script)
 _NUMBERS = {kind: number for number, kind in enumerate(_KINDS)}
-_BASES = ["consonant", "dottable", "nukta"]
-# The kinds that each may follow. One that is not listed may follow any.
-_AFTER = {
-    "other": [],
-    "look-alike": ["ascii", "look-alike", "symbol"],
-    "style": ["symbol"],
-    "danda": [kind for kind in _KINDS if kind != "danda"],
-    "nukta": ["dottable"],
-    "virama": _BASES,
-    "sign": _BASES,
-    "nasal": [*_BASES, "sign", "vowel", "i"],
-    "i": [kind for kind in _KINDS if kind != "virama"],
-    "kn virama": ["kn consonant"],
-    "kn sign": ["kn consonant"],
-    "kn nasal": ["kn consonant", "kn sign", "kn vowel"],
-}
 _KIND_OF = np.zeros(0x110000, np.uint16)
 for _kind, _characters in _KINDS.items():
     _KIND_OF[code_points(_characters)] = _NUMBERS[_kind]
 _IRREGULAR = np.array(
-    [before not in _AFTER.get(kind, _KINDS) for before in _KINDS for kind in _KINDS]
+    [
+        before not in _AFTER.get(kind, _KINDS) or before == _NOT_AFTER.get(kind)
+        for before in _KINDS
+        for kind in _KINDS
+    ]
 )
 
 

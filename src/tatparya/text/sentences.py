@@ -6,17 +6,17 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from tatparya.lang import SCRIPTS, word_list
 from tatparya.text.characters import Classes
-from tatparya.text.lists import word_list
 from tatparya.text.spans import Span, grouped
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
-_ENDS = "।॥|!?"
+ENDS = "|!?" + "".join(script.sentence_ends for script in SCRIPTS)
 _CLOSERS = frozenset("\"'”’)]}»")
 _TRAILER = regex.compile(r"[\p{ExtPict}\p{RI}]|[:;]-?[()]")
-_LETTER = regex.compile(r"\p{L}(?:[्್]\p{L}){0,2}\p{M}{0,2}")
+_LETTER = regex.compile(r"\p{L}(?:\p{ccc=Virama}\p{L}){0,2}\p{M}{0,2}")
 _WRAPPED_LINE = 40
-_MARKS = Classes(f"[{LINE_BREAKS}{_ENDS}.]")
+_MARKS = Classes(f"[{LINE_BREAKS}{ENDS}.]")
 
 
 def sentences(batch: Batch) -> list[list[Span]]:
@@ -91,7 +91,7 @@ class _Splitter:
             closes = following in _CLOSERS and self._glued(at + 1)
             opens = following in "\"'" and self._glued(at + 2) and self._key(at + 2)[0].isalnum()
             if not (
-                following[0] in _ENDS + "." or (closes and not opens) or _TRAILER.match(following)
+                following[0] in ENDS + "." or (closes and not opens) or _TRAILER.match(following)
             ):
                 break
             at += 1
@@ -99,7 +99,9 @@ class _Splitter:
 
     def _quote_continues(self, at: int) -> bool:
         return self.keys[at] in _CLOSERS and (
-            self._key(at + 1) in word_list("quotatives") or self._initial_letter(at + 1).islower()
+            self._key(at + 1) in word_list("after_quotes")
+            or self._key(at + 1) in word_list("quotatives")
+            or self._initial_letter(at + 1).islower()
         )
 
     def _stops(self, at: int) -> bool:
@@ -115,6 +117,8 @@ class _Splitter:
         opens = at - 1 == self.first
         if word.isdigit():
             return not (opens and len(word) < 3)  # the number of a list's item
+        if word in word_list("number_abbreviations"):
+            return not following[:1].isdigit()
         if word in word_list("final_abbreviations"):
             return capital_follows
         if word in word_list("abbreviations") or word in word_list("initials"):

@@ -3,12 +3,11 @@
 A consonant stands for itself with no vowel, and every vowel is its full letter: क्या is कयआ.
 """
 
-from tatparya.text.letters import VOWEL_SIGNS, VOWELS
-from tatparya.text.scripts import rewriter
+from tatparya.text.scripts import DEVANAGARI, rewriter
 
-_FULL = {vowel.iso: vowel.hi for vowel in VOWELS}
-_AS_LETTERS = str.maketrans({sign.hi: _FULL[sign.iso] for sign in VOWEL_SIGNS})
-_AS_SIGNS = {_FULL[sign.iso]: sign.hi for sign in VOWEL_SIGNS} | {"अ": ""}
+_AS_SIGNS = {DEVANAGARI.vowels[iso]: sign for iso, sign in DEVANAGARI.vowel_signs.items()}
+_AS_LETTERS = str.maketrans({sign: vowel for vowel, sign in _AS_SIGNS.items()})
+_AS_SIGNS["अ"] = ""
 _CONSONANT = "[क-ह]़?+"
 _VOWEL = f"[{''.join(_AS_SIGNS)}]"
 # A virama stays only where a full vowel follows it.

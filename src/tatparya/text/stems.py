@@ -1,54 +1,79 @@
-"""Stems: Snowball's for Hindi and English, and a suffix stripper for Kannada."""
+"""What a word is a form of, by the rules of its language's pack.
 
-from collections.abc import Iterable
-from functools import cache
+A stem is only a key that a word's forms share. A root is a word as a dictionary would list it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
 
 import regex
 import Stemmer
 
-from tatparya.text.lists import any_of, word_list
+from tatparya import lang
+from tatparya.lang import Language
 
-_LONGEST = 60
-_LETTER = r"(?:\p{L}\p{M}*)"
-_VOWEL_SIGN = "[ಾಿೀುೂೆೇೈ]"
+_LONGEST_STEMMED, _LONGEST_INFLECTED = 60, 40
+
+
+class Root(NamedTuple):
+    """`ending` is what the word has in place of the root's end."""
+
+    word: str
+    ending: str
+    parts: frozenset[str]  # the parts of speech that take this ending
+    is_case: bool  # for a noun: the ending is a case or a plural, and no verb or other word
+
+
+def stems(keys: Iterable[str], language: Language | None = None) -> list[str]:
+    """The stem of each folded word, in `language` or else in the language of its script."""
+    stemmers = {each: _stemmer(each) for each in lang.LANGUAGES.values()}
+    return [stemmers[language or lang.language_of_letter(key[-1:])](key) for key in keys]
+
+
+def _stemmer(language: Language) -> Callable[[str], str]:
+    if language.snowball:
+        return Stemmer.Stemmer(language.snowball, 0).stemWord  # Threads cannot share one.
+    return partial(_stripped, language)
 
 
 @cache
-def _kannada_steps() -> list[regex.Pattern]:
-    """Endings from the outside in. Each leaves a stem of at least two letters."""
-
-    def endings(name: str) -> str:
-        return any_of(word_list(name, "kn"))
-
-    # ಯ, ವ, ದ or ನ stands between a noun and an ending that starts with a vowel.
-    link = f"(?:(?<={_VOWEL_SIGN})ಯ|(?<![್ಂ])[ವದ]|ಿನ|(?<=[್ಂೈ])ನ)"
-    long_stem = f"(?<={_LETTER}{{2}}\\p{{L}})"
-    steps = [
-        "(?<=ನ್ನ|ಲ್ಲ|ಲ್ಲಿಯ|ಗಳ|[ಿೆ][ಗಯ]|ಕ್ಕ)[ೂೇ]",
-        f"(?:{endings('verb_endings')}|{link}?{endings('case_endings')}|(?<=ು)ಗೆ"
-        f"|(?<![್ಂ])(?:ವ[ುೂೇ]|ದ)|ಿನ|(?<!ನ)್ನ|{long_stem}ಲು)",
-        f"(?:ಗಳು?|ಂದಿರು?|{long_stem}[ರನ][ುೂೇ]?)",
-        f"(?:{_VOWEL_SIGN}(?:[ಯವ]ು?)?|್)",
-    ]
-    after_number = regex.compile(r"(?<=\d)[\p{Knda}--\d]+$", regex.V1)
-    return [after_number, *(regex.compile(f"(?<={_LETTER}{{2}}){step}$") for step in steps)]
+def _endings(language: Language) -> list[regex.Pattern]:
+    return [regex.compile(f"(?:{lang.expanded(step, language)})$") for step in language.stemmer]
 
 
-def _kannada(word: str) -> str:
-    if len(word) > _LONGEST:
-        return word
-    for step in _kannada_steps():
-        word = step.sub("", word, count=1)
+def _stripped(language: Language, word: str) -> str:
+    if len(word) <= _LONGEST_STEMMED:
+        for ending in _endings(language):
+            word = ending.sub("", word, count=1)
     return word
 
 
-def stems(keys: Iterable[str]) -> list[str]:
-    """The stem of each folded word, by the stemmer of its script."""
-    hindi, english = Stemmer.Stemmer("hindi", 0), Stemmer.Stemmer("english", 0)
+@cache
+def _inflections(language: Language) -> list[tuple[regex.Pattern, str, regex.Pattern, frozenset]]:
+    """For each rule: how a root ends, what is `cut` off it, the `endings` added, and its `parts`.
 
-    def stem(key: str) -> str:
-        if "\u0c80" <= key[-1:] <= "\u0cff":
-            return _kannada(key)
-        return hindi.stemWord(key) if "\u0900" <= key[-1:] <= "\u097f" else english.stemWord(key)
+    A group named `other` in the endings holds those that are no case.
+    """
+    return [
+        (
+            regex.compile(f"{rule['entry']}$"),
+            rule.get("cut", ""),
+            regex.compile(f"(?:{lang.expanded(rule['endings'], language)})$"),
+            frozenset(rule["parts"].split()),
+        )
+        for rule in language.inflections
+    ]
 
-    return [stem(key) for key in keys]
+
+def roots(word: str, language: Language, part: str | None = None) -> Iterator[Root]:
+    """Each word that a folded word could be a regular form of, as one part of speech or any."""
+    if len(word) > _LONGEST_INFLECTED:
+        return
+    for root_end, cut, endings, parts in _inflections(language):
+        if part and part not in parts:
+            continue
+        for ending in endings.finditer(word, overlapped=True):
+            root = word[: ending.start()] + cut
+            if len(root) > 1 and root_end.search(root):
+                yield Root(root, ending[0], parts, ending.lastgroup != "other")

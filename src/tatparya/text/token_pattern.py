@@ -3,16 +3,34 @@
 import re
 from functools import cache
 
+from tatparya.lang import SCRIPTS
 from tatparya.text.normalize import APOSTROPHE, VISARGA_INSIDE, VISARGA_WORD
 
 LINE_BREAKS = "\n\r\u2028\u2029"
 _SPACE = r"\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CONTROL = r"\x00-\x1f\x7f-\x9f"
-_DIGIT = "[0-9०-९೦-೯]"
-_LETTER = (
-    r"0-9A-Za-zÀ-ÖØ-öø-\u05ff\u0620-\u06d3\u06d5-\u0963\u0966-\u096f\u0971-\u167f"
-    r"\u1681-\u1fff\u3041-\ud7ff\uf900-\ufdff０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff"
+_DIGIT = f"[{''.join(script.digits for script in SCRIPTS)}]"
+# The stretches of Unicode that words are made of, by their first and last characters.
+_STRETCHES = (
+    "09 AZ az ÀÖ Øö ø\u05ff \u0620\u06d3 \u06d5\u096f \u0971\u167f \u1681\u1fff \u3041\ud7ff "
+    "\uf900\ufdff ０９ ＡＺ ａｚ \U0001d400\U0001d7ff"
 )
+
+
+def _word_characters() -> str:
+    """Those stretches as a class, without the marks in them that end a script's sentences."""
+    marks = sorted(ord(mark) for script in SCRIPTS for mark in script.sentence_ends)
+    ranges = []
+    for stretch in _STRETCHES.split(" "):
+        first, last = map(ord, stretch)
+        for gap in [*(mark for mark in marks if first <= mark <= last), last + 1]:
+            if first < gap:
+                ranges.append(f"{first:c}-{gap - 1:c}")
+            first = gap + 1
+    return "".join(ranges)
+
+
+_LETTER = _word_characters()
 _INVISIBLE = r"\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 _INNER = rf"[{_LETTER}{_INVISIBLE}\u20e3]"
 _EMOJI = (

@@ -10,7 +10,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from tatparya.models.folder import Card, Model, pack_words
-from tatparya.text.normalize import fold
+from tatparya.text.normalize import fold_words
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.contents import Contents, SynsetId
 from tatparya.wordnet.forms import ANY_PART, LOOKALIKE, PARTS, spellings, token_hashes
@@ -69,7 +69,7 @@ def build(contents: Contents, name: str, language: str, card: Card) -> Model:
 def lookup_keys(phrases: Sequence[str]) -> list[str]:
     """Words and phrases as the vocabulary spells them. A hyphen counts as a space."""
     spaced = pl.Series(phrases, dtype=pl.String).str.replace_all(r"[\s_-]+", " ").str.strip_chars()
-    return spellings(fold(spaced).to_list())
+    return spellings(fold_words(spaced.to_list()))
 
 
 def _entries(contents: Contents) -> dict[str, list[tuple[int, int, int]]]:

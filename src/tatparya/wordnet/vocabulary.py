@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tatparya.text.lists import word_list
+from tatparya.lang import word_list
 from tatparya.text.stems import stems
 from tatparya.wordnet.forms import ANY_PART, LOOKALIKE, possible_roots, spellings
 

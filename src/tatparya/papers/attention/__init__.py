@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import word_list
 from tatparya.models import static
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
 from tatparya.models.recurrent import Steps, lstm
-from tatparya.text.lists import word_list
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import regex
 
+from tatparya.lang import ROMANISED
 from tatparya.models.sounds import loose
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 
-# Kannada's plural and cases as they are typed, and the marks that only join letters.
-_ROMAN_ENDING = regex.compile(
-    r"(?<=\p{Latn}{3})(?:gal[ua]?)?(?:[ydv]?(?:alli|anna|annu|inda)|i?ge|kke|nu)?$"
-)
+_ENDINGS = "|".join(x.patterns.get("romanised_ending", "") for x in ROMANISED.values())
+_ROMAN_ENDING = regex.compile(rf"(?<=\p{{Latn}}{{3}})(?:{_ENDINGS})$")
 
 
 @cache

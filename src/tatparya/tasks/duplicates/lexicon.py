@@ -4,13 +4,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.hashes import Strings, mix
 from tatparya.models.static import vectors
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, Words
-from tatparya.text.lists import word_list
 from tatparya.text.stems import stems
 
 KIND = "word-relations"

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.tasks.duplicates.alignment import Side
 from tatparya.tasks.duplicates.lists import listed
 from tatparya.tasks.duplicates.wording import Wording, accounted, wordings
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text import surface
-from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 
 LONGEST = 112

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import regex
 
+from tatparya.lang import negators, word_list
 from tatparya.tasks.duplicates.lists import listed
 from tatparya.tasks.duplicates.spelling import same_word
 from tatparya.text.lazy import lazy
-from tatparya.text.lists import negators, word_list
 from tatparya.text.normalize import normalize
 from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch, Span, tokenize

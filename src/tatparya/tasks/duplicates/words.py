@@ -5,6 +5,8 @@ from string import ascii_lowercase
 import numpy as np
 import polars as pl
 
+from tatparya import lang
+from tatparya.lang import any_of, negators, word_list
 from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
 from tatparya.models.sounds import loose, skeletons
@@ -13,17 +15,17 @@ from tatparya.tasks.duplicates.lists import listed
 from tatparya.tasks.duplicates.numbers import number_words, plain_digits, romanised_number_words
 from tatparya.text import surface
 from tatparya.text.lazy import lazy
-from tatparya.text.lists import any_of, negators, word_list
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 # An extra is an emoji, link, hashtag, or a handle before or after the words.
 WORD, NUMBER, NEGATOR, STOP, EXTRA, MARK = range(6)
 SHORT = 64  # Texts of up to this many words are compared word by word.
 # For each form of `language.NAMES`.
-LANGUAGES = np.array([0, 1, 2, 0, 1, 3])
-ROMANISED = np.array([False, False, False, True, True, False])
+_LANGUAGES = [*lang.LANGUAGES.values(), None]
+LANGUAGES = np.array([_LANGUAGES.index(lang.LANGUAGE_OF_FORM.get(form)) for form in language.NAMES])
+ROMANISED = np.array([form in lang.ROMANISED for form in language.NAMES])
 
-_ENGLISH, _ROMANISED_HINDI, OTHER_FORM = 2, 3, 5
+_ENGLISH, _ROMANISED_HINDI, OTHER_FORM = map(language.form_number, ("en", "hi-Latn", "und"))
 _LOOSE = str.maketrans("ीूईऊँॉಿುೆೊಇಉಎಒ", "िुइउंाೀೂೇೋಈಊಏಓ", "़಼'")
 _DOUBLE = "|".join(letter * 2 for letter in ascii_lowercase)
 # Keys lose stretched letters, but III is not II, nor one code another.

@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
+from tatparya import lang
+from tatparya.lang import Language, negators, word_list
 from tatparya.models.folder import SHIPPED, Model, unpack_words
 from tatparya.models.hashes import Strings, Table
 from tatparya.models.memo import Memo
-from tatparya.tasks.keywords.lists import own_list
-from tatparya.tasks.keywords.nouns import endings, split
-from tatparya.text.lists import negators, word_list
+from tatparya.tasks.keywords.nouns import is_ending, split
 from tatparya.text.stems import stems
 
 KIND = "keyword-words"
 (
     CONTENT,  # it may stand in a phrase
-    ROMANISED,  # it may not, if the text shows signs of Hindi or Kannada
+    ROMANISED,  # it may not, if the text shows signs of a romanised language
     ENGLISH,  # an English stop word
     NATIVE,  # such a sign: a romanised stop word or verb that is not also English
     VAGUE,  # it is no keyword by itself
-    CLOSES,  # it has a Kannada case ending, which stands last in a phrase
+    CLOSES,  # it has a case ending, which stands last in a phrase
     MODIFIES,  # it cannot end a phrase
-    INFLECTED,  # it has a Kannada noun ending
+    INFLECTED,  # it has a case or plural ending
     POSSESSIVE,
     LIGHT_VERB,
     LETTER,  # a Latin letter, which is an initial if it is a capital
@@ -33,20 +33,20 @@ KIND = "keyword-words"
     NUMBER,
 ) = (1 << bit for bit in range(15))
 FACTS = np.dtype([("stem", "u4"), ("flags", "u2"), ("commonness", "u1")], align=True)
-_ROOM = 300_000
+_ROOM, _WORDS_AT_ONCE = 300_000, 50_000
 _LONGEST_WORD = 40
-_GERUND = "ುವುದ"
-# People write a word with and without a nukta, or an English plural in their own script.
-_VARYING = re.compile("़|(?<=...)(?:्स|್ಸ್)$")
+_VARYING = re.compile("|".join(x.patterns.get("varying", "(?!)") for x in lang.LANGUAGES.values()))
 _NUMERAL = re.compile(r"\d[\d.,:/]*(?:st|nd|rd|th|s|am|pm|rs|[^\x00-\x7f]+)|rs\d+")
 
 
 def _skipped(*forms: str) -> frozenset[str]:
-    return negators(*forms).union(*(word_list(n, *forms) for n in ("stop", "fillers", "numbers")))
+    names = ("stop", "fillers", "numbers", "never_keywords")
+    return negators(*forms).union(*(word_list(name, *forms) for name in names))
 
 
-def is_kannada(word: str) -> bool:
-    return "\u0c80" <= word[-1] <= "\u0cff"
+@cache
+def _endings(form: str, *names: str) -> tuple[str, ...]:
+    return tuple(ending for name in names for ending in word_list(name, form))
 
 
 class Lexicon:
@@ -54,35 +54,30 @@ class Lexicon:
         self.commonness = Table(model.arrays["stems"], model.arrays["commonness"])
         self._nouns = frozenset(unpack_words(model.arrays["nouns"]))
         self._remembered = Memo(self._records, _ROOM)
-        self._never = _skipped("en", "hi", "kn") | own_list("never") | endings().keys()
-        romanised = _skipped("hi-Latn", "kn-Latn") | own_list("romanised")
+        self._never = _skipped(*lang.LANGUAGES)
+        romanised, english = _skipped(*lang.ROMANISED), word_list("stop", "en")
+        abbreviations = ("abbreviations", "final_abbreviations", "number_abbreviations")
         self._listed: dict[str, int] = {}
         for flag, words in {
-            ROMANISED: romanised | own_list("ambiguous"),
-            NATIVE: romanised - own_list("ambiguous") - word_list("stop", "en"),
-            NUMBER: word_list("numbers", "en", "hi", "kn"),
-            ENGLISH: word_list("stop", "en"),
-            VAGUE: own_list("vague")
-            | word_list("abbreviations")
-            | word_list("final_abbreviations"),
-            LIGHT_VERB: own_list("light_verbs"),
+            ROMANISED: romanised | word_list("also_english"),
+            NATIVE: romanised - word_list("also_english") - english,
+            NUMBER: word_list("numbers", *lang.LANGUAGES),
+            ENGLISH: english,
+            VAGUE: word_list("vague").union(*map(word_list, abbreviations)),
+            LIGHT_VERB: word_list("light_verbs"),
             LETTER: frozenset("abcdefghjklmnopqrstuvwxyz"),
             INITIAL: word_list("initials") | word_list("word_initials"),
             HYPHEN: frozenset("-‐"),
             DOT: frozenset("."),
         }.items():
             self._listed |= {word: self._listed.get(word, 0) | flag for word in words}
-        predicates = ("verb_endings", "predicate_endings", "negative_endings")
-        self._verb_endings = tuple(
-            own_list("verb_endings").union(*(word_list(n, "kn") for n in predicates))
-        )
-        self._romanised_endings = tuple(own_list("romanised_verb_endings"))
-        self._modifier_endings = tuple(own_list("modifier_endings"))
-        self._case_endings = tuple(word_list("phrase_endings", "kn"))
+        self._romanised_verbs = tuple(word_list("predicate_endings", *lang.ROMANISED))
+        self._split = lru_cache(_WORDS_AT_ONCE)(partial(split, nouns=self._nouns))
 
     def base(self, key: str) -> str:
-        """A folded word without its Kannada noun endings or its English possessive."""
-        return split(key, self._nouns)[0] if is_kannada(key) else key.removesuffix("'s")
+        """A folded word without its case and plural endings, or its English possessive."""
+        language = lang.language_of_letter(key[-1:])
+        return self._split(key, language)[0] if language.agglutinative else key.removesuffix("'s")
 
     def bare(self, typed: str, key: str) -> str:
         """The base of a word, in the letters that were typed where it is a part of them."""
@@ -109,26 +104,30 @@ class Lexicon:
         flags = self._listed.get(key, 0) | NUMBER * key.isdigit()
         if not 1 < len(key) <= _LONGEST_WORD or key in self._never or _NUMERAL.fullmatch(key):
             return flags
-        if is_kannada(key):
-            return flags | self._kannada_flags(key)
-        if key.endswith(self._romanised_endings) and key not in own_list("false_verbs"):
+        if (language := lang.language_of_letter(key[-1])).agglutinative:
+            return flags | self._inflected_flags(key, language)
+        if key.endswith(self._romanised_verbs) and key not in word_list("false_verbs"):
             flags |= ROMANISED | NATIVE
         return flags | CONTENT | POSSESSIVE * key.endswith("'s")
 
-    def _kannada_flags(self, key: str) -> int:
+    def _inflected_flags(self, key: str, language: Language) -> int:
+        code = language.code
+        if is_ending(key, language):
+            return 0
         if key in self._nouns or key in word_list("false_verbs"):
             return CONTENT
-        noun, ending = split(key, self._nouns)
+        noun, ending = self._split(key, language)
         if noun not in self._nouns:
-            if _GERUND in key or key.endswith(self._verb_endings):
+            verbs = _endings(code, "verb_endings", "predicate_endings", "negative_endings")
+            if key.endswith(verbs) or any(gerund in key for gerund in word_list("gerunds", code)):
                 return 0
-            if key.endswith(self._modifier_endings):
+            if key.endswith(_endings(code, "modifier_endings")):
                 return CONTENT | MODIFIES
         if not ending:
-            return CONTENT | CLOSES * key.endswith(self._case_endings)
+            return CONTENT | CLOSES * key.endswith(_endings(code, "phrase_endings"))
         if noun in self._never:
             return 0
-        closes = ending.removeprefix("ವ") not in own_list("genitive")
+        closes = ending not in word_list("genitives", code)
         return CONTENT | INFLECTED | CLOSES * closes | self._listed.get(noun, 0) & VAGUE
 
 

@@ -5,16 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.models.contextual import WINDOW, encoder
 from tatparya.models.hashes import Strings
 from tatparya.tasks.keywords.units import units
-from tatparya.tasks.language import word_scripts
-from tatparya.text.lists import word_list
+from tatparya.tasks.language import script_number, word_scripts
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 BLOCK_BYTES = 4096
 _BLOCKS_AT_ONCE = 16
+SHIFTED_SCRIPTS = ("Latin", "Devanagari", "Kannada")  # the rows of a model's `shifts`
 
 # Gives for each list of words a row for each word, then one for the list.
 Reader = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
@@ -84,7 +85,8 @@ def read_blocks(
         ]
         states = np.concatenate([rows[:-1] for rows in (reader or encoder().word_states)(passes)])
         if shifts is not None:
-            states -= batch.shared(word_scripts)[batch.ids[start:stop]] @ shifts
+            scripts = batch.shared(word_scripts)[:, list(map(script_number, SHIFTED_SCRIPTS))]
+            states -= scripts[batch.ids[start:stop]] @ shifts[: len(SHIFTED_SCRIPTS)]
         for block in some:
             yield block, states[block.start - start : block.stop - start]
 

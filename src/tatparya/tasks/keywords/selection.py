@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Keyword(Record):
     """A phrase in its shortest spelling, and each (start, end) at which any form of it stands.
 
-    `base` is `text` without the case or plural ending of a Kannada last word.
+    `base` is `text` without the case or plural ending of its last word.
     """
 
     text: str

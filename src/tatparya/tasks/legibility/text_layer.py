@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 
+from tatparya.lang import NATIVE_SCRIPTS
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_sums, sums
 from tatparya.text.characters import Classes
@@ -17,7 +18,7 @@ KIND = "text-layers"
 WRONG_LETTERS = "unreadable: the words are impossible, as from a PDF with a broken text layer"
 NO_LETTERS = "unreadable: letters are boxes or codes, as from a PDF with a broken text layer"
 
-_LETTER = "[\u0900-\u0963\u0c80-\u0ce3]"
+_LETTER = f"[{''.join(script.letters + script.marks for script in NATIVE_SCRIPTS)}]"
 _BOX = "[■-▣▪-▯☐☒\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]"
 _CLASSES = Classes(_LETTER, "[\u00c0-\u052f]", "[#@/]", _BOX)
 _NATIVE, _FOREIGN, _IN_A_LINK, _BOXED = 1, 2, 4, 8

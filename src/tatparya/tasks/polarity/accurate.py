@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import regex
 
+from tatparya.lang import ROMANISED
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.tasks import language, translit
@@ -25,9 +26,9 @@ def shipped() -> Model:
 def for_encoder(texts: Sequence[str], forms: np.ndarray) -> list[str]:
     """Without handles and links, and in native script, which the encoder reads far better."""
     prepared = np.array([_ADDRESSES.sub("", text) for text in texts], object)
-    for script in ("hi", "kn"):
-        if (romanised := forms == f"{script}-Latn").any():
-            prepared[romanised] = translit.run(Batch(prepared[romanised].tolist()), to=script)
+    for form, own in ROMANISED.items():
+        if (romanised := forms == form).any():
+            prepared[romanised] = translit.run(Batch(prepared[romanised].tolist()), to=own.code)
     return prepared.tolist()
 
 
@@ -58,7 +59,7 @@ def combine(
     first: np.ndarray, second: np.ndarray, forms: np.ndarray, mix: np.ndarray
 ) -> np.ndarray:
     """Probabilities from the default's and the head's scores; romanised text has its own mix."""
-    shares = mix[np.isin(forms, ("hi-Latn", "kn-Latn")).astype(int)]
+    shares = mix[np.isin(forms, list(ROMANISED)).astype(int)]
     return softmax(shares[:, :1] * np.log(first + 1e-6) + shares[:, 1:] * second)
 
 

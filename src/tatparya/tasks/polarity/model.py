@@ -17,9 +17,9 @@ from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.tasks import language
 from tatparya.tasks.polarity.scope import Scopes, scopes
 from tatparya.text.lazy import once
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 
+_FORMS = ("hi", "kn", "en", "hi-Latn", "kn-Latn")  # those that the weights have a row for
 LABELS = ("positive", "negative", "neutral")
 GIST = 8  # further numbers for each piece, which are only averaged over the text
 
@@ -61,9 +61,8 @@ def pair_buckets(batch: Batch) -> np.ndarray:
 
 
 def form_columns(batch: Batch) -> np.ndarray:
-    return (batch.shared(language.form_numbers)[:, None] == np.arange(len(FORMS))).astype(
-        np.float32
-    )
+    numbers = list(map(language.form_number, _FORMS))
+    return (batch.shared(language.form_numbers)[:, None] == numbers).astype(np.float32)
 
 
 class SentimentModel:

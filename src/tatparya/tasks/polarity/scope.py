@@ -1,7 +1,7 @@
 """What grammar does to each word: whether it is negated, conceded, or only asked about.
 
 English negates the words that follow, Kannada those that precede (often by a suffix), and Hindi
-both. The lists are in `text/data`; how much each state counts is learnt.
+both. The lists are in the language packs; how much each state counts is learnt.
 """
 
 import re
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tatparya.lang import FORMS, any_of, word_list
 from tatparya.tasks import language
 from tatparya.text.characters import Classes, Joined, bounds_of
-from tatparya.text.lists import FORMS, any_of, word_list
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 REACH = 6
@@ -61,7 +61,7 @@ def _listed(*forms: str) -> dict[str, int]:
     for name, role in _LISTS.items():
         for word in word_list(name, *forms):
             roles[word] = roles.get(word, 0) | role
-    return roles | dict.fromkeys(word_list("quotatives", "kn", "kn-Latn"), _QUOTATIVE)
+    return roles | dict.fromkeys(word_list("quotatives"), _QUOTATIVE)
 
 
 @cache
@@ -77,10 +77,9 @@ def _endings() -> dict[str, tuple[int, int]]:
         for ending, role in listed:
             if longest.endswith(ending):
                 roles |= role
-                cut = max(cut, len(ending) if role & _SUFFIX else 0)
-        # ಡಲ್ಲ is listed with the stem's last consonant, which stays.
-        keeps = cut == 4 and longest.endswith("ಲ್ಲ") and longest[-4].isalpha()
-        effects[longest[::-1]] = roles, cut - keeps
+                keeps = ending[0].isalpha() and ending[1:] in word_list("negative_suffixes")
+                cut = max(cut, len(ending) - keeps if role & _SUFFIX else 0)
+        effects[longest[::-1]] = roles, cut
     return effects
 
 
@@ -109,8 +108,8 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
         if (ending := ending_of(key[:1:-1])) and key not in false:  # Two letters are the stem's.
             roles[at], cut = effects[ending[0]]
             if cut:
-                stems[at] = key[: -4 if key.endswith("alla") else -cut]
-    is_english = batch.shared(language.form_numbers) == FORMS.index("en")
+                stems[at] = key[:-cut]
+    is_english = batch.shared(language.form_numbers) == language.form_number("en")
     by_token = np.where(is_english.repeat(batch.lengths), english[batch.ids], roles[batch.ids])
     return by_token, np.array(list(stems), np.int64), list(stems.values())
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tatparya.lang import LANGUAGE_OF_SCRIPT, ROMANISED, SCRIPTS
 from tatparya.models import static
 from tatparya.tasks import language, tags
 from tatparya.tasks.translit.latin import to_native
@@ -96,8 +97,9 @@ class Target:
 
 def passages(batch: Batch) -> list[Passage]:
     words = np.array(spellings(batch.key_list), object)
-    scripts = [batch.matches(letters) & batch.is_word for letters in ("[ಅ-ಹ]", "[ऄ-ह]", "[a-z]")]
-    languages = np.select(scripts, ["kn", "hi", "en"], "")
+    codes = np.array([*(LANGUAGE_OF_SCRIPT[script].code for script in SCRIPTS), ""])
+    scripts = batch.shared(language.word_scripts)
+    languages = np.where(batch.is_word, codes[scripts.argmax(axis=1)], "")
     is_break = batch.matches(f"^[{LINE_BREAKS}]")
     found = []
     for row, spans in enumerate(tokenize(batch)):
@@ -111,16 +113,16 @@ def passages(batch: Batch) -> list[Passage]:
 
 
 def _read_romanised(read: list[Passage]) -> None:
-    """In a romanised Hindi or Kannada text, that language's words are put in its own script."""
-    places: dict[str, list[tuple[Passage, int]]] = {"hi": [], "kn": []}
+    """In a romanised text, its language's words are put in its own script."""
+    places: dict[str, list[tuple[Passage, int]]] = {x.code: [] for x in ROMANISED.values()}
     for passage in read:
         if "en" not in passage.languages:
             continue
         if passage.batch.shared(language.identify)[passage.row] == "en":
             continue
         for at, token in enumerate(passage.tokens):
-            if passage.languages[at] == "en" and token.language.endswith("-Latn"):
-                places[token.language[:2]].append((passage, at))
+            if passage.languages[at] == "en" and token.language in ROMANISED:
+                places[ROMANISED[token.language].code].append((passage, at))
     for name, romanised in places.items():
         if romanised:
             typed = np.array([passage.words[at] for passage, at in romanised], object)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import LANGUAGES
 from tatparya.tasks.senses.passage import Passage, Target
 from tatparya.text.tokens import Span
 from tatparya.wordnet.build import lookup_keys
@@ -34,7 +35,7 @@ def senses_at(passage: Passage, at: int, wordnet: Wordnet) -> list[WordSense]:
     Kannada lemmas can be the roots of derived words, whose senses are not the root's.
     """
     word = passage.words[at]
-    if wordnet.vocabulary.entries(word) or wordnet.language == "kn":
+    if wordnet.vocabulary.entries(word) or LANGUAGES[wordnet.language].agglutinative:
         return wordnet.senses(word)
     senses = wordnet.senses(passage.lemmas[at])
     return [sense for sense in senses if wordnet.parts[sense.synset] & passage.parts(at)]

@@ -11,6 +11,11 @@ from tatparya.tasks.sarcasm import clash
 from tatparya.text.tokens import Batch
 
 _MODELS = ("language", "sentiment", "sarcasm")
+# Releases up to 0.2.0 stored the language model without the names of its columns.
+_UNNAMED_CLASSES = {
+    "Latin": ["en", "hi-Latn", "kn-Latn", "und"],
+    "Devanagari": ["", "hi", "", "und"],
+}
 
 
 class Frozen:
@@ -19,7 +24,8 @@ class Frozen:
     def __init__(self, settings: dict[str, dict], arrays: dict[str, np.ndarray]) -> None:
         self.settings, self.arrays = settings, arrays
         own = {name: Model(name, Card(""), settings[name], part(name, arrays)) for name in _MODELS}
-        self._language = language.weights_of(own["language"])
+        own["language"].settings.setdefault("classes", _UNNAMED_CLASSES)
+        self._language = language.Identifier(own["language"])
         self._reader = sentiment.SentimentModel(own["sentiment"])
         self._detector = clash.Detector.of(own["sarcasm"])
         self._vocabulary = Vocabulary.of(part("vocabulary", arrays))
@@ -38,7 +44,7 @@ class Frozen:
         """The batch as these models read it."""
         return batch.given(
             {
-                language.form_numbers: language.form_numbers(batch, self._language),
+                language.form_numbers: self._language.form_numbers(batch),
                 sentiment.splitting: sentiment.Splitting(
                     self._vocabulary, self._vocabulary.split(batch.joined)
                 ),

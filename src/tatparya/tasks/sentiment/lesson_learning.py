@@ -8,12 +8,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
+from tatparya.lang import word_list
 from tatparya.models.algebra import softmax
 from tatparya.models.ngrams import word_buckets
 from tatparya.tasks.polarity.model import LABELS
 from tatparya.tasks.sentiment import lesson
 from tatparya.tasks.sentiment.lesson import Lesson
-from tatparya.text.lists import word_list
 from tatparya.text.tokens import Batch
 
 _RIGHT_FOR_EACH_WRONG = 5

@@ -19,7 +19,6 @@ from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, is_many, one_or_
 from tatparya.tasks.word_language import LABELS, UND, word_forms
 from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.limits import check_length
-from tatparya.text.lists import FORMS
 from tatparya.text.sentences import sentences as split_sentences
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
@@ -112,8 +111,8 @@ def run_words(
 
 
 def check_language(language: str | None) -> None:
-    if language not in (None, *FORMS):
-        raise TatparyaError(f"no tagger for {language!r}: choose from {', '.join(FORMS)}")
+    if language not in (None, *mixed.FORMS):
+        raise TatparyaError(f"no tagger for {language!r}: choose from {', '.join(mixed.FORMS)}")
 
 
 def _columns(
@@ -199,7 +198,7 @@ TASK = Task(
     function=tag,
     run=run,
     options=(
-        Option("language", choices=FORMS),
+        Option("language", choices=mixed.FORMS),
         METHOD,
         ACCURATE,
         Option("model", Path, local=True),

@@ -9,6 +9,7 @@ from os.path import commonprefix
 
 import numpy as np
 
+from tatparya.lang import LANGUAGES, SCRIPTS
 from tatparya.models.folder import pack_words, unpack_words
 from tatparya.tasks.tags.corpus import Word
 from tatparya.text.normalize import normalize
@@ -17,8 +18,11 @@ from tatparya.text.words import Words
 _CONTEXT = 4  # letters before the part that changes
 _LONGEST_ENDING = 14
 _SMALLEST_SHARE = 0.1
-_INFLECTED_NUMBER = re.compile(r"\d[\d.,:/-]*(?=[ಅ-ಹ])")
-_LOOSE_SIGN = re.compile("[^क-ह़ಕ-ಹ಼][ा-्ಾ-್]")
+_ENDING_LETTERS = "".join(x.script.letters for x in LANGUAGES.values() if x.agglutinative)
+_INFLECTED_NUMBER = re.compile(rf"\d[\d.,:/-]*(?=[{_ENDING_LETTERS}])")
+_CONSONANTS = "".join("".join(script.consonants.values()) for script in SCRIPTS)
+_SIGNS = "".join("".join(script.vowel_signs.values()) + script.virama for script in SCRIPTS)
+_LOOSE_SIGN = re.compile(f"[^{_CONSONANTS}][{_SIGNS}]")
 _AS_WRITTEN = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X"})
 
 Edit = tuple[slice, str]  # what to keep of a word, and what to add

@@ -1,17 +1,18 @@
-"""Sentences in any mix of the five forms: each word goes to the tagger of its language."""
+"""Sentences in any mix of forms: each word goes to the tagger of its language."""
 
 from collections.abc import Callable
 
 import numpy as np
 import regex
 
+from tatparya import lang
 from tatparya.tasks.language import UNDETERMINED, identify
 from tatparya.tasks.tags.tagger import shipped
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
     ADDRESS,
-    HI_LATN,
-    KN_LATN,
+    LABELS,
+    NUMBER_OF,
     NUMERAL,
     UND,
     iso_sentences,
@@ -22,12 +23,18 @@ from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
 _FEWEST_TO_JUDGE = 6
-LANGUAGES = ("hi", "kn", "en")
-_OF_FORM = np.array([0, 1, 2, 0, 1, -1])
+_TAGGED = [language for language in lang.LANGUAGES.values() if language.foreign_tag]
+LANGUAGES = tuple(language.code for language in _TAGGED)
+_NO_TAGGER = len(LANGUAGES)
+_PLACES = {language: at for at, language in enumerate(_TAGGED)}
+FORMS = tuple(form for form, language in lang.LANGUAGE_OF_FORM.items() if language in _PLACES)
+_OF_FORM = np.array(
+    [_PLACES[lang.LANGUAGE_OF_FORM[f]] if f in FORMS else _NO_TAGGER for f in LABELS]
+)
+_IS_ROMANISED = np.array([form in lang.ROMANISED for form in LABELS])
 # English words are common in Indic text, and the reverse is rare.
-_VOTES = np.array([2, 2, 0.99])
-# What each corpus calls a word of another language.
-_FOREIGN = np.array(["UNK", "RD_RDF", "FW"], object)
+_VOTES = [0.99 if language is lang.ENGLISH else 2 for language in _TAGGED]
+_FOREIGN = np.array([language.foreign_tag for language in _TAGGED], object)
 # Tokens of none of the languages that the corpora hardly have.
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}]|[:;]-?[()]\Z")
 _LETTER = Classes(r"\pL")
@@ -39,9 +46,9 @@ def annotate(
     """Three rows: each word's Universal tag, corpus tag and lemma."""
     own = _OF_FORM[forms]
     hosts = _hosts(words, own, language)[words.sentence_ids]
-    readers = np.where(forms == UND, hosts, own)
+    readers = np.where(own == _NO_TAGGER, hosts, own)
     found = np.empty((3, len(forms)), object)
-    romanised = (forms == HI_LATN) | (forms == KN_LATN)
+    romanised = _IS_ROMANISED[forms]
     for number in np.bincount(readers).nonzero()[0].tolist():
         mine = readers == number
         sentences = words.count(mine) > 0
@@ -60,7 +67,7 @@ def annotate(
 
 
 def in_other_language(words: Words, sentences: Callable[[], Batch]) -> np.ndarray:
-    """For each word: is it in a sentence of some length that is in none of the three languages?
+    """For each word: is it in a sentence of some length that is in none of our languages?
 
     `sentences` gives a batch with a row for each.
     """
@@ -79,11 +86,9 @@ def _in_native_script(words: Words, romanised: np.ndarray, language: str) -> Wor
 
 def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
     """Each sentence's main language, whose corpus tags it gets."""
-    count = len(words.lengths)
     if language:
-        return np.full(count, LANGUAGES.index(language[:2]))
-    votes = np.bincount(4 * words.sentence_ids + own % 4, minlength=4 * count).reshape(count, 4)
-    votes = votes[:, :3] * _VOTES
+        return np.full(len(words.lengths), _OF_FORM[NUMBER_OF[language]])
+    votes = np.column_stack([words.count(own == at) * vote for at, vote in enumerate(_VOTES)])
     return np.where(votes.any(axis=1), votes.argmax(axis=1), LANGUAGES.index("en"))
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.tasks import keywords
 from tatparya.tasks.topics.labels import OTHER
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 
 _TYPICAL = 150

@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from tatparya.lang import FORMS
 from tatparya.models import static, word_classes
 from tatparya.models.algebra import unit
 from tatparya.models.folder import quantise
@@ -23,7 +24,6 @@ from tatparya.tasks.task import Comparison, Fetch, Part, Task
 from tatparya.tasks.topics.clusters import natural_groups, totals
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.tasks.topics.theme_names import name_themes
-from tatparya.text.lists import FORMS
 from tatparya.text.tokens import Batch
 
 SAMPLE = 8000

@@ -1,6 +1,7 @@
 """Text in another script."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import regex
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import LANGUAGES
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
@@ -28,15 +30,16 @@ from tatparya.text.normalize import normalize_all
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 
-_SCRIPTS = Classes("[\u0900-\u097f]", "[\u0c80-\u0cff]")
-_DEVANAGARI, _KANNADA = 1, 2
+_SCRIPTS = Classes(*("[{:c}-{:c}]".format(*script.block) for script in scripts.BRAHMIC))
+_BIT = {script: 1 << at for at, script in enumerate(scripts.BRAHMIC)}
+_ALL = sum(_BIT.values())
 # For each target: the scripts that a rule converts, and the rule.
 _RULES: dict[str, tuple[int, Callable[[str], str]]] = {
-    "kn": (_DEVANAGARI, scripts.to_kannada),
-    "hi": (_KANNADA, scripts.to_devanagari),
-    "roman": (_DEVANAGARI | _KANNADA, scripts.to_roman),
-    "iso": (_DEVANAGARI | _KANNADA, iso.to_iso),
+    code: (_ALL - _BIT[language.script], partial(scripts.to_script, target=language.script))
+    for code, language in LANGUAGES.items()
+    if language.script in _BIT
 }
+_RULES |= {"roman": (_ALL, scripts.to_roman), "iso": (_ALL, iso.to_iso)}
 _SOURCES = ("roman", "iso")
 _ISO_COLON = regex.compile(iso.COLON)
 
@@ -47,7 +50,7 @@ def check(to: str, source: str | None) -> None:
     if source not in (None, *_SOURCES):
         raise TatparyaError(f"Latin text cannot be read as {source!r}: choose roman or iso")
     if source and to in _SOURCES:
-        raise TatparyaError("source says how to read Latin words, so it needs kn or hi as target")
+        raise TatparyaError("source says how to read Latin words, so the target must be a language")
 
 
 def run(
@@ -82,7 +85,7 @@ def run(
 
 
 def _romanised(words: Words, certain: np.ndarray) -> np.ndarray:
-    """For each word: is it Hindi or Kannada in Latin letters? A word on its own is taken to be."""
+    """For each word: is it romanised? A word on its own is taken to be."""
     latin = ((by_script(words) == EN) & (words.joined.initials() != ord("#")))[words.ids]
     alone = words.count(having(words, LETTER)) == 1
     wanted = latin & (certain | alone[words.sentence_ids] | having(words, ISO))

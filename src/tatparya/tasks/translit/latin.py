@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 import regex
 
+from tatparya.lang import LANGUAGES
 from tatparya.tasks.translit import reader
 from tatparya.text import iso
 from tatparya.text.words import Words
@@ -15,7 +16,7 @@ _TELLING = regex.compile(iso.TELLING)
 
 
 def to_native(words: np.ndarray, is_iso: np.ndarray, language: str) -> list[str]:
-    """Each word in the script of "hi" or "kn", or as it is if it cannot be read."""
+    """Each word in the script of a language, or as it is if it cannot be read."""
     in_iso = {word: _from_iso(word, language) for word in set(words[is_iso])}
     others = _read(list(set(words[~is_iso])), language)
     return [
@@ -35,4 +36,4 @@ def _read(words: list[str], language: str) -> dict[str, str]:
 
 def _from_iso(word: str, language: str) -> str:
     composed = unicodedata.normalize("NFC", word)
-    return iso.WORD.sub(lambda letters: iso.from_iso(letters[0], language), composed)
+    return iso.WORD.sub(lambda letters: iso.from_iso(letters[0], LANGUAGES[language]), composed)

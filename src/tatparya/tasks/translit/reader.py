@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from tatparya.lang import LANGUAGES
 from tatparya.models.folder import SHIPPED, Model, named, pack_words, part, unpack_words
 from tatparya.models.hashes import Table
 from tatparya.models.memo import Memo
@@ -13,7 +14,7 @@ from tatparya.models.window import Window
 from tatparya.tasks.translit.guesses import Guesses, guess
 from tatparya.tasks.translit.vocabulary import Vocabulary
 from tatparya.text.normalize import normalize
-from tatparya.text.scripts import rewriter, to_kannada
+from tatparya.text.scripts import rewriter, to_script
 from tatparya.text.sounds import from_sounds
 
 KIND = "transliteration"
@@ -64,7 +65,7 @@ class Reader:
 
     def _spell(self, sounds: list[str]) -> list[str]:
         native = from_sounds(_tidy("\n".join(sounds)))
-        return normalize(to_kannada(native) if self.language == "kn" else native).split("\n")
+        return normalize(to_script(native, LANGUAGES[self.language].script)).split("\n")
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {
