@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tatparya.models.cache import cache_folder
+from tatparya.models.folder import cache_folder
 from training.data import Data
 
 DOCS, PAGE = Path(__file__).parents[1] / "docs", "benchmarks.md"

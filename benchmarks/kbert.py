@@ -85,7 +85,7 @@ def _aspects(data: Data) -> str:
     scores = {}
     for name, features in (("K-BERT", _trigram_features), ("Plain frozen BERT", _plain_features)):
         head = Head.fit(features(train), np.array(labels), len(POLARITIES))
-        scores[name] = accuracy(gold, head.chances(features(test)).argmax(axis=1).tolist())
+        scores[name] = accuracy(gold, head.probabilities(features(test)).argmax(axis=1).tolist())
     words = TfidfVectorizer(analyzer=list, min_df=2)
     seen, unseen = words.fit_transform(_bags(train)), words.transform(_bags(test))
     for name, learner in _classical().items():

@@ -14,7 +14,8 @@ from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.head import Head
-from tatparya.models.ngrams import BUCKETS, batch_counts, counts, word_buckets
+from tatparya.models.ngrams import BUCKETS, batch_counts, word_buckets
+from tatparya.models.runs import counts
 from tatparya.tasks.polarity.model import pair_buckets, reading
 from tatparya.tasks.sarcasm import accurate, clash
 from tatparya.text.tokens import Batch
@@ -145,9 +146,7 @@ def _network(features: np.ndarray, labels: np.ndarray, worth: np.ndarray) -> Hea
     learner = MLPClassifier(
         (16,), batch_size=512, learning_rate_init=0.01, tol=1e-3, random_state=0
     )
-    learner.fit(features, labels == "sarcastic", worth)
-    (hidden, output), (hidden_bias, bias) = learner.coefs_, learner.intercepts_
-    return Head(hidden, hidden_bias, np.pad(output, ((0, 0), (1, 0))), np.pad(bias, (1, 0)))
+    return Head.of(learner.fit(features, labels == "sarcastic", worth))
 
 
 def fit(texts: list[Text]) -> dict[str, np.ndarray]:
@@ -185,7 +184,7 @@ def fit_encoder_head(data: Data) -> dict[str, np.ndarray]:
     labels = np.array([example.label == "sarcastic" for example in both], int)
     return {
         accurate.PREFIX + name: array
-        for name, array in Head.fit(vectors, labels, 2, epochs=8).arrays().items()
+        for name, array in Head.fit(vectors, labels, 2).arrays().items()
     }
 
 

@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from torch import nn
 
 from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.head import Head
 from tatparya.tasks import language
 from tatparya.tasks.polarity import accurate
 from tatparya.tasks.polarity.model import LABELS, shipped
@@ -96,7 +97,7 @@ def main() -> None:
     arrays = fit(examples, encoded([example.text for example in examples]))
     texts = {name: [row["text"] for row in rows] for name, rows in dev.items()}
     first = {name: shipped().read(Batch(own)).probabilities for name, own in texts.items()}
-    second = {name: accurate.opinion(encoded(own), arrays) for name, own in texts.items()}
+    second = {name: Head(**arrays).scores(encoded(own)) for name, own in texts.items()}
     forms = {name: language.identify(Batch(own)) for name, own in texts.items()}
 
     def mixed(mix: np.ndarray) -> dict[str, np.ndarray]:

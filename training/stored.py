@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 from rich.progress import track
 
-from tatparya.models.cache import cache_folder
+from tatparya.models.folder import cache_folder
 
 _AT_ONCE = 2000
 

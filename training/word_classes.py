@@ -7,11 +7,11 @@ import numpy as np
 from tatparya.models import word_classes
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.window import Window
-from tatparya.models.window_training import Plan, fit
 from tatparya.models.word_classes import ADJECTIVE, KIND, NAME, NOUN, OTHER, VERB
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
 from training.romanise import Romaniser
+from training.window import Plan, fit
 
 SETS = {
     "english-ewt": "UD English EWT (Silveira, Dozat, Manning and others), CC BY-SA 4.0",
@@ -82,7 +82,7 @@ def main(data: Data) -> None:
     quality = {}
     for name in SETS:
         *inputs, labels = examples(list(map(sentence_of, data.rows(f"tags/{name}", "test"))))
-        right = Window.from_arrays(arrays).best(*inputs) == labels
+        right = Window.from_arrays(arrays).predict(*inputs) == labels
         quality[f"accuracy on {name} test"] = round(100 * float(right.mean()), 1)
     card = Card(
         "Noun, name, adjective, verb or other, for each token of any of the five language forms.",

@@ -11,8 +11,8 @@ from benchmarks import tag_peers
 from benchmarks.duplicates import by_datasketch
 from benchmarks.topics import FastText, labelled
 from tatparya.models import static
+from tatparya.models.contextual import UNKNOWN, word_pieces
 from tatparya.models.folder import unpack_words
-from tatparya.models.pieces import UNKNOWN, word_pieces
 from training.data import Data, Row
 from training.tags.corpora import NAMES
 

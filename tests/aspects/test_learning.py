@@ -1,14 +1,16 @@
 import json
+from itertools import chain, pairwise, product
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.files.aspects import read_examples
 from tatparya.models.algebra import softmax
-from tatparya.models.recurrent import Inputs, Steps
-from tatparya.models.recurrent_training import Plan, fit, gradients
-from tatparya.tasks.aspects.result import Aspect, Example
+from tatparya.tasks.aspects import tuning
+from tatparya.tasks.aspects.result import BEGINS, OUTSIDE, Aspect, Example
 from tatparya.tasks.aspects.scoring import polarity_accuracy, term_f1
 
 TEXT = "Steak & tea: bad tea, odd decor"
@@ -99,28 +101,27 @@ def test_the_measures():
     assert polarity_accuracy([Example(TEXT, TERMS)], [found[0][:2]]) == 100
 
 
-def test_gradients_match_finite_differences():
-    random = np.random.default_rng(0)
-    lengths = np.array([3, 1, 5])
-    words, tokens = random.standard_normal((2, 9, 2))
-    inputs = Inputs(
-        np.arange(1, 10, dtype=np.uint32)[:, None], words, np.arange(9), tokens, lengths
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=3), st.integers(0, 99))
+def test_each_passage_gets_the_likeliest_of_all_paths(sizes, seed):
+    random, lengths = np.random.default_rng(seed), np.array(sizes)
+    scores, transitions = np.split(2 * random.standard_normal((lengths.sum() + 3, 3)), [-3])
+
+    def total(path, own):
+        steps = zip(own, pairwise([OUTSIDE, *path]), strict=True)
+        likelihood = sum(np.log(softmax(row + transitions[a]))[b] for row, (a, b) in steps)
+        return likelihood + tuning._TERM_BONUS * path.count(BEGINS)
+
+    passages = np.split(scores, lengths.cumsum()[:-1])
+    best = [
+        max(product(range(3), repeat=len(p)), key=lambda path: total(path, p)) for p in passages
+    ]
+    assert tuning._viterbi(scores, transitions, lengths).tolist() == [*chain(*best)]
+
+
+def test_one_example_leaves_other_answers_alone():
+    texts = ["The pizza was great but the waiter was rude", "खाना अच्छा था"]
+    model = tp.train_aspects(["the seats are nice"], [[(4, 9, "positive")]])
+    before, after = (
+        [[a[:4] for a in own] for own in tp.aspects(texts, model=m)] for m in (None, model)
     )
-    targets = random.random((9, 2, 3))
-    network = fit(inputs, targets, Plan(width=6, feature_size=2, epochs=3, fewest=1))
-    for name, array in network.dense.items():
-        setattr(network, name, array.astype(np.float64))
-
-    def loss():
-        return -(targets * np.log(softmax(network.scores(inputs).reshape(9, 2, 3)))).sum()
-
-    steps = Steps(lengths.cumsum() - lengths, lengths)
-    given = np.hstack([network.vectors[1:], words, tokens])[steps.tokens]
-    _, found = gradients(network, given, steps, targets[steps.tokens], 0, random)
-    for array, gradient in zip(network.dense.values(), found, strict=True):
-        nudge = 1e-3 * random.standard_normal(array.shape)
-        array += nudge
-        above = loss()
-        array -= 2 * nudge
-        assert (above - loss()) / 2 == pytest.approx((gradient * nudge).sum(), rel=0.01, abs=3e-6)
-        array += nudge
+    assert after == before and all(before)

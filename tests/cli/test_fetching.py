@@ -15,7 +15,7 @@ import pytest
 
 from tatparya.cli import models
 from tatparya.models import labse
-from tatparya.models.cache import cache_folder
+from tatparya.models.folder import cache_folder
 from tatparya.wordnet import install, store
 from tatparya.wordnet.catalogue import RESOURCES
 

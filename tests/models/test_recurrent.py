@@ -4,17 +4,18 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from tatparya.models.blas import one_thread
-from tatparya.models.recurrent import Steps, fused, lstm, lstm_states
+from tatparya.models.recurrent import bilstm
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=6))
-def test_prediction_gives_the_states_that_training_sees(sizes):
+def test_padding_changes_no_state(sizes):
     random, lengths = np.random.default_rng(0), np.array(sizes)
-    shapes = (2, 6, 12), (2, 3, 12), (2, 1, 12), (lengths.sum(), 6)
-    *weights, state = (random.standard_normal(shape, np.float32) for shape in shapes)
-    steps = Steps(lengths.cumsum() - lengths, lengths)
-    wanted = lstm(*weights, state, steps).joined(steps)
-    np.testing.assert_allclose(lstm_states(fused(*weights), state, steps), wanted, atol=1e-4)
+    shapes = (2, 6, 12), (2, 3, 12), (2, 1, 12), (max(sizes), len(sizes), 6)
+    *weights, inputs = (random.standard_normal(shape, np.float32) for shape in shapes)
+    together = np.array(bilstm(*weights, inputs, lengths))
+    for at, size in enumerate(sizes):
+        alone = bilstm(*weights, inputs[:size, [at]], lengths[[at]])
+        np.testing.assert_allclose(together[:, :size, [at]], alone, atol=1e-4)
 
 
 def test_overlapping_limits_leave_the_threads_as_they_were():

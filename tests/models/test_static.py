@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tatparya.models import ngrams, static
+from tatparya.models import ngrams, runs, static
 from tatparya.models.sounds import loose, skeletons
 from tatparya.models.vocabulary import Vocabulary
 from tatparya.text.characters import Joined
@@ -75,7 +75,7 @@ def test_a_words_ngrams_do_not_depend_on_its_neighbours(words):
 @pytest.mark.parametrize("size", [10, 60_000])
 def test_sums_over_runs_some_of_which_are_empty(size):
     table = np.arange(8, dtype=np.float32).reshape(4, 2)
-    totals = ngrams.sums(
+    totals = runs.sums(
         np.array([1] * size + [3]), np.array([0, 0, size, size, size + 1, size + 1]), table
     )
     assert totals.tolist() == [[0, 0], [2 * size, 3 * size], [0, 0], [6, 7], [0, 0]]
@@ -96,14 +96,14 @@ def test_a_line_break_in_one_text_leaves_the_others_alone():
 @pytest.mark.parametrize("width", [2, 12, 80])
 def test_sums_in_blocks_equal_plain_sums(width, monkeypatch):
     for limit in ("_BLOCK", "_CACHED", "_FEW_WIDE"):
-        monkeypatch.setattr(ngrams, limit, 100)
+        monkeypatch.setattr(runs, limit, 100)
     random = np.random.default_rng(0)
     starts = np.append(0, np.cumsum([0, 0, *random.integers(0, 6, 80), 200, 0, 0]))
     rows, table = random.integers(0, 50, starts[-1]), random.random((50, width), np.float32)
     weights = random.random(len(rows), np.float32)
     for found, terms in (
-        (ngrams.sums(rows, starts, table), table[rows]),
-        (ngrams.weighted_sums(rows, starts, table, weights), table[rows] * weights[:, None]),
+        (runs.sums(rows, starts, table), table[rows]),
+        (runs.weighted_sums(rows, starts, table, weights), table[rows] * weights[:, None]),
     ):
         wanted = [run.sum(axis=0) for run in np.split(terms, starts[1:-1])]
         np.testing.assert_allclose(found, wanted, rtol=1e-5)

@@ -82,7 +82,7 @@ def from_comments(forms: Sequence[str] = FORMS) -> list[Example]:
     rows = [(row, row[form]) for row in comments("train") for form in forms if row.get(form)]
     batch = Batch([text for _, text in rows])
     listed = np.array([bool(names.name_of(ways[:2])) for ways in names.spellings(batch.key_list)])
-    classes = word_classes.chances(batch)
+    classes = word_classes.probabilities(batch)
     nouns = classes[:, word_classes.NOUN] + classes[:, word_classes.NAME] > 0.3
     clauses, examples = scopes(batch).clause, []
     for number, (row, text) in enumerate(rows):

@@ -1,16 +1,16 @@
 """Train the aspect networks. They read the shipped sentiment model, so train that first."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Card
-from tatparya.models.recurrent import Recurrent
-from tatparya.models.recurrent_training import Plan
+from tatparya.models.recurrent import Inputs, Recurrent
+from tatparya.tasks.aspects.inputs import TARGETS_ONLY, inputs, with_context
 from tatparya.tasks.aspects.labelled import measure
-from tatparya.tasks.aspects.learning import learn
+from tatparya.tasks.aspects.learning import targets
 from tatparya.tasks.aspects.model import ADAPTED, FRESH, KIND, PLAIN, AspectModel
+from tatparya.text.tokens import Batch
 from training.aspects import mixtures, public
+from training.aspects.network import Network, Plan, fit
 from training.data import Data
 
 PLANS = {
@@ -24,14 +24,34 @@ _DATA = [*public.CREDITS, "Model-written, model-labelled comments and word lists
 _TERMS = "research only: several of the sets state no licence"
 
 
-def network(name: str, mixture: mixtures.Mixture, start: Recurrent | None = None) -> Recurrent:
+def blur(given: Inputs) -> None:
+    """Add noise to the tokens' sentiment, and hide half the passages' overall sentiment.
+
+    The sentiment model is surer of the texts that it was trained on than it will be of others.
+    """
+    random = np.random.default_rng(0)
+    own, overall = given.tokens[:, -7:-4], given.tokens[:, -4:]
+    overall *= (random.random(len(given.lengths)) > 0.5).repeat(given.lengths)[:, None]
+    own += 0.4 * random.standard_normal(own.shape)
+
+
+def trained(name: str, mixture: mixtures.Mixture, start: Network | None = None) -> Network:
     examples = [example for group, _ in mixture for example in group]
+    batch = Batch([example.text for example in examples])
+    given = inputs(batch)
+    given.tokens[:, TARGETS_ONLY] = 3 * np.array([e.targets_only for e in examples])[batch.rows]
+    blur(given)
     shares = np.array([share for group, share in mixture for _ in group], float)
-    if start:
-        start = replace(start, priors=start.priors + LESS_NEUTRAL)
-    trained = learn(examples, PLANS[name], shares, name != PLAIN, start, blurred=True)
-    trained.priors -= LESS_NEUTRAL
-    return trained
+    shares = shares[batch.rows[np.cumsum(given.lengths) - 1]]
+    if name != PLAIN:
+        given = with_context(batch.tokens.listed(), given)
+    return fit(given, targets(batch, examples), shares, PLANS[name], start)
+
+
+def exported(network: Network) -> Recurrent:
+    found = network.exported()
+    found.priors -= LESS_NEUTRAL
+    return found
 
 
 def card(data: Data, summary: str, networks: dict[str, Recurrent]) -> Card:
@@ -43,18 +63,20 @@ def card(data: Data, summary: str, networks: dict[str, Recurrent]) -> Card:
     return Card(summary, _DATA, _TERMS, quality)
 
 
-def ship_plain(data: Data) -> Recurrent:
-    networks = {PLAIN: network(PLAIN, mixtures.plain(data))}
+def ship_plain(data: Data) -> Network:
+    network = trained(PLAIN, mixtures.plain(data))
+    networks = {PLAIN: exported(network)}
     summary = "Aspect terms and their polarity, in all five forms"
     AspectModel.of(networks, card(data, summary, networks)).save(SHIPPED / KIND)
-    return networks[PLAIN]
+    return network
 
 
-def ship_contextual(data: Data, plain: Recurrent) -> None:
+def ship_contextual(data: Data, plain: Network) -> None:
     mixture = mixtures.contextual(data)
-    networks = {FRESH: network(FRESH, mixture), ADAPTED: network(ADAPTED, mixture, plain)}
+    starts = {FRESH: None, ADAPTED: plain}
+    networks = {name: exported(trained(name, mixture, start)) for name, start in starts.items()}
     summary = "Aspect terms and their polarity from LaBSE's word states; serves accurate=True"
-    together = card(data, summary, networks | {PLAIN: plain})
+    together = card(data, summary, networks | {PLAIN: exported(plain)})
     AspectModel.of(networks, together).save(SHIPPED / f"{KIND}-accurate")
 
 

@@ -108,7 +108,7 @@ def main(train: list[Example], dev: list[Example]) -> None:
     from sklearn.linear_model import LogisticRegression
 
     head, seen = fitted(train, read(train)), read(dev)
-    chances = head.chances(seen.features)[:, 1]
+    chances = head.probabilities(seen.features)[:, 1]
     # The encoder is slow, so it learns from the written pairs and a fifth of the other dev pairs.
     written = np.array([dev[at].source.startswith("written") for at in seen.examples])
     sample = written | (np.random.default_rng(0).random(len(written)) < 0.2)

@@ -9,7 +9,7 @@ import numpy as np
 from rich.progress import track
 
 from tatparya.errors import TatparyaError
-from tatparya.models.cache import cache_folder
+from tatparya.models.folder import cache_folder
 from tatparya.tasks.senses import windows
 from tatparya.tasks.senses.passage import Target, passages
 from tatparya.tasks.senses.targets import word_at

@@ -7,8 +7,8 @@ from torch import nn
 from torch.nn import functional
 
 from tatparya.models import static
-from tatparya.models.ngrams import BUCKETS, counts, ngram_counts
-from tatparya.models.runs import positions
+from tatparya.models.ngrams import BUCKETS, ngram_counts
+from tatparya.models.runs import counts, positions
 from tatparya.tasks.polarity import scope
 from tatparya.tasks.polarity.model import GIST, LABELS, form_columns, pair_buckets, stem_pieces
 from tatparya.text.tokens import Batch

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from tatparya.models.algebra import softmax
 from tatparya.models.window import Window
-from tatparya.models.window_training import Plan, fit
+from training.window import Plan, fit
 
 TEACHERS = [
     Plan(layers=4, vector_rate=0.05, rare_dropout=1, epochs=7, seed=1),
@@ -34,9 +33,9 @@ def distil(
     for _ in range(_COPIES):
         others = by_label[(sizes.cumsum() - sizes)[labels] + random.integers(sizes[labels])]
         copies.append(np.where(random.random(len(ids)) < _SWAPPED, others, ids))
-    lessons = features, np.concatenate(copies), np.tile(lengths, len(copies))
-    targets = np.zeros((len(lessons[1]), len(sizes)), np.float32)
+    examples = features, np.concatenate(copies), np.tile(lengths, len(copies))
+    targets = np.zeros((len(examples[1]), len(sizes)), np.float32)
     for plan in TEACHERS:
-        blocks = fit(features, ids, lengths, labels, plan).blocks(*lessons)
-        targets += np.concatenate([softmax(block) / len(TEACHERS) for block in blocks])
-    return fit(*lessons, targets, STUDENT)
+        teacher = fit(features, ids, lengths, labels, plan)
+        targets += teacher.probabilities(*examples) / len(TEACHERS)
+    return fit(*examples, targets, STUDENT)

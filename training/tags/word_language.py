@@ -7,16 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from tatparya.lang import FORMS, word_list
-from tatparya.models import window_training
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.models.window_training import UNLABELLED, Plan
 from tatparya.models.word_features import word_features
 from tatparya.tasks.word_language import EN, KIND, by_script
 from tatparya.text.tokens import Batch, tokenize
 from tatparya.text.words import Words
+from training import window
 from training.data import Data, written
 from training.romanise import Romaniser
 from training.translit.words import running_texts
+from training.window import UNLABELLED, Plan
 
 LABELLED = ("tags/hinglish-language-swami", "tags/hinglish-language-icon")
 PLAN = Plan(
@@ -126,7 +126,7 @@ def train(data: Data) -> None:
     words = Words.of([[word for word, _ in sentence] for sentence in sentences])
     labels = np.array([label for sentence in sentences for _, label in sentence])
     labels[by_script(words)[words.ids] != EN] = UNLABELLED
-    network = window_training.fit(word_features(words), words.ids, words.lengths, labels, PLAN)
+    network = window.fit(word_features(words), words.ids, words.lengths, labels, PLAN)
     Model(KIND, _CARD, {"labels": ["en", "hi-Latn", "kn-Latn"]}, network.arrays()).save(
         SHIPPED / "word-language"
     )

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
-from tatparya.models import window_training
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.window import Window
-from tatparya.models.window_training import UNLABELLED, Plan
 from tatparya.tasks.translit.guesses import letter_features
 from tatparya.tasks.translit.reader import KIND, Reader
 from tatparya.tasks.translit.vocabulary import Vocabulary
 from tatparya.text.scripts import to_roman
+from training import window
 from training.data import Data, written
 from training.translit import words
 from training.translit.align import align
+from training.window import UNLABELLED, Plan
 
 Pair = tuple[str, str]
 LABELS = 160
@@ -44,7 +44,7 @@ def fit_network(pairs: list[Pair], plan: Plan) -> tuple[Window, np.ndarray]:
     flat = [chunk for chunks in aligned if chunks for chunk in chunks]
     numbers = {chunk: n for n, (chunk, _) in enumerate(Counter(flat).most_common(LABELS))}
     labels = np.array([numbers.get(chunk, UNLABELLED) for chunk in flat])
-    network = window_training.fit(*letter_features(romans), labels, plan)
+    network = window.fit(*letter_features(romans), labels, plan)
     return Window.from_arrays(network.arrays()), np.array(list(numbers), object)
 
 

@@ -5,6 +5,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
@@ -12,7 +14,6 @@ from tatparya.errors import TatparyaError
 from tatparya.models import labse, runtime, shared_states
 from tatparya.models.algebra import unit
 from tatparya.models.folder import Model, unpack_words
-from tatparya.models.pieces import word_pieces
 from tatparya.text.lazy import once
 from tatparya.text.normalize import normalize
 
@@ -21,6 +22,12 @@ _PIECES_A_PASS = 512
 _LEAST_FILLED = 0.8
 
 Pieces = tuple[int, ...]
+UNKNOWN = "[UNK]"
+
+
+def word_pieces(vocabulary: list[str]) -> Tokenizer:
+    numbers = dict(zip(vocabulary, range(len(vocabulary)), strict=True))
+    return Tokenizer(WordPiece(numbers, unk_token=UNKNOWN))
 
 
 class Encoder:

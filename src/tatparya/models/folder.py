@@ -1,8 +1,10 @@
 """A model is a folder: `model.json` (format, kind, settings, card) and `weights.safetensors`."""
 
 import json
+import os
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -13,9 +15,9 @@ from safetensors.numpy import load_file, save
 
 from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
-from tatparya.models.cache import cache_folder
+from tatparya.migrations.models import upgraded
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
 MANIFEST = "model.json"
 _WEIGHTS = "weights.safetensors"
@@ -117,6 +119,23 @@ def _is_ours(folder: Path) -> bool:
     return False
 
 
+def cache_folder() -> Path:
+    """Where fetched and compiled models are kept: `TATPARYA_HOME`, else the user's cache."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("TATPARYA_HOME") or user_cache_path("tatparya"))
+
+
+@contextmanager
+def filling(place: Path) -> Iterator[None]:
+    """Make any other process wait before it fills this place in the cache."""
+    from filelock import FileLock
+
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(place.with_suffix(".lock")):
+        yield
+
+
 def read_kind(folder: Path) -> str:
     return _manifest(folder)["kind"]
 
@@ -133,11 +152,12 @@ def _manifest(folder: Path) -> dict[str, Any]:
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] <= FORMAT:
+            stored = upgraded(stored)
             return {
                 "kind": stored["kind"],
                 "card": Card(**stored["card"]),
                 "settings": dict(stored["settings"]),
-                "crc32": dict(stored.get("crc32", {})),
+                "crc32": dict(stored["crc32"]),
             }
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise _damaged(folder, f"{MANIFEST}: {error}") from error

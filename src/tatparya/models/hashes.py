@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tatparya.models.lookup import places
-
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
 _MIXER, _HALF = np.array(0xD6E8FEB86659FD93, np.uint64), np.array(32, np.uint64)
@@ -53,6 +51,26 @@ class Strings:
 
     def whole(self, salt: int = 0) -> np.ndarray:
         return self.hashes(self.starts, self.ends, salt)
+
+
+def places(known: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    """Each hash's place among the sorted `known`, counted from one; zero if it is not there."""
+    if not len(known):
+        return np.zeros(hashes.shape, np.int64)
+    flat = hashes.ravel().astype(known.dtype, copy=False)
+    order = flat.argsort()  # Searching in order keeps `known` in the processor's cache.
+    at = np.empty(len(flat), np.int64)
+    at[order] = known.searchsorted(flat[order])
+    return ((at + 1) * (known.take(at, mode="clip") == flat)).reshape(hashes.shape)
+
+
+def common(features: np.ndarray, ids: np.ndarray, fewest: int) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes but zero that the rows `features[ids]` have `fewest` times, and their counts."""
+    hashes, inverse = np.unique(features, return_inverse=True)
+    seen = np.bincount(ids, minlength=len(features))
+    counts = np.bincount(inverse.ravel(), seen.repeat(features.shape[1]))
+    kept = (counts >= fewest) & (hashes != 0)
+    return hashes[kept], counts[kept]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 
 from tatparya.errors import TatparyaError
-from tatparya.models.cache import cache_folder, filling
-from tatparya.models.folder import Card, Model, pack_words, quantise
+from tatparya.models.folder import Card, Model, cache_folder, filling, pack_words, quantise
 
 REPOSITORY = "sentence-transformers/LaBSE"
 REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"

@@ -1,15 +1,15 @@
-"""Hashed character n-grams of a batch's distinct words, and sums over words and texts.
+"""Hashed character n-grams of a batch's distinct words.
 
 Stored models depend on this hash: changing it is a change of format.
 """
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tatparya.models.runs import counts, sums
 from tatparya.text.characters import bounds_of
 from tatparya.text.tokens import Batch
 
@@ -23,11 +23,6 @@ _BASE = np.uint32(0x01000193)
 _MIX = np.uint32(0x9E3779B1)
 _POWERS = np.cumprod(np.full(64, _BASE), dtype=np.uint32)
 _INSIDE = np.arange(ORDERS[-1] + 1)[:, None] >= np.array(ORDERS) - 1
-# In numbers: what is gathered at a time, and the largest table that stays in the cache.
-_BLOCK, _CACHED = 200_000, 500_000
-# In columns: numpy adds narrow rows as quickly as scipy, which is slow to import.
-_NARROW, _WIDE = 4, 64
-_FEW_WIDE = 50_000
 
 
 def _hashes(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
@@ -63,70 +58,10 @@ def batch_counts(batch: Batch) -> csr_array:
     return counts(batch.ids, batch.starts, len(batch.key_list))
 
 
-def counts(
-    columns: np.ndarray, starts: np.ndarray, width: int, amounts: np.ndarray | None = None
-) -> csr_array:
-    from scipy.sparse import csr_array
-
-    amounts = np.ones(len(columns), np.float32) if amounts is None else amounts
-    # Copied, since scipy sorts and merges entries in place.
-    return csr_array(
-        (amounts, columns.astype(np.int32), starts.astype(np.int32)), (len(starts) - 1, width)
-    )
-
-
 def ngram_sums(batch: Batch, table: np.ndarray, places: np.ndarray | None = None) -> np.ndarray:
     """For each key, the sum of its n-grams' rows of `table`. `places` gives each bucket's row."""
     buckets, starts = batch.shared(_hashes)
     return sums(buckets if places is None else places.take(buckets), starts, table)
-
-
-def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`."""
-    width = table.shape[1]
-    if len(rows) * width <= (_BLOCK if width < _WIDE else _FEW_WIDE):
-        return _reduced(np.add, _gathered(table, rows), starts)
-    if width >= _WIDE or (width > _NARROW and table.size <= _CACHED):
-        return counts(rows, starts, len(table)) @ table
-    # Gathering a block before adding it lets the processor wait for many rows at once.
-    totals = np.empty((len(starts) - 1, width), np.result_type(table, np.float32))
-    cuts = starts.searchsorted(np.arange(0, len(rows), _BLOCK // width)).tolist()
-    for first, last in pairwise(dict.fromkeys([*cuts, len(totals)])):
-        block = _gathered(table, rows[starts[first] : starts[last]])
-        runs = starts[first : last + 1] - starts[first]
-        if width <= _NARROW:
-            totals[first:last] = _reduced(np.add, block, runs)
-        else:
-            totals[first:last] = counts(np.arange(len(block)), runs, len(block)) @ block
-    return totals
-
-
-def _gathered(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """As floats. A table of bytes is quicker left so, since it stays in the cache."""
-    return table.take(rows, axis=0).astype(np.result_type(table, np.float32), copy=False)
-
-
-def weighted_sums(
-    rows: np.ndarray, starts: np.ndarray, table: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """`sums`, with a weight for each of `rows`."""
-    if len(rows) * table.shape[1] <= _FEW_WIDE:
-        return _reduced(np.add, table.take(rows, axis=0) * weights[:, None], starts)
-    return counts(rows, starts, len(table), weights) @ table
-
-
-def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
-    """For each text, its tokens' `values` pooled; zero if it has none."""
-    return _reduced(pool, values, batch.starts)
-
-
-def _reduced(pool: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    filled = starts[1:] > starts[:-1]
-    if np.count_nonzero(filled) == len(filled):
-        return pool.reduceat(values, starts[:-1]).astype(np.float32, copy=False)
-    totals = np.zeros((len(filled), *values.shape[1:]), np.float32)
-    totals[filled] = pool.reduceat(values, starts[:-1][filled])
-    return totals
 
 
 def word_buckets(batch: Batch) -> np.ndarray:

@@ -1,19 +1,44 @@
-"""A small bidirectional LSTM that scores each token of a sequence."""
+"""A bidirectional LSTM, and a network of such layers that scores each token of a sequence."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tatparya.models.folder import quantise
-from tatparya.models.lookup import places
-from tatparya.models.runs import positions
-from tatparya.models.window import summed
+from tatparya.models.hashes import places
+from tatparya.models.runs import bag_sums, positions
 from tatparya.text.characters import bounds_of
 
-_SEQUENCES_AT_ONCE = 80
+_SEQUENCES_AT_ONCE = 64
 _LEVELS = 7  # of a stored feature vector, each side of zero; few levels compress well
+
+
+def bilstm(
+    kernels: np.ndarray,
+    loops: np.ndarray,
+    biases: np.ndarray,
+    inputs: np.ndarray,
+    lengths: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The forward and the backward states. They and `inputs` are time x sequences x width.
+
+    The weights have an axis for the two directions. Their columns are the input, forget and output
+    gates, halved because the sigmoid of x is (1 + tanh(x / 2)) / 2, and then the new content.
+    """
+    time, count, width = inputs.shape
+    size = loops.shape[1]
+    reverse = (lengths - 1 - np.arange(time)[:, None]).clip(0), np.arange(count)
+    both_ways = np.stack([inputs, inputs[reverse]]).reshape(2, -1, width)
+    seen = (both_ways @ kernels + biases).reshape(2, time, count, -1)
+    states = np.empty((2, time, count, size), np.float32)
+    state = cell = np.zeros((2, count, size), np.float32)
+    for step in range(time):
+        squashed = np.tanh(seen[:, step] + state @ loops)
+        gates, content = 0.5 * squashed[..., : 3 * size] + 0.5, squashed[..., 3 * size :]
+        cell = gates[..., size : 2 * size] * cell + gates[..., :size] * content
+        states[:, step] = state = gates[..., 2 * size :] * np.tanh(cell)
+    return states[0], states[1][reverse]
 
 
 class Inputs(NamedTuple):
@@ -33,93 +58,11 @@ class Inputs(NamedTuple):
         return at, Inputs(self.features[used], self.words[used], kinds, self.tokens[at], lengths)
 
 
-class Steps:
-    """Some sequences' tokens in order of time, so that each step is one block of rows."""
-
-    def __init__(self, starts: np.ndarray, lengths: np.ndarray) -> None:
-        order = np.argsort(-lengths, kind="stable")
-        starts, lengths = starts[order], lengths[order]
-        time, sequence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
-        bounds = bounds_of(np.bincount(time))
-        self.tokens = starts[sequence] + time
-        self.mirror = bounds[lengths[sequence] - 1 - time] + sequence
-        self.blocks = list(pairwise(bounds.tolist()))
-
-    def both_ways(self, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-        return np.stack([forward, backward[self.mirror]])
-
-
-class Trace(NamedTuple):
-    """What a layer worked out in each direction; gates are in, forget, out and the new content."""
-
-    seen: np.ndarray
-    gates: np.ndarray
-    cells: np.ndarray
-    states: np.ndarray
-
-    def joined(self, steps: Steps) -> np.ndarray:
-        return np.hstack([self.states[0], self.states[1][steps.mirror]])
-
-
-def lstm(
-    kernels: np.ndarray, loops: np.ndarray, biases: np.ndarray, state: np.ndarray, steps: Steps
-) -> Trace:
-    """One layer, both ways, with all that training needs.
-
-    A gate is (1 + tanh x) / 2, which is the sigmoid of 2x.
-    """
-    seen = steps.both_ways(state, state)
-    gates = seen @ kernels
-    gates += biases
-    size = loops.shape[1]
-    cells, states = np.empty((2, 2, len(state), size), state.dtype)
-    before = 0
-    for start, end in steps.blocks:
-        now, earlier = gates[:, start:end], slice(before, before + end - start)
-        if start:
-            now += states[:, earlier] @ loops
-        np.tanh(now, out=now)
-        now[..., : 3 * size] = now[..., : 3 * size] * 0.5 + 0.5
-        cell = np.multiply(now[..., :size], now[..., 3 * size :], out=cells[:, start:end])
-        if start:
-            cell += now[..., size : 2 * size] * cells[:, earlier]
-        np.multiply(now[..., 2 * size : 3 * size], np.tanh(cell), out=states[:, start:end])
-        before = start
-    return Trace(seen, gates, cells, states)
-
-
-def fused(kernels: np.ndarray, loops: np.ndarray, biases: np.ndarray) -> np.ndarray:
-    """A layer's weights as gates x directions x (what is seen, the state before, one) x size."""
-    return np.stack(np.split(np.concatenate([kernels, loops, biases], axis=1), 4, axis=2))
-
-
-def lstm_states(weights: np.ndarray, state: np.ndarray, steps: Steps) -> np.ndarray:
-    """The joined states of `lstm`, from `fused` weights.
-
-    A step is one product, and each gate is a block of its own that stays in the processor's cache.
-    """
-    size, width, count = weights.shape[-1], state.shape[1], steps.blocks[0][1]
-    backward = state.take(steps.mirror, axis=0)
-    states = np.empty((2, len(state), size), np.float32)
-    given = np.zeros((2, count, width + size + 1), np.float32)
-    given[..., -1] = 1
-    cell, active = np.zeros((2, count, size), np.float32), 0
-    for start, end in steps.blocks:
-        if end - start != active:
-            active = end - start
-            given, cell = given[:, :active], np.ascontiguousarray(cell[:, :active])
-            gates = np.empty((4, 2, active, size), np.float32)
-            sigmoids, (enter, forget, show, content) = gates[:3], gates
-        given[0, :, :width], given[1, :, :width] = state[start:end], backward[start:end]
-        np.tanh(np.matmul(given, weights, out=gates), out=gates)
-        sigmoids *= 0.5
-        sigmoids += 0.5
-        cell *= forget
-        content *= enter
-        cell += content
-        show *= np.tanh(cell, out=content)
-        given[..., width:-1] = states[:, start:end] = show
-    return np.hstack([states[0], states[1].take(steps.mirror, axis=0)])
+def padded(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Time x sequences: the position of each token, and whether there is one."""
+    time = np.arange(lengths.max())[:, None]
+    real = time < lengths
+    return (starts + time) * real, real
 
 
 @dataclass
@@ -134,37 +77,34 @@ class Recurrent:
     priors: np.ndarray
 
     def scores(self, inputs: Inputs) -> np.ndarray:
-        spelt = summed(self.vectors, places(self.features, inputs.features))
+        return self.project(inputs, self.output) + self.priors
+
+    def project(self, inputs: Inputs, projection: np.ndarray) -> np.ndarray:
+        """Each token's state in the last layer, times `projection`."""
+        spelt = bag_sums(places(self.features, inputs.features), self.vectors)
         cuts = [spelt.shape[1], spelt.shape[1] + inputs.words.shape[1]]
         of_spelling, of_words, of_tokens = np.split(self.entry, cuts)
-        kinds = inputs.words @ of_words
-        kinds += spelt @ of_spelling
-        layers = list(map(fused, self.kernels, self.loops, self.biases))
-        starts = bounds_of(inputs.lengths)
-        order = np.argsort(inputs.lengths, kind="stable")
-        scores = np.empty((len(inputs.kinds), len(self.priors)), np.float32)
+        kinds = inputs.words @ of_words + spelt @ of_spelling
+        starts, order = bounds_of(inputs.lengths), np.argsort(inputs.lengths, kind="stable")
+        layers = list(zip(self.kernels, self.loops, self.biases, strict=True))
+        found = np.empty((len(inputs.kinds), projection.shape[1]), np.float32)
         for at in range(0, len(order), _SEQUENCES_AT_ONCE):
             chosen = order[at : at + _SEQUENCES_AT_ONCE]
-            steps = Steps(starts[chosen], inputs.lengths[chosen])
-            state = inputs.tokens.take(steps.tokens, axis=0) @ of_tokens
-            state += kinds.take(inputs.kinds[steps.tokens], axis=0)
-            state = lstm_states(layers[0], state, steps)
-            for weights in layers[1:]:
-                state += lstm_states(weights, state, steps)
-            scores[steps.tokens] = state @ self.output + self.priors
-        return scores
-
-    def layer(self, layer: int, state: np.ndarray, steps: Steps) -> Trace:
-        return lstm(self.kernels[layer], self.loops[layer], self.biases[layer], state, steps)
-
-    @property
-    def dense(self) -> dict[str, np.ndarray]:
-        return {name: a for name, a in vars(self).items() if name not in ("features", "vectors")}
+            lengths = inputs.lengths[chosen]
+            tokens, real = padded(starts[chosen], lengths)
+            state = inputs.tokens[tokens.ravel()] @ of_tokens + kinds[inputs.kinds[tokens.ravel()]]
+            state = state.reshape(*tokens.shape, -1)
+            for layer, weights in enumerate(layers):
+                new = np.concatenate(bilstm(*weights, state, lengths), axis=2)
+                state = state + new if layer else new
+            found[tokens[real]] = state[real] @ projection
+        return found
 
     def arrays(self) -> dict[str, np.ndarray]:
         vectors, step = quantise(self.vectors, _LEVELS)
-        dense = {name: a.astype(np.float16) for name, a in (self.dense | {"step": step}).items()}
-        return dense | {"features": self.features, "vectors": vectors}
+        dense = {name: a for name, a in vars(self).items() if name not in ("features", "vectors")}
+        halves = {name: a.astype(np.float16) for name, a in (dense | {"step": step}).items()}
+        return halves | {"features": self.features, "vectors": vectors}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Recurrent":

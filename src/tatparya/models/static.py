@@ -6,7 +6,7 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import sums, weighted_sums
+from tatparya.models.runs import sums, weighted_sums
 from tatparya.models.sounds import SKELETON_ROWS, skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.text.characters import Classes, bounds_of

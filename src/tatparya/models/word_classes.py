@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.hashes import Strings, mix
 from tatparya.models.window import Window
@@ -37,6 +36,6 @@ def _network() -> Window:
     return Window.from_arrays(Model.load(SHIPPED / KIND, KIND).arrays)
 
 
-def chances(batch: Batch) -> np.ndarray:
+def probabilities(batch: Batch) -> np.ndarray:
     """For each token, the probability of each class."""
-    return softmax(np.concatenate([*_network().blocks(*batch.shared(features), batch.lengths)]))
+    return _network().probabilities(*batch.shared(features), batch.lengths)

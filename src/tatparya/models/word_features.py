@@ -14,6 +14,9 @@ _CLASSES = Classes(r"\p{Ll}", r"\p{Lu}", r"[\p{Lo}\pM\p{Cf}]", r"\d")
 _SMALL, _CAPITAL, _CASELESS, _DIGIT = 1, 2, 4, 8
 _SIGNS = np.zeros(_DIGIT + 1, np.uint32)
 _SIGNS[[_SMALL, _CAPITAL, _CASELESS, _DIGIT]] = code_points("aAx0")
+# Columns of the features.
+WHOLE, SHAPE = 0, 1
+SUFFIX = {size: 3 + len(_PREFIXES) + at for at, size in enumerate(_SUFFIXES.tolist())}
 NO_HINTS = Table(np.zeros(0, np.uint32), np.zeros((0, 0), np.uint8))
 
 

@@ -146,7 +146,7 @@ def polarities(
     """The chance of each polarity for each text or term, by the shipped head or a trained one."""
     task = "sentiment" if terms is None else "aspects"
     head = _head(_shipped() if model is None else Model.load(model, KIND), task)
-    return head.chances(polarity_features(batch, terms))
+    return head.probabilities(polarity_features(batch, terms))
 
 
 def tag(words: Words, forms: np.ndarray, tagger: Tagger | None = None) -> np.ndarray:
@@ -176,7 +176,7 @@ def _tag(flat: np.ndarray, lengths: np.ndarray, model: Model, name: str) -> np.n
     sentences = [flat[a:b].tolist() for a, b in pairwise([0, *np.cumsum(lengths)]) if b > a]
     for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
         features = word_features(sentences[at : at + _SENTENCES_AT_ONCE])
-        best += head.chances(features).argmax(axis=1).tolist()
+        best += head.probabilities(features).argmax(axis=1).tolist()
     return np.array(model.settings[name], object)[best].T
 
 
@@ -185,7 +185,7 @@ def fit_tags(sentences: Sequence[Sentence], name: str = "tags") -> Model:
     labels = sorted(set(gold))
     features = word_features([[word.text for word in sentence] for sentence in sentences])
     numbers = np.array([labels.index(label) for label in gold])
-    head = Head.fit(features, numbers, len(labels), epochs=25, rate=0.003)
+    head = Head.fit(features, numbers, len(labels), alpha=0.03)
     card = Card(f"A K-BERT head for tags, learnt from {len(gold):,} words")
     return Model(KIND, card, {name: labels}, named(name, head.arrays()))
 

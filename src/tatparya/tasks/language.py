@@ -13,7 +13,8 @@ import numpy as np
 from tatparya import lang
 from tatparya.lang import UNDETERMINED as UNDETERMINED
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import ngram_sums, sums
+from tatparya.models.ngrams import ngram_sums
+from tatparya.models.runs import sums
 from tatparya.tasks import legibility
 from tatparya.tasks.task import ACCURATE, METHOD, Task, one_or_many
 from tatparya.text.characters import Classes

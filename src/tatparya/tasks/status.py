@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tatparya.models.ngrams import sums
+from tatparya.models.runs import sums
 from tatparya.tasks import language, legibility
 from tatparya.tasks.task import Task
 from tatparya.text.patterns import column

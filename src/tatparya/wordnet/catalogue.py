@@ -4,8 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from tatparya.models.cache import cache_folder
-from tatparya.models.folder import Card
+from tatparya.models.folder import Card, cache_folder
 
 INDOWORDNET_NAMES = {"hi": "hindi", "kn": "kannada"}
 PRINCETON_PARTS = ("noun", "verb", "adj", "adv")

@@ -15,7 +15,7 @@ from typing import IO, cast
 
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
-from tatparya.models.cache import filling
+from tatparya.models.folder import filling
 from tatparya.wordnet import store
 from tatparya.wordnet.catalogue import Resource
 from tatparya.wordnet.net import Wordnet

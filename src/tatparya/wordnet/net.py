@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scipy.sparse import csr_array
 
 from tatparya.models.folder import Model, unpack_words
-from tatparya.models.ngrams import counts
+from tatparya.models.runs import counts
 from tatparya.wordnet.contents import Synset, SynsetId
 from tatparya.wordnet.vocabulary import Vocabulary
 

@@ -14,7 +14,7 @@ from tatparya.lang import word_list
 from tatparya.models import static
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
-from tatparya.models.recurrent import Steps, lstm
+from tatparya.models.recurrent import bilstm
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 
@@ -159,16 +159,13 @@ class Network:
             taps = (words[:, at : at + time] @ tap for at, tap in enumerate(weights["filters"]))
             words = np.maximum(sum(taps) + weights["filters_bias"], 0)
         lengths = np.maximum(real.sum(axis=1) - width + 1, 1)
-        steps = Steps(np.arange(count) * time, lengths)
-        inputs = words.reshape(count * time, -1)[steps.tokens]
-        both = lstm(weights["kernels"], weights["loops"], weights["biases"], inputs, steps).states
-        states = np.zeros((count * time, UNITS), np.float32)
-        states[steps.tokens] = both[0] + both[1][steps.mirror]
+        layer = weights["kernels"], weights["loops"], weights["biases"]
+        states = np.add(*bilstm(*layer, words.swapaxes(0, 1), lengths)).swapaxes(0, 1)
         energies = self._dense("attention", states).reshape(count, time)
         paid = softmax(np.where(np.arange(time) < lengths[:, None], energies, -np.inf))
-        state = (paid[:, None] @ states.reshape(count, time, UNITS))[:, 0]
-        for layer in ("first", "second"):
-            state = np.maximum(self._dense(layer, state), 0)
+        state = (paid[:, None] @ states)[:, 0]
+        for name in ("first", "second"):
+            state = np.maximum(self._dense(name, state), 0)
         # A step's attention is shared equally by the words that it saw.
         spread = real * sum(np.pad(paid, ((0, 0), (at, width - 1 - at))) for at in range(width))
         chances = 0.5 + 0.5 * np.tanh(self._dense("output", state)[:, 0] / 2)

@@ -25,16 +25,37 @@ _PATIENCE = 3
 _LEAST_STEPS = 100  # a small table has few steps in an epoch, and is not given up before these
 
 
+class BiLSTM(nn.Module):
+    """What `models.recurrent.bilstm` computes, on sequences x time x width."""
+
+    def __init__(self, width: int, units: int) -> None:
+        super().__init__()
+        self.ways = nn.ModuleList(nn.LSTM(width, units, batch_first=True) for _ in range(2))
+        for way in self.ways:  # torch has two biases for each gate, and the paper one
+            nn.init.zeros_(way.bias_hh_l0).requires_grad_(False)
+            nn.init.ones_(way.bias_ih_l0[units : 2 * units])
+
+    def forward(self, inputs: torch.Tensor, lengths: torch.Tensor) -> list[torch.Tensor]:
+        backwards = (lengths[:, None] - 1 - torch.arange(inputs.shape[1])).clamp(min=0)
+        reverse = torch.arange(len(inputs))[:, None], backwards
+        return [self.ways[0](inputs)[0], self.ways[1](inputs[reverse])[0][reverse]]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        def gates(name: str) -> np.ndarray:
+            own = [way.get_parameter(name).detach().numpy().T for way in self.ways]
+            entry, forget, content, out = np.split(np.stack([*map(np.atleast_2d, own)]), 4, axis=2)
+            return np.concatenate([entry / 2, forget / 2, out / 2, content], axis=2)
+
+        names = {"kernels": "weight_ih_l0", "loops": "weight_hh_l0", "biases": "bias_ih_l0"}
+        return {ours: gates(theirs) for ours, theirs in names.items()}
+
+
 class Trainable(nn.Module):
     def __init__(self, method: str, inputs: int) -> None:
         super().__init__()
         self.reach = reach(method)
         self.filters = nn.Conv1d(inputs, FILTERS, FILTER_WIDTH) if method == CNN else None
-        width = FILTERS if method == CNN else inputs
-        self.ways = nn.ModuleList(nn.LSTM(width, UNITS, batch_first=True) for _ in range(2))
-        for way in self.ways:  # torch has two biases for each gate, and the paper one
-            nn.init.zeros_(way.bias_hh_l0).requires_grad_(False)
-            nn.init.ones_(way.bias_ih_l0[UNITS : 2 * UNITS])
+        self.lstm = BiLSTM(FILTERS if method == CNN else inputs, UNITS)
         self.attention = nn.Linear(UNITS, 1)
         self.dropout = nn.Dropout(_DROPOUT)
         self.first = nn.Linear(UNITS, DENSE[0])
@@ -47,8 +68,7 @@ class Trainable(nn.Module):
             words = self.filters(self.dropout(words).mT).relu().mT
         lengths = (lengths[:, None] - self.reach + 1).clamp(min=1)
         time = torch.arange(words.shape[1])
-        mirror = torch.arange(len(words))[:, None], (lengths - 1 - time).clamp(min=0)
-        states = self.ways[0](words)[0] + self.ways[1](words[mirror])[0][mirror]
+        states = torch.add(*self.lstm(words, lengths[:, 0]))
         paid = self.attention(states)[..., 0].masked_fill(time >= lengths, -torch.inf).softmax(1)
         state = self.dropout((paid[..., None] * states).sum(1))
         return self.output(self.second(self.first(state).relu()).relu())[:, 0]
@@ -56,14 +76,7 @@ class Trainable(nn.Module):
     def arrays(self) -> dict[str, np.ndarray]:
         """The weights as `Network` takes them."""
         own = {name: values.numpy() for name, values in self.state_dict().items()}
-
-        def gates(name: str) -> np.ndarray:
-            both = np.stack([np.atleast_2d(own[f"ways.{way}.{name}_l0"].T) for way in range(2)])
-            entry, forget, content, out = np.split(both, 4, axis=2)
-            return np.concatenate([entry / 2, forget / 2, out / 2, content], axis=2)
-
-        arrays = {"kernels": gates("weight_ih"), "loops": gates("weight_hh")}
-        arrays["biases"] = gates("bias_ih")
+        arrays = self.lstm.arrays()
         for layer in ("filters", "attention", "first", "second", "output"):
             if f"{layer}.weight" in own:
                 arrays[layer] = own[f"{layer}.weight"].T

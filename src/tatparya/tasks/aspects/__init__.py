@@ -12,8 +12,8 @@ from tatparya.models.algebra import softmax
 from tatparya.notebook.frames import Layout
 from tatparya.notebook.lists import Parts
 from tatparya.tasks import paper, status
-from tatparya.tasks.aspects.model import POLARITY, AspectModel, find_terms, shipped
-from tatparya.tasks.aspects.result import POLARITIES, Aspect
+from tatparya.tasks.aspects.model import AspectModel, find_terms, shipped
+from tatparya.tasks.aspects.result import POLARITIES, POLARITY, Aspect
 from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sarcasm.clash import judged

@@ -56,7 +56,7 @@ def _tokens(batch: Batch) -> np.ndarray:
     clauses = np.cumsum(begins) - 1
     columns = [
         np.zeros(len(clauses), np.float32),
-        2 * batch.shared(word_classes.chances),
+        2 * batch.shared(word_classes.probabilities),
         grammar.negation > 0,
         grammar.clause[:, None] == np.arange(1, CLAUSE_STATES),
         2 * np.arcsinh(pulls),
@@ -65,17 +65,6 @@ def _tokens(batch: Batch) -> np.ndarray:
         2 * probabilities[batch.rows],
     ]
     return np.hstack([c if c.ndim > 1 else c[:, None] for c in columns], dtype=np.float32)
-
-
-def blur(given: Inputs) -> None:
-    """Add noise to the tokens' sentiment, and hide half the passages' overall sentiment.
-
-    The sentiment model is surer of the texts that it was trained on than it will be of others.
-    """
-    random = np.random.default_rng(0)
-    own, overall = given.tokens[:, -7:-4], given.tokens[:, -4:]
-    overall *= (random.random(len(given.lengths)) > 0.5).repeat(given.lengths)[:, None]
-    own += 0.4 * random.standard_normal(own.shape)
 
 
 def with_context(words: list[str], plain: Inputs) -> Inputs:

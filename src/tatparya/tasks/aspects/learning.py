@@ -7,56 +7,40 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import Card
-from tatparya.models.recurrent import Recurrent
-from tatparya.models.recurrent_training import Plan, fit
-from tatparya.tasks.aspects import model, spans
-from tatparya.tasks.aspects.inputs import TARGETS_ONLY, blur, inputs, with_context
-from tatparya.tasks.aspects.model import BEGINS, CONTINUES, OUTSIDE, PLACE, POLARITY, AspectModel
-from tatparya.tasks.aspects.result import POLARITIES, Example
+from tatparya.models.folder import Card, named
+from tatparya.tasks.aspects import spans
+from tatparya.tasks.aspects.inputs import inputs
+from tatparya.tasks.aspects.model import PLAIN, TUNINGS, AspectModel, shipped
+from tatparya.tasks.aspects.result import (
+    BEGINS,
+    CONTINUES,
+    OUTSIDE,
+    PLACE,
+    POLARITIES,
+    POLARITY,
+    Example,
+)
+from tatparya.tasks.aspects.tuning import Tuning
 from tatparya.text.tokens import Batch
 
-_ADAPTING = Plan(rate=0.002, fewest=2, decay=0.01)
-_FEWEST_STEPS = 150
 _POLARITY_WEIGHT = 1.5
 
 
 def train(examples: Sequence[Example], accurate: bool = False) -> AspectModel:
-    """The shipped model, trained further on `examples`."""
+    """The shipped model, tuned to `examples`."""
     count = sum(len(example.aspects) for example in examples)
     if not count:
         raise TatparyaError("these texts have no aspect terms to learn from")
-    steps = -(-len(examples) // _ADAPTING.sequences_a_step)
-    plan = replace(_ADAPTING, epochs=max(_ADAPTING.epochs, _FEWEST_STEPS // steps))
-    base = model.shipped(accurate)
-    networks = {
-        name: learn(examples, plan, contextual=name in model.CONTEXTUAL, start=network)
-        for name, network in base.networks.items()
-    }
+    base, batch = shipped(accurate), Batch([example.text for example in examples])
+    plain, wanted, arrays = inputs(batch), targets(batch, examples), dict(base.model.arrays)
+    identity = np.eye(len(base.networks[PLAIN].output), dtype=np.float32)
+    for with_encoder in sorted({False, bool(accurate)}):
+        with one_thread():
+            tuning = Tuning.fit(plain, *base.untuned(batch, plain, with_encoder, identity), wanted)
+        arrays |= named(TUNINGS[with_encoder], tuning.arrays())
     summary = f"Aspects: the shipped model, trained further on {count:,} terms"
-    return AspectModel.of(networks, Card(summary, base.model.card.data, base.model.card.terms))
-
-
-def learn(
-    examples: Sequence[Example],
-    plan: Plan,
-    shares: np.ndarray | None = None,
-    contextual: bool = False,
-    start: Recurrent | None = None,
-    blurred: bool = False,
-) -> Recurrent:
-    """A network. An epoch sees each example as often as its share says, or once."""
-    batch = Batch([example.text for example in examples])
-    wanted, given = targets(batch, examples), inputs(batch)
-    given.tokens[:, TARGETS_ONLY] = 3 * np.array([e.targets_only for e in examples])[batch.rows]
-    if blurred:
-        blur(given)
-    if shares is not None:
-        shares = shares[batch.rows[np.cumsum(given.lengths) - 1]]
-    if contextual:
-        given = with_context(batch.tokens.listed(), given)
-    with one_thread():
-        return fit(given, wanted, plan, shares, start)
+    card = Card(summary, base.model.card.data, base.model.card.terms)
+    return AspectModel(replace(base.model, card=card, arrays=arrays))
 
 
 def targets(batch: Batch, examples: Sequence[Example]) -> np.ndarray:

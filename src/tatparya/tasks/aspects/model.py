@@ -15,17 +15,18 @@ from tatparya.errors import TatparyaError
 from tatparya.models.algebra import softmax
 from tatparya.models.blas import one_thread
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
-from tatparya.models.recurrent import Recurrent
+from tatparya.models.recurrent import Inputs, Recurrent
 from tatparya.tasks import language, status
 from tatparya.tasks.aspects import spans
 from tatparya.tasks.aspects.inputs import inputs, with_context
+from tatparya.tasks.aspects.result import BEGINS, CONTINUES, OUTSIDE, PLACE
+from tatparya.tasks.aspects.tuning import Tuning
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 KIND = "aspects"
 PLAIN, FRESH, ADAPTED = "plain", "fresh", "adapted"
 CONTEXTUAL = (FRESH, ADAPTED)
-OUTSIDE, BEGINS, CONTINUES = range(3)
-PLACE, POLARITY = range(2)
+TUNINGS = {False: "tuning", True: "accurate tuning"}
 _CONTEXTUAL_SAY = 0.8
 _TERM_ABOVE = 0.5
 _TOKENS_AT_ONCE = 20_000
@@ -56,23 +57,37 @@ class AspectModel:
         parts = {name: part(name, self.model.arrays) for name in (PLAIN, *CONTEXTUAL)}
         return {name: Recurrent.from_arrays(arrays) for name, arrays in parts.items() if arrays}
 
+    @cached_property
+    def _tunings(self) -> dict[bool, Tuning]:
+        parts = {accurate: part(name, self.model.arrays) for accurate, name in TUNINGS.items()}
+        return {accurate: Tuning.from_arrays(own) for accurate, own in parts.items() if own}
+
     def scores(self, batch: Batch, accurate: bool = False) -> np.ndarray:
         """Tokens x (PLACE, POLARITY) x 3."""
         if accurate and not self.networks.keys() >= set(CONTEXTUAL):
             raise TatparyaError("this aspect model was trained without the accurate option")
+        plain, tuning = inputs(batch), self._tunings.get(bool(accurate))
         with one_thread():
-            return self._scores(batch, accurate)
+            scores, more = self.untuned(
+                batch, plain, accurate, tuning.of_states if tuning else None
+            )
+        return tuning.apply(plain, scores, more) if tuning else scores
 
-    def _scores(self, batch: Batch, accurate: bool) -> np.ndarray:
-        plain = inputs(batch)
-        scores = self.networks[PLAIN].scores(plain)
+    def untuned(
+        self, batch: Batch, plain: Inputs, accurate: bool, projection: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The networks' own scores, and the plain network's states times `projection`."""
+        network = self.networks[PLAIN]
+        both = network.output if projection is None else np.hstack([network.output, projection])
+        scores, projected = np.hsplit(network.project(plain, both), [len(network.priors)])
+        scores += network.priors
         words = batch.tokens.listed() if accurate else []
         for passages in _encoded_passages(batch, plain.lengths) if accurate else ():
             tokens, some = plain.select(passages)
             given = with_context([words[at] for at in tokens.tolist()], some)
             second = np.mean([self.networks[name].scores(given) for name in CONTEXTUAL], axis=0)
             scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
-        return scores.reshape(-1, 2, 3)
+        return scores.reshape(-1, 2, 3), projected
 
 
 def _encoded_passages(batch: Batch, lengths: np.ndarray) -> Sequence[np.ndarray]:

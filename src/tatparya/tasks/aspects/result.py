@@ -9,6 +9,9 @@ from tatparya.tasks.evidence import Polarity
 from tatparya.text.spans import checked_span
 
 POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
+# A model asks two questions of each token, and each has three answers.
+PLACE, POLARITY = range(2)
+OUTSIDE, BEGINS, CONTINUES = range(3)
 _UNDECIDED = ("conflict", "mixed", "none", "")
 
 

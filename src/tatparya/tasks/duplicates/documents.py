@@ -5,7 +5,7 @@ from bisect import bisect
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.models.ngrams import weighted_sums
+from tatparya.models.runs import weighted_sums
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.nearest import cosines, nearest

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.models.ngrams import weighted_sums
+from tatparya.models.runs import weighted_sums
 from tatparya.tasks.duplicates.alignment import Side
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, ROMANISED, STOP, WORD, Words

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.models.ngrams import sums
+from tatparya.models.runs import sums
 from tatparya.tasks.duplicates.sketches import VECTOR_LENGTH
 
 _CELL, _LARGEST_CELL, _MOST_CELLS = 320, 4000, 4096

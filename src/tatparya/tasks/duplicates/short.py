@@ -137,7 +137,7 @@ class ShortPairs:
         edited, allowed = self.edited(), self.open_to_model()
         chances = np.zeros(len(allowed))
         if len(asked := np.flatnonzero(allowed & ~edited)):
-            chances[asked] = head.chances(self.features(asked))[:, 1]
+            chances[asked] = head.probabilities(self.features(asked))[:, 1]
         copies = chances >= settings["threshold"] + caution
         if accurate:
             unsure = np.flatnonzero((chances > UNSURE[0]) & (chances < UNSURE[1]) & ~edited)

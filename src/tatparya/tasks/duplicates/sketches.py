@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from tatparya.models.hashes import mix
-from tatparya.models.ngrams import sums
-from tatparya.models.runs import lists
+from tatparya.models.runs import lists, sums
 from tatparya.models.static import vectors
 from tatparya.tasks.duplicates.numbers import number_words, value
 from tatparya.tasks.duplicates.references import are_references

@@ -121,7 +121,7 @@ class Words:
     @lazy
     def named(self) -> np.ndarray:
         """How likely each word is to be a name, by a small model and by telling capitals."""
-        chances = self.batch.shared(word_classes.chances)[self.tokens, word_classes.NAME]
+        chances = self.batch.shared(word_classes.probabilities)[self.tokens, word_classes.NAME]
         capitals = self.cases != surface.LOWER
         telling = self.totals(capitals & (self.roles == WORD)) < 0.7 * self.totals(
             self.roles == WORD

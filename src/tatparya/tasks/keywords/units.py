@@ -87,7 +87,7 @@ def units(batch: Batch) -> Units:
     first = (~bound).nonzero()[0]
     last = after(first) - 1
     last[-1] = len(bound) - 1
-    chances = batch.shared(word_classes.chances)
+    chances = batch.shared(word_classes.probabilities)
     classes, flags, sizes = chances[last], tokens.flags[last], last - first + 1
     compound, term = sizes > 1, in_term[last]
     classes[term], flags[term] = _TERM_CLASSES, 0

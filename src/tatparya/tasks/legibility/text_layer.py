@@ -9,7 +9,8 @@ import numpy as np
 
 from tatparya.lang import NATIVE_SCRIPTS
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import ngram_sums, sums
+from tatparya.models.ngrams import ngram_sums
+from tatparya.models.runs import sums
 from tatparya.text.characters import Classes
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch

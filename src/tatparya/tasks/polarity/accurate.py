@@ -9,6 +9,7 @@ import regex
 from tatparya.lang import ROMANISED
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.head import Head
 from tatparya.tasks import language, translit
 from tatparya.text.tokens import Batch
 
@@ -49,12 +50,6 @@ def row_vectors(batch: Batch, rows: np.ndarray, encode: Encode | None = None) ->
     return np.stack([known[row] for row in rows.tolist()])
 
 
-def opinion(vectors: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
-    """The head's score for each label."""
-    hidden = np.maximum(vectors @ weights["hidden"] + weights["hidden_bias"], 0)
-    return hidden @ weights["output"] + weights["output_bias"]
-
-
 def combine(
     first: np.ndarray, second: np.ndarray, forms: np.ndarray, mix: np.ndarray
 ) -> np.ndarray:
@@ -76,6 +71,6 @@ def refine(
     )
     if len(rows):
         forms = batch.shared(language.identify)[rows]
-        second = opinion(row_vectors(batch, rows, encode), model.arrays)
+        second = Head.from_arrays(model.arrays).scores(row_vectors(batch, rows, encode))
         refined[rows] = combine(probabilities[rows], second, forms, model.arrays["mix"])
     return refined

@@ -12,7 +12,8 @@ import numpy as np
 from tatparya.models import static
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.ngrams import BITS, ngram_sums, pooled, sums, word_buckets
+from tatparya.models.ngrams import BITS, ngram_sums, word_buckets
+from tatparya.models.runs import pooled, sums
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.tasks import language
 from tatparya.tasks.polarity.scope import Scopes, scopes

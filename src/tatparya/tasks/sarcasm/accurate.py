@@ -15,8 +15,7 @@ _POSSIBLE_FROM = 0.05
 def refine(batch: Batch, chances: np.ndarray, encode: Encode | None = None) -> np.ndarray:
     refined = chances.copy()
     if len(rows := np.flatnonzero(chances >= _POSSIBLE_FROM)):
-        arrays = shipped().arrays
-        head = Head.from_arrays({name: arrays[PREFIX + name] for name in Head.__dataclass_fields__})
-        both = [chances[rows], head.chances(row_vectors(batch, rows, encode))[:, 1]]
+        head = Head.from_arrays(shipped().arrays, PREFIX)
+        both = [chances[rows], head.probabilities(row_vectors(batch, rows, encode))[:, 1]]
         refined[rows] = expit(logit(np.clip(both, 1e-4, 1 - 1e-4)).mean(axis=0))
     return refined

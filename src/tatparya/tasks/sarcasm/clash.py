@@ -11,7 +11,8 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
-from tatparya.models.ngrams import pooled, sums, word_buckets
+from tatparya.models.ngrams import word_buckets
+from tatparya.models.runs import pooled, sums
 from tatparya.tasks import status
 from tatparya.tasks.polarity.model import LABELS, pair_buckets, reading, splitting
 from tatparya.tasks.polarity.scope import CONCEDED, scopes
@@ -38,8 +39,7 @@ class Detector(NamedTuple):
     @classmethod
     def of(cls, model: Model) -> "Detector":
         pieces, words = (model.arrays[name].astype(np.float32) for name in ("pieces", "words"))
-        head = Head.from_arrays({name: model.arrays[name] for name in Head.__dataclass_fields__})
-        return cls(pieces, words, head, model.settings)
+        return cls(pieces, words, Head.from_arrays(model.arrays), model.settings)
 
 
 @once
@@ -88,7 +88,7 @@ def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
 
 def chances(batch: Batch) -> np.ndarray:
     """Each text's probability of being sarcastic."""
-    found = batch.shared(detector).head.chances(features(batch, batch.shared(cues)))[:, 1]
+    found = batch.shared(detector).head.probabilities(features(batch, batch.shared(cues)))[:, 1]
     return found * ((batch.shared(status.statuses) == status.OK) & (batch.lengths <= LONGEST))
 
 

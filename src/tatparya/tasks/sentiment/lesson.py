@@ -9,7 +9,8 @@ from hashlib import blake2b
 import numpy as np
 
 from tatparya.models.algebra import softmax
-from tatparya.models.ngrams import BUCKETS, pooled, sums, word_buckets
+from tatparya.models.ngrams import BUCKETS, word_buckets
+from tatparya.models.runs import pooled, sums
 from tatparya.tasks.polarity.model import LABELS, form_columns
 from tatparya.tasks.polarity.scope import scopes
 from tatparya.text.tokens import Batch

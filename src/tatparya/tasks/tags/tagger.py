@@ -1,4 +1,4 @@
-"""One language's tagger: the network, TnT and the lemmatiser, learnt from the same sentences."""
+"""One language's tagger: a network or linear model, TnT and the lemmatiser."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.models import window_training
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.hashes import Table
+from tatparya.models.linear import HashedLinear
 from tatparya.models.window import Window
 from tatparya.models.word_features import NO_HINTS, word_features
 from tatparya.tasks import paper
+from tatparya.tasks.tags import context
 from tatparya.tasks.tags.corpus import Sentence, Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.text.words import Words
@@ -38,7 +39,7 @@ class Tagger:
         counted: Sequence[Sentence] = (),
         hints: Table = NO_HINTS,
         lemmatiser: Lemmatiser | None = None,
-        learn: Callable[..., Window] = window_training.fit,
+        learn: Callable[..., Window | HashedLinear] = context.fit,
     ) -> "Tagger":
         """Learn from sentences of words with `text`, `pos`, `xpos` and `lemma`.
 
@@ -53,9 +54,9 @@ class Tagger:
                 f"{len(labels)}"
             )
         words, gold = _numbered(sentences, labels)
-        network = learn(word_features(words, hints), words.ids, words.lengths, gold)
+        model = learn(word_features(words, hints), words.ids, words.lengths, gold)
         arrays = (
-            named("network", network.arrays())
+            named("network" if isinstance(model, Window) else "linear", model.arrays())
             | named("hints", vars(hints))
             | named(
                 "tnt", paper("tnt").Counts.of(*_numbered(counted or sentences, labels)).arrays()
@@ -78,9 +79,14 @@ class Tagger:
         return np.array(self.model.settings["labels"], object)
 
     @cached_property
-    def _network(self) -> tuple[Window, Table]:
-        arrays = self.model.arrays
-        return Window.from_arrays(part("network", arrays)), Table(**part("hints", arrays))
+    def _predict(self) -> Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]:
+        if linear := part("linear", self.model.arrays):
+            return partial(context.predict, HashedLinear.from_arrays(linear))
+        return Window.from_arrays(part("network", self.model.arrays)).predict
+
+    @cached_property
+    def _hints(self) -> Table:
+        return Table(**part("hints", self.model.arrays))
 
     @cached_property
     def _tnt(self) -> Callable[..., Any]:
@@ -95,8 +101,7 @@ class Tagger:
         """Each word's row of `labels`."""
         if method:
             return self._tnt(grouped=method == "tnt-grouped").label(words)
-        network, hints = self._network
-        return network.best(word_features(words, hints), words.ids, words.lengths)
+        return self._predict(word_features(words, self._hints), words.ids, words.lengths)
 
     def annotate(self, words: Words, method: str | None = None) -> np.ndarray:
         """Three rows: each word's Universal tag, corpus tag and lemma."""

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from tatparya.models import static
 from tatparya.models.algebra import unit
-from tatparya.models.ngrams import sums
+from tatparya.models.runs import sums
 from tatparya.models.vocabulary import Vocabulary
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.topics.spelling import word_counts

@@ -103,7 +103,7 @@ class Sorter:
                 dict(settings["options"]),
                 settings["label_column"],
                 model.arrays["seen"],
-                settings.get("wary", False),
+                settings["wary"],
             )
             width = sorter.probabilities(Batch([])).shape[1]
         except (KeyError, TypeError, ValueError, IndexError) as error:

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tatparya.models.hashes import Strings, mix
-from tatparya.models.ngrams import BUCKETS, batch_counts, counts, ngram_sums
+from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_sums
+from tatparya.models.runs import counts
 from tatparya.text.tokens import Batch
 
 # A long word has more n-grams than a short one, and is scaled part of the way back.

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from tatparya.models.hashes import Strings, Table
-from tatparya.models.lookup import Index
 
 _ORDERS = 7
 _SHORT_ORDER = 4
@@ -32,15 +31,13 @@ class Vocabulary:
         )
 
     @cached_property
-    def _counts(self) -> tuple[Index, np.ndarray]:
-        counts = np.exp2((self.ngrams.values - np.float32(1)) / _GRADES)
-        return Index(self.ngrams.hashes), np.append(np.float32(0), counts)
+    def _counts(self) -> Table:
+        return Table(self.ngrams.hashes, np.exp2((self.ngrams.values - np.float32(1)) / _GRADES))
 
     def evidence(self, sounds: list[str]) -> np.ndarray:
         """For each: two n-gram log probabilities, its length, whether it is known, and how well."""
         words = _padded(sounds)
-        index, known = self._counts
-        counts = known.take(index.places(_ngrams(words)))
+        counts = self._counts.get(_ngrams(words))
         chances = (counts[0] + 1) / len(self.words.hashes) / 10
         columns = []
         for order in range(1, _ORDERS):
