@@ -205,7 +205,10 @@ def main() -> None:
     rows = [row for rows in sentiment_accurate.choosing_sets(data).values() for row in rows]
     sets.append(Batch([row["text"] for row in rows if row["label"] == "positive"]))
     first = [clash.chances(batch) for batch in sets]
-    second = [accurate.refine(b, c, teacher.vectors) for b, c in zip(sets, first, strict=True)]
+    second = [
+        accurate.refine(b, c, clash.shipped().arrays, teacher.vectors)
+        for b, c in zip(sets, first, strict=True)
+    ]
     model.settings["sarcastic_from"] = _threshold("default", *first)
     model.settings["accurate_from"] = _threshold("accurate", *second)
     print(model.settings, CARD.quality)

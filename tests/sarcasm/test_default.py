@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.lang import FORMS
-from tatparya.tasks.sentiment import correct
+from tatparya.tasks.sentiment.default import correct
 
 MOCKING = "wah kya phone hai, do din me hi kharab ho gaya"
 WORDS = ["wow", "great", "late", "वाह", "खराब", "ಅದ್ಭುತ", "thanks", "!", ",", "\n", "but"]

@@ -6,11 +6,12 @@ from itertools import chain, islice
 
 from tatparya.files.pieces import Piece, Rows
 from tatparya.files.source import lines_of
+from tatparya.lang import any_pattern
 
 _SAMPLE_LINES, _PIECE_ROWS = 200, 20_000
 _DIRECTIONS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _DATE = r"\d{1,4}[-/.] ?\d{1,2}(?:[-/.] ?\d{1,4}\.?)?"
-_PART_OF_DAY = r"[^\s\d\]:–-]{1,10}"  # pm, p. m., रात, ಅಪರಾಹ್ನ
+_PART_OF_DAY = r"[^\s\d\]:–-]{1,10}"  # pm, p. m., or a word in any language
 _CLOCK = rf"(?:{_PART_OF_DAY}\s)?\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?(?:\s?{_PART_OF_DAY}(?:\sm\.)?)?"
 _TIME = rf"(?:{_DATE},?\s{_CLOCK}|{_CLOCK},\s{_DATE})"
 # A line from WhatsApp itself has no sender, though it may quote a colon.
@@ -18,20 +19,21 @@ _START = re.compile(
     rf"[\u200e\u200f\ufeff]*(?:\[(?P<framed>{_TIME})\]\s|(?P<time>{_TIME})(?:\s[-–]|:)\s)"
     r'(?:(?P<sender>[^:"“]{1,100}):(?:\s|$))?'
 )
-_SIGNS = re.compile("whatsapp|_chat|end-to-end|एंड-टू-एंड", re.IGNORECASE)
+_SIGNS = re.compile(f"whatsapp|_chat|{any_pattern('chat_encrypted')}", re.IGNORECASE)
 # An iPhone puts a direction mark before whatever the sender did not type.
+_WHOLE_LINES = [
+    r"\u200e.*",
+    r"<[^\W\d][^<>\n]*>",
+    r".*\u200edocument omitted",
+    rf".* \({any_pattern('chat_attached')}\)",
+    r"[A-Z]{3}-\d{8}-WA\d+\.\w+ \([^()\n]+\)",
+    r"null|POLL:|location: http\S+|live location shared|Missed (?:voice|video) call",
+    rf"{any_pattern('chat_deleted')}\.?",
+]
+_ENDINGS = [f"<{any_pattern('chat_edited')}>", r"\u200e<[^<>\n]{1,200}>", r"\u200e\w+ omitted"]
 _NOT_TYPED = re.compile(
-    r"""\A(?:
-        \u200e.* | <[^\W\d][^<>\n]*> | .*\u200edocument\ omitted
-        | .*\ \((?:file\ attached|फ़ाइल[^()\n]+)\) | [A-Z]{3}-\d{8}-WA\d+\.\w+\ \([^()\n]+\)
-        | null | POLL: | location:\ http\S+ | live\ location\ shared | Missed\ (?:voice|video)\ call
-        | (?:This\ message\ was\ deleted | You\ deleted\ this\ message | Waiting\ for\ this\ message
-           | (?:आपने\ )?यह\ (?:संदेश|मैसेज)\ (?:हटा|मिटा|डिलीट\ कर)\ दिया(?:\ गया)?(?:\ था|\ है)?
-           | ಈ\ ಸಂದೇಶವನ್ನು\ ಅಳಿಸಲಾಗಿದೆ)[.।]?
-    )$
-    | (?:<This\ message\ was\ edited> | <यह\ (?:संदेश|मैसेज)[^<>\n]{1,40}>
-       | \u200e<[^<>\n]{1,200}> | \u200e\w+\ omitted)\Z""",
-    re.VERBOSE | re.MULTILINE,
+    rf"\A(?:{'|'.join(_WHOLE_LINES)})$|(?:{'|'.join(_ENDINGS)})\Z",
+    re.MULTILINE,
 )
 
 

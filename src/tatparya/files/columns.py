@@ -1,36 +1,28 @@
 """Finding the column that a user names, or the column of texts if none is named."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 import regex
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import any_of, word_list
 from tatparya.text.normalize import normalize
 
 
-def _singular(words: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in words.split())
+def _singular(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in words)
 
 
 # Beside a column of people's own words, one with such a name holds what others said to them.
-_ANSWER_WORDS = _singular("response answer remark")
-_TEXT_WORDS = _ANSWER_WORDS | _singular(
-    """text comment review feedback message tweet post content body sentence opinion complaint
-    grievance suggestion description article abstract caption
-    टिप्पणी टिप्पणियाँ समीक्षा प्रतिक्रिया संदेश पाठ राय वाक्य शिकायत सुझाव
-    ಪಠ್ಯ ಅಭಿಪ್ರಾಯ ಪ್ರತಿಕ್ರಿಯೆ ವಿಮರ್ಶೆ ಸಂದೇಶ ಕಾಮೆಂಟ್ ಟಿಪ್ಪಣಿ ವಾಕ್ಯ ದೂರು ಸಲಹೆ"""
-)
-_DETAIL_WORDS = _singular(
-    """name author editor user username requester assignee agent contact address email phone url
-    link id date time timestamp keyword tag affiliation reference journal publisher city location
-    branch department device category product नाम पता ಹೆಸರು ವಿಳಾಸ"""
-)
+_ANSWER_WORDS = _singular(["response", "answer", "remark"])
+_TEXT_WORDS = _ANSWER_WORDS | _singular(word_list("text_headers"))
+_DETAIL_WORDS = _singular(word_list("detail_headers"))
 _NOT_OWN_WORDS = regex.compile(
     r"repl(?:y|ie)|translat|resolution|action taken|internal note|funding|response (?:from|by)"
     r"|(?:developer|owner|agent|admin|officer) ?(?:comment|remark|note|message)"
     r"|(?:developer|owner|agent|admin|officer|company|business|seller|hotel|management|support"
-    r"|official) ?(?:response|answer)|जवाब"
+    rf"|official) ?(?:response|answer)|{any_of(word_list('reply_headers'))}"
 )
 _WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+")
 _QUALIFIER = regex.compile(r" (?:(?:of|on|about|for|with|if) .*|original|display|detail)$")

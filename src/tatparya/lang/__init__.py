@@ -85,3 +85,9 @@ def expanded(pattern: str, language: Language) -> str:
         return any_of(word_list(name[1], language.code))
 
     return re.sub(r"(?<!\?P)<(\w+)>", meaning, pattern)
+
+
+def any_pattern(name: str) -> str:
+    """A pattern for that of any pack which has one of this name."""
+    own = (expanded(x.patterns[name], x) for x in LANGUAGES.values() if name in x.patterns)
+    return f"(?:{'|'.join(own)})"

@@ -50,6 +50,7 @@ class Script:
     before_nasal: str = ""  # a class: the signs that precede a nasal or visarga, and follow a nukta
     regular: dict[str, str] = field(default_factory=dict)  # the classes that text/regular.py reads
     variants: Rules = field(default_factory=list)  # spellings that a dictionary takes for one
+    long_vowels: dict[str, str] = field(default_factory=dict)  # each with its short one
 
     @cached_property
     def alphabet(self) -> dict[str, str]:

@@ -117,8 +117,8 @@ def load(folder: Path) -> Sorter | Adapted:
 
 
 def _of_model(model: Sorter | Adapted, accurate: bool) -> OwnTask:
-    from tatparya.tasks.sentiment import results
     from tatparya.tasks.sentiment.adapted import Adapted
+    from tatparya.tasks.sentiment.default import results
 
     if isinstance(model, Adapted):
         return _own_task(

@@ -10,7 +10,7 @@ from functools import cache, partial
 import regex
 
 from tatparya import lang
-from tatparya.lang import Language, Script
+from tatparya.lang import SCRIPTS, Language, Script
 
 DEVANAGARI = next(script for script in lang.SCRIPTS if script.name == "Devanagari")
 BRAHMIC = [script for script in lang.SCRIPTS if script.consonants]
@@ -107,3 +107,13 @@ def to_roman(text: str) -> str:
         return text
     text = each_word(text, lambda language, words: _romaniser(language)(words))
     return text.translate(_everyday_letters())
+
+
+@cache
+def _respeller() -> Callable[[str], str]:
+    return rewriter([rule for script in SCRIPTS for rule in script.variants])
+
+
+def usual_spelling(words: str) -> str:
+    """Words, one on each line, without the differences that a dictionary passes over."""
+    return _respeller()(words)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tatparya.lang import LANGUAGES, SCRIPTS
+from tatparya.lang import LANGUAGES
 from tatparya.models.hashes import Strings
-from tatparya.text.scripts import rewriter
+from tatparya.text.scripts import usual_spelling
 from tatparya.text.sentences import ENDS
 from tatparya.text.stems import roots
 
@@ -16,12 +16,11 @@ ANY_PART = NOUN | VERB | ADJECTIVE | ADVERB
 # Marks an entry that only looks like a form of some other.
 LOOKALIKE = ANY_PART + 1
 TOKEN_BUCKETS = 2**19
-_respell = rewriter([rule for script in SCRIPTS for rule in script.variants])
 
 
 def spellings(keys: list[str]) -> list[str]:
     """Folded words with the differences removed that writers disagree on: संबंध is सम्बन्ध."""
-    return _respell("\t".join(keys)).split("\t") if keys else []
+    return usual_spelling("\t".join(keys)).split("\t") if keys else []
 
 
 def token_hashes(words: list[str]) -> np.ndarray:

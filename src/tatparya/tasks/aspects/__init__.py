@@ -17,7 +17,7 @@ from tatparya.tasks.aspects.result import POLARITIES, POLARITY, Aspect
 from tatparya.tasks.aspects.spans import of_spans
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sarcasm.clash import judged
-from tatparya.tasks.sentiment import correct
+from tatparya.tasks.sentiment.default import correct
 from tatparya.tasks.task import ACCURATE, METHOD, Offsets, Option, Task, is_many, one_or_many
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.models.runs import positions
-from tatparya.tasks.duplicates.lexicon import Lexicon
+from tatparya.tasks.duplicates.lexicon import Lexicon, is_variant
 from tatparya.tasks.duplicates.words import NUMBER, ROMANISED, Words
 
 SYNONYM = 0.8
@@ -129,35 +129,35 @@ def _add_respelt(
     left_a, left_b = ~literal.max(axis=2), ~literal.max(axis=1)
     pair, i, j = np.nonzero(_equal(lexicon.initials, a, b) & (left_a[:, :, None] | left_b[:, None]))
     here, there = a[pair, i], b[pair, j]
-    sums, last = lexicon.letter_sums, len(lexicon.letter_sums) - 1
-    for one, two, step in ((there, here, (1, 0)), (here, there, (0, 1))):
-        following = np.minimum(two + 1, last)
-        joined = (sums[two] + sums[following] == sums[one]) & _plain(words, one)
-        joined &= (i + step[0] < a.shape[1]) & (j + step[1] < b.shape[1])
-        literal[pair[joined], i[joined], j[joined]] = True
-        literal[pair[joined], i[joined] + step[0], j[joined] + step[1]] = True
-    differing = np.bitwise_count(lexicon.letter_sets[here] ^ lexicon.letter_sets[there])
-    close = (differing <= 2) & (np.abs(lexicon.lengths[here] - lexicon.lengths[there]) <= 1)
-    close &= ~(lexicon.known[here] & lexicon.known[there]) | (differing <= 1) & (
-        lexicon.lengths[here] > 3
-    )
-    close |= meant[pair, i, j] > _INFLECTED
+    for at in _split_in_two(words, lexicon, there, here):
+        literal[pair[at], i[at] : i[at] + 2, j[at]] = True
+    for at in _split_in_two(words, lexicon, here, there):
+        literal[pair[at], i[at], j[at] : j[at] + 2] = True
+    alike = np.abs(lexicon.lengths[here] - lexicon.lengths[there]) <= 1
+    alike |= meant[pair, i, j] > _INFLECTED
+    # A real word is taken for a variant only of a word that has no match either.
     here_left, there_left = left_a[pair, i], left_b[pair, j]
-    close &= (here_left & (there_left | ~lexicon.known[here])) | (
-        there_left & ~lexicon.known[there]
-    )
-    close &= ~literal[pair, i, j]
-    near = np.flatnonzero(close)
-    # Padding repeats a word, and texts repeat pairs of words.
-    names = np.minimum(words.named[here[near]], words.named[there[near]]) > 0.5
-    codes = (
-        words.ids[here[near]].astype(np.int64) << 28 | words.ids[there[near]] << 1 | names
-    ) << 6
-    codes |= words.roles[here[near]] << 3 | words.roles[there[near]]
-    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
-    same = list(map(lexicon.same_word, here[near[first]].tolist(), there[near[first]].tolist()))
-    near = near[np.array(same, bool)[which]]
-    literal[pair[near], i[near], j[near]] = True
+    odd = (here_left & ~lexicon.known[here]) | (there_left & ~lexicon.known[there])
+    tried = np.flatnonzero(alike & ((here_left & there_left) | odd) & ~literal[pair, i, j])
+    same = list(map(is_variant, lexicon.written(here[tried]), lexicon.written(there[tried])))
+    found = tried[np.array(same, bool)]
+    literal[pair[found], i[found], j[found]] = True
+
+
+def _split_in_two(
+    words: Words, lexicon: Lexicon, whole: np.ndarray, first: np.ndarray
+) -> list[int]:
+    """Which of the words `whole` are their `first` and the word after it, written as one."""
+    second = np.minimum(first + 1, len(words.ids) - 1)
+    spare = lexicon.lengths[whole] - lexicon.lengths[first] - lexicon.lengths[second]
+    found = []
+    for at in np.flatnonzero((np.abs(spare) <= 1) & _plain(words, whole)).tolist():
+        joined, head, tail = (
+            words.spellings[words.ids[each[at]]] for each in (whole, first, second)
+        )
+        if joined == head + tail:
+            found.append(at)
+    return found
 
 
 def _heard(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:

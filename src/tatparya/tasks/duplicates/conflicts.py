@@ -6,11 +6,11 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.models.sounds import loose
 from tatparya.tasks.duplicates.alignment import Side
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.lists import listed
-from tatparya.tasks.duplicates.numbers import number_words, plain_digits, quantities
+from tatparya.tasks.duplicates.numbers import number_words, plain_figure, quantities
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text.scripts import to_roman
 
@@ -106,7 +106,7 @@ class Conflicts:
         return added and not any(denying[other.first + at] for at in other.own)
 
     def _negators(self, passage: _Passage, other: _Passage) -> list[int]:
-        """Less those that the other has as a plain word, mistyped or in another script: nai, नई."""
+        """Less those that the other has as a plain word, mistyped or in another script."""
         plain = {key for key, role in zip(other.keys, other.roles, strict=True) if role != NEGATOR}
         side, scripts = passage.side, self.lexicon.scripts
         found = [
@@ -207,7 +207,7 @@ class Conflicts:
                 != ours[other_at + step]
                 == theirs[to + step]
                 for step in (-1, 1)
-                if listed("coordinators").isdisjoint([ours[at + step], ours[other_at + step]])
+                if word_list("coordinators").isdisjoint([ours[at + step], ours[other_at + step]])
             )
             if (alike or exchanged) and self._relates(
                 range(at + 1, other_at), range(other_to + 1, to)
@@ -241,14 +241,13 @@ class Conflicts:
         if any(a.keys[at] == "by" for at in here) != any(b.keys[at] == "by" for at in there):
             return False
         tokens = self.words.tokens[a.first : a.stop]
-        in_list = tokens[here.start] - tokens[here.start - 1] > 1 or a.keys[here.start] in listed(
-            "coordinators"
-        )
+        after_mark = tokens[here.start] - tokens[here.start - 1] > 1
+        in_list = after_mark or a.keys[here.start] in word_list("coordinators")
         named = self.words.named[a.first : a.stop]
         kept = {b.keys[at] for at in there}
         return any(
             (a.keys[at] in kept or (a.side.partner[at] in there and a.side.best[at] >= 0.65))
-            and a.keys[at] not in listed("coordinators")
+            and a.keys[at] not in word_list("coordinators")
             and not (in_list and named[at] > 0.6)
             for at in here
         )
@@ -285,7 +284,7 @@ def _counted(passage: _Passage, other: _Passage) -> list[tuple[int, str]]:
 
 def _units(passage: _Passage) -> set[str]:
     """Figures with letters attached: 5kg, 4gb, a52."""
-    keys = [plain_digits(key) for _, key in passage.numbers]
+    keys = [plain_figure(key) for _, key in passage.numbers]
     return {
         key
         for key in keys

@@ -1,13 +1,15 @@
 """What each word means, sounds like and is opposed to, in a form that arrays can compare."""
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
-from tatparya.lang import word_list
+from tatparya.lang import SCRIPTS, word_list
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.hashes import Strings, mix
+from tatparya.models.hashes import Strings
 from tatparya.models.static import vectors
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, Words
@@ -19,7 +21,7 @@ _RARE = 0.95  # the length of a rare word's vector
 _LIGHTEST, _HEAVIEST, _STOP_WEIGHT = 0.35, 1.1, 0.25
 # One letter in place of another often makes a different name, if it is short: Mohan, Rohan.
 _SHORTEST_NAME = 5
-_VIRAMAS = str.maketrans("", "", "्್")
+_VIRAMAS = str.maketrans("", "", "".join(script.virama for script in SCRIPTS))
 
 
 @cache
@@ -67,12 +69,6 @@ class Lexicon:
         self.senses = relations["senses"][self.anchors]
         self.valence = (relations["valence"][first] * typical / np.float32(100))[self.keys]
         self.scripts = words.scripts[self.keys]
-        letters = Strings([spelling or " " for spelling in words.spellings])
-        mixed = mix(letters.codes).astype(np.uint64)
-        # The sum of two words' letters is that of the two written as one.
-        self.letter_sums = np.add.reduceat(mixed, letters.starts).astype(np.uint32)[words.ids]
-        bits = np.uint64(1) << (letters.codes & 63).astype(np.uint64)
-        self.letter_sets = np.bitwise_or.reduceat(bits, letters.starts)[words.ids]
         self._words = words
 
     def opposed(self, here: int, there: int) -> bool:
@@ -87,41 +83,54 @@ class Lexicon:
     def _key(self, word: int) -> str:
         return self._words.keys[self._words.ids[word]]
 
-    def same_word(self, here: int, there: int) -> bool:
-        """Are two spellings with one initial the same word, mistyped or inflected?"""
+    def written(self, places: np.ndarray) -> list["Written"]:
         words = self._words
-        a, b = self._key(here), self._key(there)
-        roles = int(words.roles[here]), int(words.roles[there])
-        known = bool(self.known[here]), bool(self.known[there])
-        if roles[0] == roles[1] == NUMBER or (NEGATOR in roles and all(known)):
-            return False
-        names = min(words.named[here], words.named[there]) > 0.5
-        spellings = words.spellings[words.ids[here]], words.spellings[words.ids[there]]
-        if names and not (_slip_in_name(a, b) or a.removesuffix("'s") == b.removesuffix("'s")):
-            return False
-        shuffled = len(a) > 3 and sorted(a) == sorted(b)
-        slip = _one_edit(a, b) or _one_edit(*(spelt.translate(_VIRAMAS) for spelt in spellings))
-        if not all(known) and (shuffled or slip):
+        ids = words.ids[places].tolist()
+        keys, spellings = [words.keys[at] for at in ids], [words.spellings[at] for at in ids]
+        facts = words.roles[places], self.known[places], words.named[places] > 0.5
+        return list(map(Written, keys, spellings, *(each.tolist() for each in facts)))
+
+
+class Written(NamedTuple):
+    """A word as it stands in a text. It is `known` if the static vectors have it whole."""
+
+    key: str
+    spelling: str
+    role: int
+    known: bool
+    is_name: bool
+
+
+@lru_cache(maxsize=2**16)
+def is_variant(first: Written, second: Written) -> bool:
+    """Are two spellings with one initial likely the same word, mistyped or inflected?"""
+    a, b, roles, known = (
+        first.key,
+        second.key,
+        (first.role, second.role),
+        first.known and second.known,
+    )
+    if roles == (NUMBER, NUMBER) or (NEGATOR in roles and known):
+        return False
+    possessive = a.removesuffix("'s") == b.removesuffix("'s")
+    if first.is_name and second.is_name and not (possessive or _slip_in_name(a, b)):
+        return False
+    if not known:
+        bare = (word.spelling.translate(_VIRAMAS) for word in (first, second))
+        if (len(a) > 3 and sorted(a) == sorted(b)) or _one_edit(a, b) or _one_edit(*bare):
             return True
-        if NEGATOR in roles or NUMBER in roles:
-            return False
-        # A letter dropped often leaves a real word. One changed is more often meant: bitter.
-        dropped = (
-            len(a) != len(b) and a[-1] == b[-1] and max(len(a), len(b)) > 4 and _one_edit(a, b)
-        )
-        return (dropped and STOP not in roles) or _same_stem(a, b)
+    if NEGATOR in roles or NUMBER in roles:
+        return False
+    # A letter dropped often leaves a real word. One changed is more often meant: bitter.
+    dropped = len(a) != len(b) and a[-1] == b[-1] and max(len(a), len(b)) > 4 and _one_edit(a, b)
+    return (dropped and STOP not in roles) or _same_stem(a, b)
 
 
 def _one_edit(a: str, b: str) -> bool:
-    """A letter dropped, added, changed or swapped with the next."""
-    a, b = sorted((a, b), key=len)
-    if len(b) < 3 or len(b) - len(a) > 1:
+    """A letter dropped, added or swapped with the next, or changed in a longer word."""
+    if max(len(a), len(b)) < 3 or OSA.distance(a, b) > 1:
         return False
-    at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
-    if len(a) < len(b):
-        return a[at:] == b[at + 1 :]
-    swapped = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
-    return swapped or (len(a) > 4 and a[at + 1 :] == b[at + 1 :])
+    return len(a) != len(b) or len(a) > 4 or sorted(a) == sorted(b)
 
 
 def _slip_in_name(a: str, b: str) -> bool:
@@ -130,7 +139,6 @@ def _slip_in_name(a: str, b: str) -> bool:
     return slip and max(len(a), len(b)) >= _SHORTEST_NAME
 
 
-@lru_cache(maxsize=2**14)
 def _same_stem(a: str, b: str) -> bool:
     if a[:2] != b[:2]:
         return False

@@ -1,46 +1,39 @@
-"""What numbers are worth, in figures or words of any of the five forms."""
+"""What numbers are worth, in figures or words of any form."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-from tatparya.text.normalize import normalize
+from tatparya.lang import word_list
 
 Value = float | str
 
-_DIGITS = str.maketrans("०१२३४५६७८९೦೧೨೩೪೫೬೭೮೯", "0123456789" * 2, ",")
+_DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"[^0-9]*([0-9]+(?:[-.:/][0-9]+)*)(k$)?([^0-9]*)")
 _PLAIN = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]+)?|0[0-9]")
 _SCALE = 100
 
 
 @cache
-def _table() -> list[list[str]]:
-    lines = (Path(__file__).parent / "numbers.tsv").read_text("utf-8").splitlines()
-    return [[normalize(cell) for cell in line.split("\t")] for line in lines[1:]]
-
-
-@cache
-def number_words() -> dict[str, float]:
-    return {word: float(row[0]) for row in _table() for word in " ".join(row[1:]).split()}
-
-
-@cache
-def romanised_number_words() -> frozenset[str]:
-    """In English these are no numbers: do, teen, bees."""
-    return frozenset(word for row in _table() for word in row[3].split())
+def number_words(*forms: str) -> dict[str, float]:
+    entries = (entry.split("=") for entry in sorted(word_list("number_values", *forms)))
+    return {word: float(worth) for word, worth in entries}
 
 
 def plain_digits(key: str) -> str:
-    return key.translate(_DIGITS)
+    """With the digits of any script as Latin ones."""
+    return key if key.isascii() else _DIGIT.sub(lambda digit: str(int(digit[0])), key)
+
+
+def plain_figure(key: str) -> str:
+    return plain_digits(key).replace(",", "")
 
 
 def value(key: str) -> Value:
     """A quantity as a number, without letters around it. A date or long code stays a string."""
     if key in number_words():
         return number_words()[key]
-    key = plain_digits(key)
+    key = plain_figure(key)
     if not (found := _FIGURE.fullmatch(key)):
         return key
     figure = found[1].removesuffix(":00")

@@ -16,8 +16,7 @@ import numpy as np
 
 from tatparya.lang import word_list
 from tatparya.tasks.duplicates.alignment import Side
-from tatparya.tasks.duplicates.lists import listed
-from tatparya.tasks.duplicates.wording import Wording, accounted, wordings
+from tatparya.tasks.duplicates.wording import Wording, accounted
 from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
@@ -35,7 +34,7 @@ def are_references(words: Words) -> np.ndarray:
     years = words.of_keys(batch.matches(_YEAR))
     ends = np.append(words.opens[1:], True)
     alone = years & words.opens
-    marked = (words.totals(words.of_keys(batch.among(listed("venues")))) > 0) | (
+    marked = (words.totals(words.of_keys(batch.among(word_list("venues")))) > 0) | (
         words.totals(alone & ends) > 0
     )
     capitals = words.totals(words.cases != surface.LOWER) >= 0.35 * words.sizes
@@ -69,7 +68,8 @@ def _parse(words: Words, places: np.ndarray) -> _Reference:
 
     def is_venue(field: range) -> bool:
         return any(
-            (keys[at] in listed("venues") and len(keys[at]) > 1) or (upper[at] and not upper.all())
+            (keys[at] in word_list("venues") and len(keys[at]) > 1)
+            or (upper[at] and not upper.all())
             for at in field
         )
 
@@ -95,7 +95,7 @@ def _parse(words: Words, places: np.ndarray) -> _Reference:
         [at for at in authors if roles[at] == WORD and len(keys[at]) > 1],
         {keys[at] for at in np.flatnonzero(is_year).tolist()},
         {keys[at] for at in venue if upper[at] and roles[at] == WORD and not upper.all()}
-        - listed("publishers"),
+        - word_list("publishers"),
         (title, [at for at in authors if not is_year[at]], [at for at in venue if not is_year[at]]),
     )
 
@@ -146,7 +146,7 @@ def citations(texts: Sequence[str]) -> list[Citation | None]:
     if not dated:
         return [None] * len(texts)
     words, found = Words(Batch(dated)), {}
-    unnamed = word_list("stop", "en") | listed("publishers")
+    unnamed = word_list("stop", "en") | word_list("publishers")
     for row in np.flatnonzero(are_references(words)).tolist():
         places = np.arange(*words.starts[row : row + 2])
         fields = _parse(words, places).fields
@@ -155,7 +155,7 @@ def citations(texts: Sequence[str]) -> list[Citation | None]:
         if title:
             start, stop = words.characters(title[0], title[-1] + 1)
             found[dated[row]] = Citation(
-                wordings([dated[row][start:stop]])[0],
+                Wording(dated[row][start:stop]),
                 _keys(words, authors),
                 [key for key in _keys(words, venue) if key not in unnamed],
                 set(_keys(words, rest)),
@@ -182,7 +182,7 @@ def same_work(copy: Citation, kept: Citation) -> bool:
 def _same_venue(a: list[str], b: list[str]) -> bool:
     """In full, abbreviated or by its acronym."""
     acronyms = {"".join(word[0] for word in venue) for venue in (a, b, a[:-1], b[:-1])}
-    a, b = ([word for word in venue if word not in listed("meetings")] for venue in (a, b))
+    a, b = ([word for word in venue if word not in word_list("meetings")] for venue in (a, b))
     if any(len(venue) == 1 and len(venue[0]) > 2 and venue[0] in acronyms for venue in (a, b)):
         return True
     ours, theirs = _unpaired(a, b, longest=LONGEST)

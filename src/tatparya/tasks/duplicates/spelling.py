@@ -5,19 +5,17 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
+from tatparya.lang import SCRIPTS, language_of_letter
 from tatparya.models.folder import SHIPPED, Model, unpack_words
-from tatparya.text.scripts import rewriter, to_roman
+from tatparya.text.scripts import rewriter, to_roman, usual_spelling
 
 KIND = "spellings"
 _SHORTEST = 5  # letters; most slips in a shorter word give some other word or name
 _RUN = re.compile(r"(.)\1+")
 _STRETCHED = re.compile(r"(.)\1\1")
 
-# Marks that people write or leave out at will.
-_OPTIONAL = str.maketrans("ँॉ", "ंा", "़಼")
-_HALF_NASAL = re.compile("[ङञणन]्(?=[क-ध])|म्(?=[प-भ])")
-_LONG_VOWELS = str.maketrans("ीूईऊೀೂೇೋಈಊಏಓ", "िुइउಿುೆೊಇಉಎಒ")
-_NASAL_ENDINGS = ("ं", "ँ")
+_SHORT_VOWELS = str.maketrans({k: v for script in SCRIPTS for k, v in script.long_vowels.items()})
+_NASALS = tuple(filter(None, (s.other_signs.get(iso) for s in SCRIPTS for iso in ("ṁ", "m̐"))))
 
 # What people spell at will in Latin letters. A last vowel stays: Kamal is not Kamala.
 _as_heard = rewriter(
@@ -64,12 +62,9 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(unpack_words(Model.load(SHIPPED / KIND, KIND).arrays[name]))
 
 
-def without_optional_marks(word: str) -> str:
-    return _HALF_NASAL.sub("ं", word.translate(_OPTIONAL))
-
-
-def vowel_blind(word: str) -> str:
-    return without_optional_marks(word).translate(_LONG_VOWELS)
+def vowel_blind(words: str) -> str:
+    """Words, one on each line, without their optional marks and the length of their vowels."""
+    return usual_spelling(words).translate(_SHORT_VOWELS)
 
 
 @lru_cache(maxsize=2**16)
@@ -77,12 +72,13 @@ def same_word(a: str, b: str) -> bool:
     """For two different spellings, folded and of letters alone."""
     if a.isascii() and b.isascii():
         return _is_slip(a, b) or _is_slip(b, a)
-    if without_optional_marks(a) == without_optional_marks(b):
+    if usual_spelling(a) == usual_spelling(b):
         return True
     if vowel_blind(a) == vowel_blind(b):
         return not {a, b} <= _listed("look_alikes")
-    # Each Indian script has a block of 128 code points.
-    return ord(a[0]) >> 7 != ord(b[0]) >> 7 and _sound_alike(*sorted((a, b)))
+    return language_of_letter(a[0]).script != language_of_letter(b[0]).script and _sound_alike(
+        *sorted((a, b))
+    )
 
 
 def _is_slip(wrong: str, right: str) -> bool:
@@ -111,7 +107,7 @@ def _sound_alike(first: str, native: str) -> bool:
     heard = _as_heard(ours)
     if heard == _as_heard(theirs):
         return True
-    if native.endswith(_NASAL_ENDINGS) and heard == _as_heard(theirs[:-1]):
+    if native.endswith(_NASALS) and heard == _as_heard(theirs[:-1]):
         return True
     if first not in _listed("words") and not (len(first) > _SHORTEST and first in _listed("names")):
         return False

@@ -8,13 +8,14 @@ from functools import lru_cache
 
 import regex
 
-from tatparya.lang import negators, word_list
-from tatparya.tasks.duplicates.lists import listed
+from tatparya.lang import language_of_letter, negators, word_list
+from tatparya.tasks.duplicates.numbers import plain_digits
 from tatparya.tasks.duplicates.spelling import same_word
+from tatparya.text.cutting import cut
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import normalize
 from tatparya.text.sentences import sentences
-from tatparya.text.tokens import Batch, Span, tokenize
+from tatparya.text.tokens import Batch, Span
 
 # In words. A stock phrase is tiny, or brief with few words of content, or short and repeated often.
 _TINY, _BRIEF, _SHORT, _FEW, _OFTEN = 5, 8, 10, 4, 4
@@ -28,7 +29,6 @@ _FORWARDING = re.compile(
     re.IGNORECASE,
 )
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
-_DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?![\d,])")
 _UNSEEN = regex.compile(r"[\ufe0e\ufe0f]|(?<=\p{L})['’‘`´ʼ](?=\p{L})")
 _PUNCTUATION = regex.compile(r"(?:(?![%‰&§@])[\p{P}\s|`´~])*")
@@ -54,20 +54,20 @@ def _key(token: str) -> str:
     key = _UNSEEN.sub("", unicodedata.normalize("NFC", normalize(token).casefold()))
     if key.isalpha():
         return key
-    key = _DIGIT.sub(lambda digit: str(int(digit[0])), key)
+    key = plain_digits(key)
     return _GROUPED.sub(lambda figure: figure[0].replace(",", ""), key)
 
 
 class Wording:
     """What counts of a text: the `keys` of its `tokens`, without punctuation and forwarding."""
 
-    def __init__(self, text: str, tokens: Sequence[Span]) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
         self.tokens: list[Span] = []
         keys = []
         forwarding = _FORWARDING.match(text)
         first = forwarding.end() if forwarding else 0
-        for token in tokens:
+        for token in cut(text):
             key = _key(token.text)
             if not key and _SIGN.match(text, token.start):
                 key = token.text.translate(_SIGNS)
@@ -92,10 +92,10 @@ class Wording:
         return bounds
 
     @lazy
-    def script(self) -> int:
-        """The block of code points in which most of its words begin."""
-        blocks = Counter(ord(word[0]) >> 7 for word in self.words if not word[0].isdigit())
-        return max(blocks, key=blocks.__getitem__, default=0)
+    def script(self) -> str:
+        """The one in which most of its words begin."""
+        scripts = Counter(language_of_letter(word[0]).script.name for word in self.words)
+        return max(scripts, key=scripts.__getitem__, default="")
 
     def characters(self, places: range) -> tuple[int, int]:
         return self.tokens[places[0]].start, self.tokens[places[-1]].end
@@ -116,8 +116,7 @@ class Wording:
 
 def wordings(texts: Sequence[str]) -> list[Wording]:
     """Equal texts share one wording."""
-    distinct = list(dict.fromkeys(texts))
-    made = dict(zip(distinct, map(Wording, distinct, tokenize(Batch(distinct))), strict=True))
+    made = {text: Wording(text) for text in set(texts)}
     return [made[text] for text in texts]
 
 
@@ -156,7 +155,7 @@ def _stands_alone(text: Wording, start: int, stop: int) -> bool:
     while stop not in text.bounds and _is_extra(text.keys[stop]):
         stop += 1
     around = text.keys[max(start - _EXCERPT, 0) : start] + text.keys[stop : stop + _EXCERPT]
-    return stop in text.bounds and (listed("denials") | listed("notices")).isdisjoint(around)
+    return stop in text.bounds and (word_list("denials") | word_list("notices")).isdisjoint(around)
 
 
 def _follow(copy: Wording, kept: Wording, start: int) -> int | None:

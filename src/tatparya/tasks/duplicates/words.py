@@ -1,9 +1,9 @@
 """Texts as they are compared: their words, loosely spelt, and the part that each plays."""
 
+import re
 from string import ascii_lowercase
 
 import numpy as np
-import polars as pl
 
 from tatparya import lang
 from tatparya.lang import any_of, negators, word_list
@@ -11,8 +11,8 @@ from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
 from tatparya.models.sounds import loose, skeletons
 from tatparya.tasks import language
-from tatparya.tasks.duplicates.lists import listed
-from tatparya.tasks.duplicates.numbers import number_words, plain_digits, romanised_number_words
+from tatparya.tasks.duplicates.numbers import number_words, plain_figure
+from tatparya.tasks.duplicates.spelling import vowel_blind
 from tatparya.text import surface
 from tatparya.text.lazy import lazy
 from tatparya.text.tokens import LINE_BREAKS, Batch
@@ -25,8 +25,15 @@ _LANGUAGES = [*lang.LANGUAGES.values(), None]
 LANGUAGES = np.array([_LANGUAGES.index(lang.LANGUAGE_OF_FORM.get(form)) for form in language.NAMES])
 ROMANISED = np.array([form in lang.ROMANISED for form in language.NAMES])
 
-_ENGLISH, _ROMANISED_HINDI, OTHER_FORM = map(language.form_number, ("en", "hi-Latn", "und"))
-_LOOSE = str.maketrans("ीूईऊँॉಿುೆೊಇಉಎಒ", "िुइउंाೀೂೇೋಈಊಏಓ", "़಼'")
+_ENGLISH, OTHER_FORM = map(language.form_number, ("en", "und"))
+_SIGNS = {"₹": "rupee", "%": "percent"}
+# People often leave out the anusvara after a last e.
+_FINAL_NASAL = re.compile(
+    "|".join(
+        f"(?<={s.alphabet['-ē']}){s.alphabet['ṁ']}$" for s in lang.NATIVE_SCRIPTS if s.vowel_signs
+    ),
+    re.MULTILINE,
+)
 _DOUBLE = "|".join(letter * 2 for letter in ascii_lowercase)
 # Keys lose stretched letters, but III is not II, nor one code another.
 _UNSTRETCHED = (
@@ -79,13 +86,12 @@ class Words:
     @lazy
     def spellings(self) -> list[str]:
         """The keys without vowel length, nuktas, doubled letters and other matters of taste."""
-        texts = pl.Series(loose([" ".join(key.split()) for key in self.keys]), dtype=pl.String)
-        texts = texts.str.replace_all("[ङञणनम]्([क-धप-भ])", "ं$1").str.replace(r"े?ं$", "े")
-        spelt = texts.str.join("\n").item().translate(_LOOSE).split("\n")[: len(self.keys)]
+        keys = loose([" ".join(key.replace("'", "").split()) for key in self.keys])
+        spelt = _FINAL_NASAL.sub("", vowel_blind("\n".join(keys))).split("\n")[: len(keys)]
         for at in np.flatnonzero(self.key_roles[self.sources] == NUMBER).tolist():
-            spelt[at] = plain_digits(self.keys[at])
-        for sign in "₹%":
-            for at in np.flatnonzero(self.batch.among(listed(sign))).tolist():
+            spelt[at] = plain_figure(self.keys[at])
+        for sign, name in _SIGNS.items():
+            for at in np.flatnonzero(self.batch.among(word_list(name))).tolist():
                 spelt[at] = sign
         return spelt
 
@@ -148,7 +154,7 @@ class Words:
     @lazy
     def denying(self) -> np.ndarray:
         """Does each word negate or deny?"""
-        return self.of_keys(self.batch.among(listed("denials"))) | (self.roles == NEGATOR)
+        return self.of_keys(self.batch.among(word_list("denials"))) | (self.roles == NEGATOR)
 
     def extras(self, row: int) -> set[int]:
         tokens = slice(*self.batch.starts[row : row + 2])
@@ -182,13 +188,15 @@ def _key_roles(batch: Batch) -> np.ndarray:
 def _token_roles(batch: Batch, key_roles: np.ndarray, forms: np.ndarray) -> np.ndarray:
     """The roles that depend on a token's language or place, as of minus signs and handles."""
     roles, forms = key_roles[batch.ids], forms[batch.rows]
-    english = batch.among(romanised_number_words())[batch.ids] & (forms == _ENGLISH)
+    english = batch.among(frozenset(number_words(*lang.ROMANISED)))[batch.ids] & (forms == _ENGLISH)
     roles[english] = np.where(batch.among(word_list("stop", "en"))[batch.ids[english]], STOP, WORD)
-    roles[batch.among(listed("hindi_negators"))[batch.ids] & (forms == _ROMANISED_HINDI)] = NEGATOR
+    for form in lang.FORMS:
+        own = batch.among(word_list("own_negators", form))[batch.ids]
+        roles[own & (forms == language.form_number(form))] = NEGATOR
     inside = np.diff(batch.rows, prepend=-1) == 0
     figure = batch.matches(r"^\d")[batch.ids]
     minus = batch.among(frozenset("-−"))[batch.ids] & ~(np.roll(figure, 1) & inside)
-    signed = batch.column.str.contains(r"(?:^|[ (])[-−][0-9०-९೦-೯]").to_numpy()[batch.rows]
+    signed = batch.column.str.contains(r"(?:^|[ (])[-−]\d").to_numpy()[batch.rows]
     roles[minus & signed & np.roll(figure & inside, -1)] = NUMBER
     handles = np.flatnonzero(batch.matches("@.")[batch.ids])
     passed = np.append(0, np.cumsum(roles == WORD))

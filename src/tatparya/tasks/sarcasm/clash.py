@@ -95,7 +95,7 @@ def chances(batch: Batch) -> np.ndarray:
 def accurate_chances(batch: Batch) -> np.ndarray:
     from tatparya.tasks.sarcasm.accurate import refine
 
-    return refine(batch, batch.shared(chances))
+    return refine(batch, batch.shared(chances), shipped().arrays)
 
 
 def called(batch: Batch, found: np.ndarray, accurate: bool) -> np.ndarray:

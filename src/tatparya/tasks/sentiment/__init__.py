@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tatparya.notebook.frames import Layout
-from tatparya.tasks import paper, status
-from tatparya.tasks.polarity.model import LABELS, reader, reading
-from tatparya.tasks.polarity.scope import CONCEDED, scopes
-from tatparya.tasks.sarcasm.clash import judged
-from tatparya.tasks.sentiment.result import Sentiment, Verdicts
+from tatparya.tasks.polarity.model import LABELS
+from tatparya.tasks.sentiment.default import results, verdicts
+from tatparya.tasks.sentiment.result import Sentiment
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.text.tokens import Batch
 
@@ -31,49 +28,6 @@ def run(
 
         return results(Adapted.load(model).verdicts(batch, accurate))
     return results(verdicts(batch, method, accurate, model))
-
-
-def results(found: Verdicts) -> list[Sentiment]:
-    return list(map(Sentiment, repeat(found), range(len(found.chosen))))
-
-
-def verdicts(
-    batch: Batch, method: str | None, accurate: bool, model: str | Path | None = None
-) -> Verdicts:
-    probabilities, pulls = batch.shared(reading)
-    probabilities, corrected = probabilities.copy(), np.zeros(len(batch), bool)
-    statuses = batch.shared(status.statuses)
-    unread = statuses != status.OK
-    if method == "kbert":
-        probabilities, pulls = paper(method).polarities(batch, model=model), np.zeros_like(pulls)
-    else:
-        if accurate:
-            from tatparya.tasks.polarity.accurate import refine
-
-            probabilities = refine(batch, probabilities, ~unread)
-        probabilities, corrected = correct(probabilities, *judged(batch, accurate))
-    probabilities[unread] = 1 / len(LABELS)
-    return Verdicts(
-        np.where(unread, len(LABELS), probabilities.argmax(axis=1)),
-        probabilities.max(axis=1) < batch.shared(reader).unsure_below,
-        corrected,
-        statuses,
-        probabilities,
-        batch.texts,
-        pulls,
-        batch.shared(scopes).negation,
-        batch.shared(scopes).clause == CONCEDED,
-    )
-
-
-def correct(
-    probabilities: np.ndarray, chances: np.ndarray, sarcastic: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Probabilities with sarcasm counted as negative, and the rows whose label that changes."""
-    chances = (chances * sarcastic).astype(np.float32)
-    moved = probabilities * (1 - chances[:, None])
-    moved[:, LABELS.index("negative")] += chances
-    return moved, moved.argmax(axis=1) != probabilities.argmax(axis=1)
 
 
 def describe(result: Sentiment) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import MANIFEST, SHIPPED, Card, Model, named, part, read_card
-from tatparya.tasks import sentiment
 from tatparya.tasks.polarity.model import LABELS, reader
+from tatparya.tasks.sentiment import default
 from tatparya.tasks.sentiment.frozen import Frozen
 from tatparya.tasks.sentiment.lesson import Lesson
 from tatparya.tasks.sentiment.result import Verdicts
@@ -56,7 +56,7 @@ class Adapted:
 
     def verdicts(self, batch: Batch, accurate: bool = False) -> Verdicts:
         view = self.base.view(batch)
-        first = sentiment.verdicts(view, None, accurate)
+        first = default.verdicts(view, None, accurate)
         probabilities, added = first.probabilities, np.zeros_like(first.pulls)
         for lesson in self.lessons.values():
             probabilities, shifts = lesson.apply(view, probabilities)
