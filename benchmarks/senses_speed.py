@@ -40,7 +40,7 @@ def plain_choice(taxonomy: nx.DiGraph, words: Words, method: str) -> int:
     for a, b in (pair for two in combinations(senses, 2) for pair in product(*two)):
         if common := above[a].keys() & above[b].keys():
             nodes = 1 + min(above[a][upper] + above[b][upper] for upper in common)
-            if (weight := -math.log(nodes / (2 * centrality.DEPTHS["hi"]))) > 0:
+            if (weight := -math.log(nodes / (2 * centrality.INDOWORDNET_DEPTH))) > 0:
                 graph.add_edge(a, b, weight=weight, length=1 / weight)
     scores = _NETWORKX[method](graph)
     return max(range(len(words[0])), key=lambda at: round(scores[senses[0][at]], 9))

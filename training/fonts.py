@@ -1,4 +1,4 @@
-"""Cut Noto Sans Devanagari and Kannada down to the web fonts that the pages embed."""
+"""Cut each language pack's Noto Sans down to the web fonts that the pages embed."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 
-from tatparya.report.typefaces import FACES, FOLDER, Face
+from tatparya.report.typefaces import FACES, Face
 
 DEBIAN = Path("/usr/share/fonts/truetype/noto")  # from the package fonts-noto-core
 
@@ -27,7 +27,6 @@ def main() -> None:
         "source", type=Path, nargs="?", default=DEBIAN, help="the TTF files' folder"
     )
     source = parser.parse_args().source
-    FOLDER.mkdir(exist_ok=True)
     for face in FACES:
         cut(face, source)
 

@@ -27,12 +27,13 @@ from tatparya.records import plain
 from tatparya.text.stems import stems
 
 text, ours = json.load(sys.stdin)
+tasks = "language,tag,senses,duplicates"
 print(json.dumps({
     "tokens": [token.text for token in tp.tokenize(text)],
     "sentences": [sentence.text for sentence in tp.sentences(text)],
     "stems": stems(["գրադարաններում", "գրադարան", "delays"]),
     "keywords": {keyword.base: len(keyword.spans) for keyword in tp.keywords(text)},
-    "language": [result.language for result in tp.analyze([text] * 2, "language,tag,duplicates")],
+    "language": [each.language for each in tp.analyze([text] * 2, tasks)],
     "ours": plain([tp.language(ours), tp.sentiment(ours), tp.tag(ours), tp.keywords(ours)]),
 }))
 """

@@ -127,3 +127,12 @@ def test_a_semicolon_or_quote_between_words_is_no_apostrophe():
 def test_shared_faults(cases):
     found = [case for case in cases("faults") if "apostrophe" in case["kind"]]
     assert [tp.sentiment(case["text"]).label for case in found] == ["negative"] * 7
+
+
+def test_markup_makes_no_new_text_but_another_link_does():
+    text = (
+        'Please see <a href="https://x.in/a">this notice</a> on our ward&#39;s water supply today'
+    )
+    others = [shown(text), text.replace("/a", "/b", 1)]
+    copies = [list(tp.analyze([text, other], "duplicates"))[1].duplicate_of for other in others]
+    assert copies == [0, None]

@@ -152,3 +152,14 @@ def test_missing_and_broken_values_are_read():
     assert tp.tokenize("a \ud800 b")[2] == ("b", 4, 5)
     with pytest.raises(tp.TatparyaError, match="bytes"):
         tp.tokenize(b"text")
+
+
+@pytest.mark.parametrize("name", ["Dr. Rao", "Mr. K. Rao", "the Rs. 500 waiter"])
+def test_a_full_stop_inside_a_sentence_ends_no_clause(name):
+    text = f"Although {name} was rude the food was great"
+    assert tp.sentiment(text).label == tp.sentiment(text.replace(".", "")).label == "positive"
+
+
+def test_no_ends_a_sentence_unless_a_number_follows():
+    parts = ["he said no.", "bus no. 5 came"]
+    assert pieces(tp.sentences(" ".join(parts))) == parts

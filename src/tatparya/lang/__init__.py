@@ -27,6 +27,7 @@ _packs = packs.read(_folders())
 SCRIPTS = sorted({language.script for language in _packs}, key=lambda script: script.block)
 LATIN = SCRIPTS[0]
 NATIVE_SCRIPTS = SCRIPTS[1:]
+SCRIPT_ENDS = "".join(script.sentence_ends for script in SCRIPTS)  # such as the danda
 # Those with a script of their own come first.
 LANGUAGES = {
     language.code: language

@@ -6,6 +6,7 @@
 | `script.toml` | the fields of `Script`, unless another pack has this script |
 | `words.toml` | word lists, which `hi/words.toml` explains |
 | `words-Latn.toml` | the lists of the romanised form, if the language has one |
+| `senses.txt`, `themes.txt` | its starter lexicon, if any, which `wordnet/starter.py` explains |
 """
 
 import tomllib

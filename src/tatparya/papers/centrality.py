@@ -20,7 +20,7 @@ from tatparya.wordnet.forms import NOUN
 from tatparya.wordnet.net import Wordnet
 
 DAMPING = 0.85
-DEPTHS = {"hi": 12, "kn": 12, "en": 20}
+INDOWORDNET_DEPTH, PRINCETON_DEPTH = 12, 20
 _REACH = 200  # tokens searched for nouns on each side
 _CLOSE = 1e-9
 
@@ -102,9 +102,8 @@ def similarities(wordnet: Wordnet, words: Sequence[Sequence[int]]) -> np.ndarray
     shared = heights[np.bincount(places) > 1]
     nodes = (shared[:, :, None] + shared[:, None]).min(axis=0, initial=np.inf).astype(float) + 1
     owners = np.repeat(np.arange(len(words)), list(map(len, words)))
-    return (np.log(2 * DEPTHS[wordnet.language]) - np.log(nodes)).clip(0) * (
-        owners[:, None] != owners
-    )
+    depth = PRINCETON_DEPTH if wordnet.language == "en" else INDOWORDNET_DEPTH
+    return (np.log(2 * depth) - np.log(nodes)).clip(0) * (owners[:, None] != owners)
 
 
 def context(target: Target, window: int = WINDOW) -> dict[int, list[int]]:

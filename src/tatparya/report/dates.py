@@ -9,6 +9,7 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import as_strings
+from tatparya.lang import LANGUAGES, NATIVE_SCRIPTS
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day-first", "month-first", "year-first")
 _LONGEST = 100
@@ -17,31 +18,20 @@ _YEARS = range(1700, 2100)
 _LAST_CENTURY_FROM = 69
 _SERIALS, _SERIAL_OF_1970 = (20_000, 73_000), 25_569  # Excel's day numbers, from 1954 on
 _SECONDS = (8e8, 4e9)  # since 1970, from 1995 on
-_DIGITS = {chr(zero + digit): str(digit) for zero in (0x966, 0xCE6) for digit in range(10)}
-# The names of each month, without nukta or joiner.
-_MONTHS = [
-    "january जनवरी जन ಜನವರಿ ಜನ",
-    "february फरवरी फर ಫೆಬ್ರವರಿ ಫೆಬ್ರುವರಿ ಫೆಬ್ರ",
-    "march मार्च ಮಾರ್ಚ್ ಮಾರ್ಚಿ",
-    "april अप्रैल अप्रेल ಏಪ್ರಿಲ್ ಎಪ್ರಿಲ್ ಏಪ್ರಿ",
-    "may मई ಮೇ",
-    "june जून ಜೂನ್",
-    "july जुलाई जुल ಜುಲೈ",
-    "august अगस्त अग ಆಗಸ್ಟ್ ಅಗಸ್ಟ್ ಆಗ",
-    "september sept सितंबर सितम्बर सित ಸೆಪ್ಟೆಂಬರ್ ಸೆಪ್ಟಂಬರ್ ಸೆಪ್ಟೆಂ",
-    "october अक्टूबर अक्तूबर अक्तू ಅಕ್ಟೋಬರ್ ಅಕ್ಟೋ",
-    "november नवंबर नवम्बर नव ನವೆಂಬರ್ ನವಂಬರ್ ನವೆಂ",
-    "december दिसंबर दिसम्बर दिस ಡಿಸೆಂಬರ್ ಡಿಸಂಬರ್ ಡಿಸೆಂ",
-]
+_DIGITS = {digit: str(at) for script in NATIVE_SCRIPTS for at, digit in enumerate(script.digits)}
+_UNWRITTEN = [*"".join(script.nukta for script in NATIVE_SCRIPTS), *"\u200c\u200d\u200e\u200f"]
 _MONTH_OF = {
-    name: month for month, names in enumerate(_MONTHS, 1) for name in (names[:3], *names.split())
+    name: month
+    for language in LANGUAGES.values()
+    for month, names in enumerate(language.months, 1)
+    for name in names.split()
 }
 _CLOCK = (
     r"(?:^|[t\s,_])(?:[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?\s*(?:[ap]\.?m\.?)?"
     r"|[0-9]{1,2}(?:\.[0-9]{2}){0,2}\s*[ap]\.?m\b)"
     r"(?:\s*(?:gmt|utc)?\s*[+-][0-9]{1,2}(?::?[0-9]{2})?)?"
 )
-_WORD = re.compile("[a-z\u0900-\u0963\u0c80-\u0cff]+")
+_WORD = re.compile(f"[a-z{''.join(script.letters + script.marks for script in NATIVE_SCRIPTS)}]+")
 _NUMBER = re.compile("[0-9]+")
 _TRIPLE = re.compile(
     r"(?<![0-9])([0-9]{1,4})[-/.\\ –]{1,3}([0-9]{1,2})[-/.\\ –]{1,3}([0-9]{1,4})\b"
@@ -71,7 +61,7 @@ def days(column: pl.Series, order: str | None = None) -> pl.Series:
 
 def _read(column: pl.Series, order: str | None, name: str) -> pl.Series:
     cells = as_strings(column).str.head(_LONGEST).str.to_lowercase()
-    cells = cells.str.replace_many(_DIGITS | dict.fromkeys("\u093c\u200c\u200d\u200e\u200f", ""))
+    cells = cells.str.replace_many(_DIGITS | dict.fromkeys(_UNWRITTEN, ""))
     cells = cells.str.replace(_CLOCK, " ").str.strip_chars(" \t\n\r\xa0'\"")
     counted = _counted(cells.cast(pl.Float64, strict=False))
     texts = cells.filter(counted.is_null()).drop_nulls().unique(maintain_order=True).to_list()

@@ -48,7 +48,7 @@ def _percent(share: float) -> str:
 def render(template: str, **values: Any) -> str:
     """The page carries the fonts of the scripts that it shows."""
     page = _environment().get_template(template).render(version=__version__, **values)
-    return page.replace("</style>", f"{typefaces.css(page)}</style>", 1)
+    return page.replace("</style>", f"{typefaces.embedded(page)}</style>", 1)
 
 
 def save(page: str, path: Path) -> None:

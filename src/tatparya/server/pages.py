@@ -20,16 +20,16 @@ _TYPES = {
 
 
 def add_pages(router: APIRouter) -> None:
-    for path in [*_FOLDER.iterdir(), *(face.path for face in typefaces.FACES)]:
-        if path.suffix in _TYPES:
-            address = _PAGES.get(path.name, f"/static/{path.name}")
-            router.add_route(address, _sender(path), include_in_schema=False)
+    files = [*_FOLDER.iterdir(), *(face.path for face in typefaces.FACES)]
+    contents = {path.name: path.read_bytes() for path in files if path.suffix in _TYPES}
+    contents["fonts.css"] = typefaces.linked().encode()
+    for name, content in contents.items():
+        sender = _sender(content, _TYPES[Path(name).suffix])
+        router.add_route(_PAGES.get(name, f"/static/{name}"), sender, include_in_schema=False)
 
 
-def _sender(path: Path) -> Callable[[Request], Awaitable[Response]]:
-    content = path.read_bytes()
-
+def _sender(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
     async def send(_: Request) -> Response:
-        return Response(content, media_type=_TYPES[path.suffix])
+        return Response(content, media_type=media_type)
 
     return send

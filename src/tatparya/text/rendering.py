@@ -43,6 +43,7 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CLOSING = re.compile(r"</(\w+)>")
+_ADDRESS = re.compile(r"""\s(?:href|src)\s*+=\s*+["']?([^\s"'<>]+)""", re.IGNORECASE)
 
 
 class Rendered:
@@ -86,6 +87,11 @@ def render(text: str) -> Rendered | None:
 def shown(text: str) -> str:
     rendered = render(text)
     return rendered.text if rendered else text
+
+
+def hidden_links(text: str) -> set[str]:
+    """The addresses of its links and pictures, which are not shown."""
+    return set(_ADDRESS.findall(text)) if "<" in text else set()
 
 
 def _replacement(match: re.Match[str], closed: set[str]) -> str | None:

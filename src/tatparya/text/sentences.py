@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from tatparya.lang import SCRIPTS, word_list
+from tatparya.lang import SCRIPT_ENDS, word_list
 from tatparya.text.characters import Classes
 from tatparya.text.spans import Span, grouped
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
-ENDS = "|!?" + "".join(script.sentence_ends for script in SCRIPTS)
+ENDS = "|!?" + SCRIPT_ENDS
 _CLOSERS = frozenset("\"'”’)]}»")
 _TRAILER = regex.compile(r"[\p{ExtPict}\p{RI}]|[:;]-?[()]")
 _LETTER = regex.compile(r"\p{L}(?:\p{ccc=Virama}\p{L}){0,2}\p{M}{0,2}")
@@ -19,22 +20,46 @@ _WRAPPED_LINE = 40
 _MARKS = Classes(f"[{LINE_BREAKS}{ENDS}.]")
 
 
-def sentences(batch: Batch) -> list[list[Span]]:
-    keys = list(map(batch.key_list.__getitem__, batch.ids.tolist()))
-    starts, ends = (places.tolist() for places in batch.tokens.shown_offsets)
-    given_starts, given_ends = (places.tolist() for places in batch.tokens.offsets())
-    marks = np.flatnonzero(_MARKS(batch.joined.initials()).take(batch.ids))
+class Sentences(NamedTuple):
+    """Sentence `i` is the tokens `first[i]:past[i]` of a batch."""
+
+    first: np.ndarray
+    past: np.ndarray
+    stops: np.ndarray  # for each token: is it a mark or a line break that ends a sentence?
+
+
+def boundaries(batch: Batch) -> Sentences:
+    """The one rule for where sentences end. Tasks get it by `batch.shared(boundaries)`."""
+    stops = (_MARKS(batch.joined.initials()) > 0).take(batch.ids)
+    marks = stops.nonzero()[0]
+    marks_of = pairwise(marks.searchsorted(batch.starts).tolist())
     own_marks = (marks - batch.starts[batch.rows[marks]]).tolist()
-    rows = pairwise(batch.starts.tolist()), pairwise(marks.searchsorted(batch.starts).tolist())
-    found: list[tuple[str, int, int]] = []
-    bounds = [0]
-    for text, (first, last), (low, high) in zip(batch.shown, *rows, strict=True):
-        splitter = _Splitter(text, keys[first:last], starts[first:last], ends[first:last])
-        for opening, closing in splitter.ranges(own_marks[low:high]):
-            head, tail = first + opening, first + closing - 1
-            found.append((text[starts[head] : ends[tail]], given_starts[head], given_ends[tail]))
-        bounds.append(len(found))
-    return grouped(Span, found, bounds)
+    ranges = []
+    for row, (first, past) in enumerate(pairwise(batch.starts.tolist())):
+        own = own_marks[slice(*next(marks_of))]
+        if not own or (own[0] == past - first - 1 and batch.shown[row][-1] in ENDS + "."):
+            ranges += [(first, past)] * (first < past)  # Most comments need no more.
+            continue
+        keys = list(map(batch.key_list.__getitem__, batch.ids[first:past].tolist()))
+        starts, ends = (places[first:past].tolist() for places in batch.tokens.shown_offsets)
+        splitter = _Splitter(batch.shown[row], keys, starts, ends)
+        ranges += [(first + opening, first + closing) for opening, closing in splitter.ranges(own)]
+        for at in splitter.inner_marks:
+            stops[first + at] = False
+    first, past = np.array(ranges, np.int64).reshape(-1, 2).T
+    return Sentences(first, past, stops)
+
+
+def sentences(batch: Batch) -> list[list[Span]]:
+    first, past, _ = batch.shared(boundaries)
+    starts, ends = batch.tokens.offsets()
+    rows, starts, ends = (
+        each.tolist() for each in (batch.rows[first], starts[first], ends[past - 1])
+    )
+    texts = map(batch.tokens.excerpt, rows, starts, ends)
+    return grouped(
+        Span, zip(texts, starts, ends, strict=True), first.searchsorted(batch.starts).tolist()
+    )
 
 
 class _Splitter:
@@ -44,6 +69,7 @@ class _Splitter:
         self.starts = starts
         self.ends = ends
         self.first = 0
+        self.inner_marks: list[int] = []  # those that `ranges` finds to end nothing
 
     def ranges(self, marks: list[int]) -> Iterator[tuple[int, int]]:
         """Each sentence as a range of tokens. `marks` are the tokens that could end one."""
@@ -54,13 +80,19 @@ class _Splitter:
             if (initial := self.keys[at][0]) in LINE_BREAKS:
                 if at == self.first:
                     self.first += 1
-                elif not self._wraps(at, line_start):
+                elif self._wraps(at, line_start):
+                    self.inner_marks.append(at)
+                else:
                     yield self.first, at
                     self.first = at + 1
                 line_start = self.ends[at]
-            elif initial != "." or self._stops(at):
+            elif initial == "." and not self._stops(at):
+                self.inner_marks.append(at)
+            else:
                 passed = self._past_trailers(at)
-                if not self._quote_continues(passed):
+                if self._quote_continues(passed):
+                    self.inner_marks += range(at, passed)
+                else:
                     yield self.first, passed + 1
                     self.first = passed + 1
         if self.first < len(self.keys):

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from tatparya.lang import SCRIPTS
+from tatparya.lang import SCRIPT_ENDS, SCRIPTS
 from tatparya.text.normalize import APOSTROPHE, VISARGA_INSIDE, VISARGA_WORD
 
 LINE_BREAKS = "\n\r\u2028\u2029"
@@ -19,7 +19,7 @@ _STRETCHES = (
 
 def _word_characters() -> str:
     """Those stretches as a class, without the marks in them that end a script's sentences."""
-    marks = sorted(ord(mark) for script in SCRIPTS for mark in script.sentence_ends)
+    marks = sorted(map(ord, SCRIPT_ENDS))
     ranges = []
     for stretch in _STRETCHES.split(" "):
         first, last = map(ord, stretch)

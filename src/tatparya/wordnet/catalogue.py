@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from tatparya.lang import ENGLISH, LANGUAGES
 from tatparya.models.folder import Card, cache_folder
 
-INDOWORDNET_NAMES = {"hi": "hindi", "kn": "kannada"}
+INDOWORDNET_NAMES = {code: x.name.lower() for code, x in LANGUAGES.items() if x is not ENGLISH}
 PRINCETON_PARTS = ("noun", "verb", "adj", "adv")
 _INDOWORDNET = "https://www.dropbox.com/s/t29eqq19nt5eygs/iwn_data.tar.gz?dl=1"
 _USUAL_PLACES = [

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tatparya.lang import LANGUAGES
+from tatparya.lang import LANGUAGES, SCRIPT_ENDS
 from tatparya.models.hashes import Strings
 from tatparya.text.scripts import usual_spelling
-from tatparya.text.sentences import ENDS
 from tatparya.text.stems import roots
 
 PARTS = ("noun", "verb", "adjective", "adverb")
@@ -25,7 +24,7 @@ def spellings(keys: list[str]) -> list[str]:
 
 def token_hashes(words: list[str]) -> np.ndarray:
     """A bucket for each token. All numbers share one, and all sentence ends another."""
-    ends = "\n\r" + ENDS.replace("|", "")
+    ends = "\n\r!?" + SCRIPT_ENDS
     names = ["0" if w[:1].isdigit() else "." if w[:1] in ends else w for w in words]
     return (Strings(names).whole() % TOKEN_BUCKETS).astype(np.int64)
 

@@ -1,6 +1,6 @@
-"""Read the starter lexicon: common ambiguous Hindi and Kannada words, with cue words.
+"""Read the starter lexicon: a language's common ambiguous words, with cue words.
 
-In `data/<language>.txt` a line gives a word's spellings, and an indented line each sense:
+In a pack's `senses.txt` a line gives a word's spellings, and an indented line each sense:
 `part of speech | gloss | English gloss | cues`. The cue `@name` links to a line of `themes.txt`.
 The line `= word.2` gives this word a sense of another, of which it can be an inflected form.
 A line that starts with `!` lists words that only look like such forms.
@@ -9,11 +9,12 @@ A line that starts with `!` lists words that only look like such forms.
 from dataclasses import replace
 from pathlib import Path
 
+from tatparya import lang
 from tatparya.models.folder import Card
 from tatparya.wordnet.contents import Contents, Synset, SynsetId
 
-FOLDER = Path(__file__).parent / "data"
-LANGUAGES = ("hi", "kn")
+FOLDER = Path(lang.__file__).parent
+LANGUAGES = [code for code, x in lang.LANGUAGES.items() if (x.folder / "senses.txt").exists()]
 CARD = Card(
     "Senses of common ambiguous Hindi and Kannada words; serves until a wordnet is fetched",
     ["model-written, and not checked by a native speaker"],
@@ -27,7 +28,7 @@ def read(language: str) -> Contents:
     lemmas: tuple[str, ...] = ()
     number = 0
     borrowed: dict[SynsetId, tuple[str, ...]] = {}
-    for line in _lines(language):
+    for line in _lines(language, "senses.txt"):
         if line.startswith("!"):
             contents.lookalikes += line.split()[1:]
             continue
@@ -47,13 +48,17 @@ def read(language: str) -> Contents:
         replace(synset, lemmas=synset.lemmas + borrowed.get(synset.id, ()))
         for synset in contents.synsets
     ]
-    for line in _lines("themes"):
-        name, english, *words = map(str.strip, line.split("|"))
-        cues = tuple(words[LANGUAGES.index(language)].split())
+    own = _themes(language)
+    for name, english in _themes("en").items():
+        cues = tuple(own.get(name, "").split())
         contents.synsets.append(Synset(name, "noun", (), "", english, cues=cues))
     return contents
 
 
-def _lines(name: str) -> list[str]:
-    lines = (FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
+def _themes(language: str) -> dict[str, str]:
+    return dict(line.split(" | ") for line in _lines(language, "themes.txt"))
+
+
+def _lines(language: str, name: str) -> list[str]:
+    lines = (lang.LANGUAGES[language].folder / name).read_text("utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]

@@ -23,8 +23,8 @@ Choice = str | os.PathLike[str] | None
 
 def inventory(language: str, choice: Choice = None) -> Wordnet | None:
     """The wordnet in the folder `choice`, else an installed one, else the starter lexicon."""
-    resource = RESOURCES[language]
-    if choice != STARTER:
+    resource = RESOURCES.get(language)
+    if resource and choice != STARTER:
         folder = (choice is not None and resource.locate(_folder(choice))) or resource.find()
         if folder:
             return _opened(language, folder.absolute(), resource.stamp(folder))

@@ -8,20 +8,20 @@ from tatparya.models import static, word_classes
 from tatparya.models.recurrent import Inputs
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.polarity.scope import CLAUSE_STATES, scopes
+from tatparya.text.sentences import boundaries
 from tatparya.text.tokens import Batch
 
 LONGEST_PASSAGE = 72
 TARGETS_ONLY = 0  # the column of a token's numbers that only training sets
 _WORDS_AT_ONCE = 512
-_STOPS = r"^[.!?।॥|\r\n]+$"
-_PAUSES = r"^[,;:]$"
+_PAUSES = frozenset([",", ";", ":", "..", "..."])
 
 
 def passage_lengths(batch: Batch) -> np.ndarray:
     """The lengths of the stretches read at once: a text, or a long one's runs of sentences."""
     cuts = []
     if len(long := np.flatnonzero(batch.lengths > LONGEST_PASSAGE)):
-        strength = (2 * batch.matches(_STOPS) + batch.matches(_PAUSES))[batch.ids]
+        strength = np.where(batch.shared(boundaries).stops, 2, batch.among(_PAUSES)[batch.ids])
         for row in long.tolist():
             start, end = batch.starts[row : row + 2].tolist()
             while end - start > LONGEST_PASSAGE:
@@ -51,7 +51,7 @@ def _tokens(batch: Batch) -> np.ndarray:
     probabilities, pulls = batch.shared(reading)
     grammar = batch.shared(scopes)
     begins = np.diff(grammar.clause, prepend=-1) != 0
-    begins[1:] |= batch.matches(f"{_STOPS}|{_PAUSES}")[batch.ids[:-1]]
+    begins[1:] |= (batch.shared(boundaries).stops | batch.among(_PAUSES)[batch.ids])[:-1]
     begins[batch.starts[:-1][batch.lengths > 0]] = True
     clauses = np.cumsum(begins) - 1
     columns = [

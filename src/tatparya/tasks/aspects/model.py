@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import SCRIPT_ENDS
 from tatparya.models.algebra import softmax
 from tatparya.models.blas import one_thread
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
@@ -103,7 +104,7 @@ def find_terms(batch: Batch, scores: np.ndarray) -> spans.Terms:
     """Runs of tokens that are likely to be in a term, less any marks at their ends."""
     chances = softmax(scores[:, PLACE])
     inside = chances[:, OUTSIDE] < 1 - _TERM_ABOVE
-    inside &= ~batch.matches(f"^[{LINE_BREAKS},;।]")[batch.ids]
+    inside &= ~batch.matches(f"^[{LINE_BREAKS},;{SCRIPT_ENDS}]")[batch.ids]
     inside &= (batch.shared(status.statuses) == status.OK)[batch.rows]
     begins = chances[:, BEGINS] > chances[:, CONTINUES]
     begins[1:] |= ~inside[:-1] | (np.diff(batch.rows) > 0)

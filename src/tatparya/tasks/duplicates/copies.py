@@ -20,6 +20,7 @@ from tatparya.tasks.duplicates.result import (
 )
 from tatparya.tasks.duplicates.wording import accounted, differences, wordings
 from tatparya.tasks.task import Fetch
+from tatparya.text.rendering import hidden_links
 
 T = TypeVar("T")
 
@@ -41,6 +42,8 @@ class Reading:
     def link(self, copy: int, kept: int) -> Pair | None:
         """The pair of the two, if `kept` accounts for all of `copy`."""
         ours, theirs = self.wordings[copy], self.wordings[kept]
+        if not hidden_links(ours.text) <= hidden_links(theirs.text):
+            return None
         whole = Passage(0, len(ours.text), 0, len(theirs.text))
         if (
             ours.text.casefold().split() == theirs.text.casefold().split()

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from tatparya.lang import word_list
 from tatparya.models.contextual import WINDOW, encoder
 from tatparya.models.hashes import Strings
 from tatparya.tasks.keywords.units import units
 from tatparya.tasks.language import script_number, word_scripts
 from tatparya.text.normalize import normalize
-from tatparya.text.tokens import LINE_BREAKS, Batch
+from tatparya.text.sentences import boundaries
+from tatparya.text.tokens import Batch
 
 BLOCK_BYTES = 4096
 _BLOCKS_AT_ONCE = 16
@@ -24,11 +24,9 @@ Reader = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
 def _seams(batch: Batch) -> np.ndarray:
     """How good a cut before each token is: 2 between sentences, 1 at a space, else 0."""
     starts, ends = batch.tokens.shown_offsets
-    spaced = starts > np.roll(ends, 1)
-    shortened = batch.among(word_list("abbreviations")) | batch.matches(r"^\pL$")
-    stop = batch.matches(r"^[.!?।॥]")[batch.ids] & ~np.roll(shortened[batch.ids], 1)
-    line = batch.matches(f"^[{LINE_BREAKS}]")[batch.ids]
-    return np.where(np.roll(line, 1), 2, spaced * (1 + np.roll(stop, 1)))
+    seams = (starts > np.roll(ends, 1)).astype(np.int64)
+    seams[batch.shared(boundaries).first] = 2
+    return seams
 
 
 def _cut(

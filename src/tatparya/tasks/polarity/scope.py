@@ -14,7 +14,8 @@ import numpy as np
 from tatparya.lang import FORMS, any_of, word_list
 from tatparya.tasks import language
 from tatparya.text.characters import Classes, Joined, bounds_of
-from tatparya.text.tokens import LINE_BREAKS, Batch
+from tatparya.text.sentences import boundaries
+from tatparya.text.tokens import Batch
 
 REACH = 6
 # Negation states: none, then one for each distance from each kind of negator.
@@ -42,7 +43,7 @@ _ENDINGS = {
     "contrast_endings": _CONCESSIVE | _FINITE,
     "clause_endings": _FINITE,
 }
-_STOPS = Classes("[!?.]")
+_MARKS = Classes("[!?.]")
 
 
 class Scopes(NamedTuple):
@@ -57,7 +58,6 @@ class Scopes(NamedTuple):
 @cache
 def _listed(*forms: str) -> dict[str, int]:
     roles = dict.fromkeys(",;:()-–—", _BREAK)
-    roles |= dict.fromkeys([*".।॥|", *LINE_BREAKS, "\r\n", "..", "..."], _BREAK | _STOP)
     for name, role in _LISTS.items():
         for word in word_list(name, *forms):
             roles[word] = roles.get(word, 0) | role
@@ -97,9 +97,9 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
     english, in_english = np.zeros_like(roles), _listed("en").get
     english[listed] = [in_english(keys[at], 0) for at in listed.tolist()]
 
-    for at in ((_STOPS(batch.joined.initials()) > 0) & (roles == 0)).nonzero()[0].tolist():
+    for at in ((_MARKS(batch.joined.initials()) > 0) & (roles == 0)).nonzero()[0].tolist():
         if keys[at].endswith(("!", "?", "..")):
-            roles[at] = english[at] = _BREAK | _STOP | (_QUESTION if "?" in keys[at] else 0)
+            roles[at] = english[at] = _BREAK | (_QUESTION if "?" in keys[at] else 0)
 
     stems: dict[int, str] = {}
     effects, ending_of = _endings(), _backward_ending().match
@@ -111,6 +111,7 @@ def _roles(batch: Batch) -> tuple[np.ndarray, np.ndarray, list[str]]:
                 stems[at] = key[:-cut]
     is_english = batch.shared(language.form_numbers) == language.form_number("en")
     by_token = np.where(is_english.repeat(batch.lengths), english[batch.ids], roles[batch.ids])
+    by_token[batch.shared(boundaries).stops] |= _BREAK | _STOP
     return by_token, np.array(list(stems), np.int64), list(stems.values())
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tatparya.lang import SCRIPT_ENDS
 from tatparya.notebook import Shown
 from tatparya.tasks.evidence import Evidence, Polarity
 from tatparya.tasks.polarity.model import LABELS
@@ -15,7 +16,7 @@ from tatparya.text.lazy import lazy
 
 _MOST_EVIDENCE = 5
 _SHARE_OF_STRONGEST = 0.35
-_MARKS = Classes(r"""[-.,;।|"'()\r\n]""")
+_MARKS = Classes(rf"""[-.,;|"'()\r\n{SCRIPT_ENDS}]""")
 # How polarity and neutrality speak for each label, and for none.
 _SUPPORT = np.array([[1, 0], [-1, 0], [0, 1], [0, 0]], np.float32)
 _NEGATOR_OFFSETS = np.array([negator_offset(state) for state in range(BY_SUFFIX + 1)])

@@ -17,9 +17,9 @@ from tatparya.tasks.tags import mixed
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, is_many, one_or_many
 from tatparya.tasks.word_language import LABELS, UND, word_forms
-from tatparya.text.characters import bounds_of, lengths_of
+from tatparya.text.characters import bounds_of
 from tatparya.text.limits import check_length
-from tatparya.text.sentences import sentences as split_sentences
+from tatparya.text.sentences import boundaries
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
@@ -62,23 +62,18 @@ def _tagged(
 ) -> list[list[Token]]:
     texts, places = batch.shared(of_batch)
     starts, ends = (offsets.take(places) for offsets in batch.tokens.offsets())
-    words, numbers = _in_sentences(batch, texts, starts)
+    words, numbers = _in_sentences(batch, texts, places)
     cuts = np.append(places, len(batch.ids))[bounds_of(words.lengths)]
     columns = _columns(words, partial(_regrouped, batch, cuts), method, language, model)
     spans = [words.typed().tolist(), starts.tolist(), ends.tolist()]
     return _tokens([*spans, *columns, numbers.repeat(words.lengths).tolist()], texts.lengths)
 
 
-def _in_sentences(batch: Batch, texts: Words, starts: np.ndarray) -> tuple[Words, np.ndarray]:
+def _in_sentences(batch: Batch, texts: Words, places: np.ndarray) -> tuple[Words, np.ndarray]:
     """The same words by sentence, and each sentence's number in its text."""
-    found = split_sentences(batch)
-    counts = lengths_of(found)
-    rows = np.arange(len(batch)).repeat(counts)
-    stride = max(map(len, batch.texts), default=0) + 1
-    openings = np.array([sentence.start for row in found for sentence in row], np.int64)
-    firsts = (texts.sentence_ids * stride + starts).searchsorted(rows * stride + openings)
-    lengths = np.append(firsts[1:], len(starts))[: len(firsts)] - firsts
-    numbers = np.arange(len(rows)) - bounds_of(counts)[rows]
+    first, past, _ = batch.shared(boundaries)
+    lengths = places.searchsorted(past) - places.searchsorted(first)
+    numbers = np.arange(len(first)) - first.searchsorted(batch.starts)[batch.rows[first]]
     return Words(texts.spellings, texts.ids, lengths, texts.keys), numbers
 
 

@@ -12,7 +12,7 @@ from tatparya.text.tokens import Batch
 
 def fingerprints(batch: Batch) -> np.ndarray:
     """A number for each text, equal where texts differ only in case, spacing and punctuation."""
-    kept = np.where(batch.matches(r"^(?:\pP|[.!?।|\s]*)$"), "", np.array(batch.key_list, object))
+    kept = np.where(batch.matches(r"^(?:\pP|[.!?|\s]*)$"), "", np.array(batch.key_list, object))
     keys = kept[batch.ids].tolist()
     digests = (
         blake2b(" ".join(filter(None, keys[start:end])).encode(), digest_size=8).digest()

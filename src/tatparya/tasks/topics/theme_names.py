@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tatparya.lang import FORMS
+from tatparya.lang import FORMS, SCRIPT_ENDS
 from tatparya.models import static
 from tatparya.tasks import keywords
 from tatparya.tasks.topics.labels import OTHER
@@ -51,4 +51,6 @@ def name_themes(
 
 
 def _opening(text: str) -> str:
-    return " ".join(text.split()[:_OPENING_WORDS])[:_LONGEST].rstrip(".,;:!?।") or OTHER
+    return (
+        " ".join(text.split()[:_OPENING_WORDS])[:_LONGEST].rstrip(".,;:!?" + SCRIPT_ENDS) or OTHER
+    )

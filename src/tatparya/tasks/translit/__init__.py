@@ -50,7 +50,8 @@ def check(to: str, source: str | None) -> None:
     if source not in (None, *_SOURCES):
         raise TatparyaError(f"Latin text cannot be read as {source!r}: choose roman or iso")
     if source and to in _SOURCES:
-        raise TatparyaError("source says how to read Latin words, so the target must be a language")
+        targets = " or ".join(sorted(_RULES.keys() - _SOURCES, reverse=True))
+        raise TatparyaError(f"source says how to read Latin words, so it needs {targets} as target")
 
 
 def run(
