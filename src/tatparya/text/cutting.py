@@ -5,24 +5,25 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tatparya.text import patterns
-from tatparya.text.characters import bounds_of, lengths_of
+from tatparya.text.characters import Classes, bounds_of, code_points, lengths_of
 from tatparya.text.lazy import lazy
 from tatparya.text.limits import check_length
 from tatparya.text.rendering import Rendered, render
 from tatparya.text.spans import Span
-from tatparya.text.token_pattern import LINE_BREAKS, token_pattern
+from tatparya.text.token_pattern import BETWEEN, LINE_BREAKS, token_pattern
 
 if TYPE_CHECKING:
     import polars as pl
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BREAKS = frozenset([*LINE_BREAKS, "\r\n"])
+_BETWEEN, _SPACE, _UNSEEN = Classes(*BETWEEN), 1, 2
 _new_tuple = tuple.__new__  # twice as quick as calling a named tuple's class
 
 
@@ -118,14 +119,14 @@ class Tokens:
     @lazy
     def shown_offsets(self) -> tuple[np.ndarray, np.ndarray]:
         """Where each token starts and ends in `shown`."""
-        tokens, found = self.listed(), []
-        for text, (first, last) in zip(self.shown, pairwise(self.starts.tolist()), strict=True):
-            at = 0
-            for token in tokens[first:last]:
-                at = text.find(token, at) + len(token)
-                found.append(at)
-        ends = np.fromiter(found, np.int64, len(found))
-        return ends - lengths_of(self.spellings).take(self.ids), ends
+        # The tokens end to end are the texts without what lies between tokens.
+        classes = _BETWEEN(code_points("".join(self.shown)))
+        sizes = lengths_of(self.spellings).take(self.ids)
+        inside, bounds = (classes != _SPACE).nonzero()[0], bounds_of(sizes)
+        if len(unseen := (classes == _UNSEEN).nonzero()[0]):
+            inside = np.delete(inside, _skipped(inside.searchsorted(unseen), bounds))
+        starts = inside.take(bounds[:-1]) - bounds_of(lengths_of(self.shown)).take(self.rows)
+        return starts, starts + sizes
 
     def to_source(
         self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
@@ -142,3 +143,14 @@ class Tokens:
         if rendered := self._rendered.get(row):
             start, end = rendered.from_source(start, end)
         return self.shown[row][start:end]
+
+
+def _skipped(unseen: np.ndarray, bounds: np.ndarray) -> list[int]:
+    """Those of the invisible characters that stand where a token would begin."""
+    begins = np.zeros(bounds[-1] + 1, bool)
+    begins[bounds] = True
+    skipped: list[int] = []
+    for at in unseen.tolist():
+        if begins[at - len(skipped)]:
+            skipped.append(at)
+    return skipped

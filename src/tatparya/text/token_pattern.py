@@ -62,6 +62,8 @@ _TOKEN = "|".join(
         rf"\r\n|[{LINE_BREAKS}]|[^{_SPACE}{_CONTROL}{_INVISIBLE}]",
     ]
 )
+# What lies between tokens: always the first class, and the second unless a token runs on over it.
+BETWEEN = (rf"(?![{LINE_BREAKS}])[{_SPACE}]", rf"(?![{_SPACE}])[{_CONTROL}{_INVISIBLE}]")
 # Most tokens are a word or a mark that no other alternative could claim. Trying those first is
 # only quicker.
 _PLAIN = rf"""[{_LETTER}]++(?=[,.!?।]?(?![^ ]))|[,"()-]|[.।](?![^ ])"""

@@ -31,7 +31,8 @@ def check_top(top: int) -> None:
 
 
 def _selection(batch: Batch, method: str | None, accurate: bool, top: int) -> Selection:
-    batch = without_faults(batch)
+    if method or accurate:  # The encoder is spared what cannot be read.
+        batch = without_faults(batch)
     if method:
         return paper(method).keywords(batch, top)
     if accurate:

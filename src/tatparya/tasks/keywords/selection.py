@@ -10,6 +10,7 @@ import numpy as np
 
 from tatparya.models import runs
 from tatparya.records import Record, plain
+from tatparya.tasks import legibility
 from tatparya.tasks.keywords.candidates import Candidates, candidates
 from tatparya.tasks.keywords.distinct import best
 from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
@@ -102,7 +103,10 @@ def select(batch: Batch, ranker: Ranker, top: int) -> Selection:
     if not batch.is_word.any() or not len(found := candidates(batch)):
         return Selection.empty(batch)
     scores = ranker.scores(batch, found)
-    return placed(batch, found, scores, best(batch, found, scores, top))
+    chosen = best(batch, found, scores, top)
+    if unreadable := batch.shared(legibility.faults):
+        chosen = chosen[~np.isin(found.rows[chosen], list(unreadable))]
+    return placed(batch, found, scores, chosen)
 
 
 def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarray) -> Selection:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tatparya.text.characters import Classes
 from tatparya.text.tokens import Batch
 
 _TERM = re.compile(
@@ -20,12 +21,19 @@ _TERM = re.compile(
 # The number of COVID-19, which a case ending may follow.
 _NUMBERED = re.compile(r"[-‐](?<=[^\W\d].|[\u0900-\u0dff].)\d{1,4}(?:\.\d)?(?![-.,:/]?\d|%)")
 _NO_TERM = re.compile(r"(?i)(?:rs|inr|re|no)\d|[cdsw]/o$|n/a$")  # Rs2.50, S/O
+# Only a text with such a sign or word, or with a word of letters and digits, can have a term.
+_CLASSES = Classes("[-‐+#&/]", "[a-z]", r"\d")
+_SIGN, _LETTER, _DIGIT = 1, 2, 4
+_AFTER_DOT = frozenset(["ai", "io", "js", "net", "py"])
 
 
 def find_terms(batch: Batch, is_name: np.ndarray) -> Iterator[tuple[int, int]]:
     """Each term as a range of tokens. `is_name` marks the words that a number may belong to."""
     starts, ends = batch.tokens.shown_offsets
-    for row, text in enumerate(batch.shown):
+    classes = batch.joined.having(_CLASSES)
+    telling = (classes == _SIGN) | (classes == _LETTER | _DIGIT) | batch.among(_AFTER_DOT)
+    for row in np.unique(batch.rows[telling[batch.ids]]).tolist():
+        text = batch.shown[row]
         places = [term.span() for term in _TERM.finditer(text) if not _NO_TERM.match(term[0])]
         places += [(number.start() - 1, number.end()) for number in _NUMBERED.finditer(text)]
         for start, end in places:
