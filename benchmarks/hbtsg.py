@@ -16,10 +16,9 @@ from benchmarks.tools import table
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.papers.hbtsg import pairs
-from tatparya.papers.hbtsg.blocks import Blocks
-from tatparya.papers.hbtsg.clusters import k_means
 from tatparya.papers.hbtsg.graph import Graph
 from tatparya.papers.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg.pairs import Blocks, k_means
 from tatparya.text.tokens import Batch
 from training import hbtsg
 from training.data import Data, Row

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 import tatparya as tp
-from tatparya.notebook.lists import Parts
+from tatparya.notebook.results import Parts
 from tatparya.pipeline.job import Job, analysed
 from tatparya.records import plain
 from tatparya.server import endpoints

@@ -10,10 +10,10 @@ from scipy.sparse import block_diag
 from torch.nn.functional import cross_entropy, dropout
 
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.papers.hbtsg import phrases
-from tatparya.papers.hbtsg.blocks import Blocks
+from tatparya.papers import hbtsg
 from tatparya.papers.hbtsg.graph import Edges, graphs
 from tatparya.papers.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg.pairs import Blocks
 from tatparya.tasks.keywords.passages import unit_states
 from tatparya.tasks.keywords.units import Tokens, units
 from tatparya.text.sentences import sentences
@@ -66,7 +66,7 @@ def fit(documents: list[Row], shifts: np.ndarray, edges: Edges) -> Network:
 def keywords_of(network: Network, documents: list[Row]) -> list[list[str]]:
     """All of each text's phrases, best first."""
     batch = Batch([document["text"] for document in documents])
-    return texts_of(phrases.select(batch, network, _ALL).results())
+    return texts_of(hbtsg.select(batch, network, _ALL).results())
 
 
 def copies_to_choose_on(data: Data) -> list[list[str]]:

@@ -8,7 +8,7 @@ from tatparya.tasks import TASKS, get_task
 from tatparya.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from tatparya.pipeline.analysis import analyze
+    from tatparya.pipeline.analyze import analyze
     from tatparya.pipeline.dedupe.index import DuplicateIndex
     from tatparya.pipeline.sharded.run import analyze_shards
     from tatparya.tasks.aspects import aspects
@@ -54,7 +54,7 @@ __all__ = [
 _HOMES = {
     "Classifier": "tasks.topics.classifier",
     "DuplicateIndex": "pipeline.dedupe.index",
-    "analyze": "pipeline.analysis",
+    "analyze": "pipeline.analyze",
     "analyze_shards": "pipeline.sharded.run",
     "group_aspects": "tasks.aspects.labelled",
     "train_aspects": "tasks.aspects.labelled",

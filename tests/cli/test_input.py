@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 
 from tatparya.cli import application
-from tatparya.cli.kbert import _labelled
 from tatparya.cli.labelled import read_conllu, read_terms
+from tatparya.cli.trainers import _labelled
 from tatparya.errors import TatparyaError
 from tatparya.files.write import write
 

@@ -128,6 +128,11 @@ def test_a_stock_phrase_is_no_copy(text, times, copies):
     assert (len(found.groups[0]), len(found.copy_of), found.stock) == (times, copies, [not copies])
 
 
+def test_the_words_that_differ_are_those_at_the_place_of_the_change():
+    [pair] = tp.duplicates([f"{EN} at gate A by a porter", f"{EN} at gate by a porter"]).pairs
+    assert pair.differences == (("A",), ())
+
+
 def test_copies_are_found_in_a_crowd_of_form_letters():
     goods = "rice wheat sugar soap paper cloth fuel fodder seed milk salt tea rent books shoes"
     goods = goods.split()

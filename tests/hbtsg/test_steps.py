@@ -9,8 +9,8 @@ import tatparya as tp
 from tatparya.models.algebra import unit
 from tatparya.models.contextual import WINDOW
 from tatparya.papers.hbtsg import network
-from tatparya.papers.hbtsg.clusters import k_means, matches
 from tatparya.papers.hbtsg.graph import Edges, Graph, edge_weights
+from tatparya.papers.hbtsg.pairs import k_means, matches
 from tatparya.tasks.keywords.passages import BLOCK_BYTES, blocks, piece_counts
 from tatparya.text.tokens import Batch
 

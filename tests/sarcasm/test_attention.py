@@ -12,7 +12,7 @@ from tatparya.errors import TatparyaError
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.papers import attention
-from tatparya.papers.attention import BILSTM, CNN, METHODS, Network, Vectors, Windows, glove
+from tatparya.papers.attention import BILSTM, CNN, METHODS, Network, Vectors, Windows, training
 from tatparya.papers.attention.training import marked, train
 from tatparya.text.tokens import Batch
 
@@ -103,7 +103,7 @@ def test_a_stem_has_the_vector_of_its_first_word(tmp_path):
     (tmp_path / "v.txt").write_text(
         "5 2\nthe 9 9\n. . . 9 9\nhappy 1 0\nfilms 0 2\nhappiness 5 5\n"
     )
-    found = Vectors(glove.read(tmp_path / "v.txt")).of(["happi", "film", "soup"])
+    found = Vectors(training.read(tmp_path / "v.txt")).of(["happi", "film", "soup"])
     assert found == pytest.approx(np.array([[1, 0], [0, 2], [0, 0]]))
 
 
@@ -121,7 +121,7 @@ def test_a_stem_has_the_vector_of_its_first_word(tmp_path):
 def test_a_bad_vector_file_is_refused(tmp_path, content, fault):
     (tmp_path / "v.txt").write_bytes(content)
     with pytest.raises(TatparyaError, match=fault):
-        glove.read(tmp_path / "v.txt")
+        training.read(tmp_path / "v.txt")
 
 
 def test_the_sarcastic_label_is_never_guessed():

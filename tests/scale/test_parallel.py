@@ -10,7 +10,7 @@ from tatparya import TatparyaError
 from tatparya.files.table import Table
 from tatparya.parallel import ordered
 from tatparya.pipeline import job as jobs
-from tatparya.pipeline.streaming import rows_of
+from tatparya.pipeline.annotation import rows_of
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tatparya.server import body, running
+from tatparya.server import guard, running
 from tatparya.server.app import create_app
 from tatparya.server.settings import Settings
 
@@ -133,7 +133,7 @@ def test_a_body_is_read_no_further_than_the_limit(path, limit):
 
 
 def test_a_body_that_stops_is_given_up(monkeypatch):
-    monkeypatch.setattr(body, "_SILENCE_SECONDS", 0)
+    monkeypatch.setattr(guard, "_SILENCE_SECONDS", 0)
     assert send_chunks("/api/jobs", None)[0] == 408
 
 

@@ -13,8 +13,7 @@ import pytest
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from tatparya.errors import TatparyaError
-from tatparya.extras import require
+from tatparya.errors import TatparyaError, require
 from tatparya.server.child import tell
 from tatparya.server.gather import Gatherer
 from tatparya.server.lanes import while_wanted

@@ -8,9 +8,8 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Card, Model, named
 from tatparya.models.head import Head
-from tatparya.tasks.duplicates.accurate import UNSURE, encoder_features
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.short import KIND, ShortPairs
+from tatparya.tasks.duplicates.short import KIND, UNSURE, ShortPairs, encoder_features
 from tatparya.tasks.duplicates.words import SHORT, Words
 from tatparya.text.tokens import Batch
 from training.copies.pairs import Example

@@ -21,19 +21,19 @@ _PANELS = {
     "Tables and folders": {
         "analyze": "analyze:analyze",
         "dedupe": "dedupe:dedupe",
-        "top-keywords": "keywords:top_keywords",
+        "top-keywords": "top_keywords:top_keywords",
         "serve": "serve:serve",
     },
     # Any other task that can describe its result has a command here too.
-    _ONE_TEXT: {"tag": "tags:tag", "senses": "senses:senses"},
+    _ONE_TEXT: {"tag": "tag:tag", "senses": "senses:senses"},
     "Your own models": {
         "train": "classifiers:train",
         "evaluate": "classifiers:evaluate",
-        "train-aspects": "aspects:train_aspects",
-        "evaluate-aspects": "aspects:evaluate_aspects",
-        "train-tagger": "tags:train_tagger",
-        "train-kbert": "kbert:train_kbert",
-        "train-sarcasm": "attention:train_sarcasm",
+        "train-aspects": "trainers:train_aspects",
+        "evaluate-aspects": "trainers:evaluate_aspects",
+        "train-tagger": "trainers:train_tagger",
+        "train-kbert": "trainers:train_kbert",
+        "train-sarcasm": "trainers:train_sarcasm",
     },
     "Setting up": {"models": "models:app", "completion": "completion:completion"},
 }

@@ -13,18 +13,17 @@ import polars as pl
 from cyclopts import Parameter
 
 from tatparya.cli import terminal
+from tatparya.cli.checks import check_page, check_workbook
 from tatparya.cli.options import Accurate, Column, Encoding, Sheet
 from tatparya.cli.preview import Preview
-from tatparya.cli.targets import check_page, check_workbook
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError, counted
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
 from tatparya.models.folder import MANIFEST
 from tatparya.pipeline import cluster
-from tatparya.pipeline.annotation import columns
+from tatparya.pipeline.annotation import columns, rows_of
 from tatparya.pipeline.job import TABLE_TASKS, Job
-from tatparya.pipeline.streaming import rows_of
 from tatparya.tasks.status import OK
 
 Annotations = Iterator[tuple[Table, pl.DataFrame]]

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from tatparya.cli.checks import check_model, check_page
 from tatparya.cli.labelled import read_labelled
 from tatparya.cli.options import Accurate, Column, Encoding, Label, ModelOutput, Sheet
-from tatparya.cli.targets import check_model, check_page
 from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import MANIFEST

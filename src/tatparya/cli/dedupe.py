@@ -8,9 +8,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.cli.groups import Listing
+from tatparya.cli.checks import check_workbook
+from tatparya.cli.listing import Listing
 from tatparya.cli.options import Accurate, Column, Encoding, Method, Sheet
-from tatparya.cli.targets import check_workbook
 from tatparya.cli.terminal import progress, say
 from tatparya.errors import TatparyaError
 from tatparya.files import write

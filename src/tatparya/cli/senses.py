@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from tatparya.cli.answers import lines, read_batches
+from tatparya.cli.checks import check_page
 from tatparya.cli.options import LINES, Json, Piped, Text
-from tatparya.cli.targets import check_page
 from tatparya.cli.task_commands import with_options
 from tatparya.cli.terminal import say
 from tatparya.files.targets import STANDARD_INPUT

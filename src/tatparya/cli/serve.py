@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tatparya.extras import require
+from tatparya.errors import require
 from tatparya.server.settings import Resources, Settings
 
 _USUAL = Settings()

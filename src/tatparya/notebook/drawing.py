@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from tatparya.notebook.source import PARTS_SHOWN, ROWS_SHOWN
+from tatparya.notebook import PARTS_SHOWN, ROWS_SHOWN
 from tatparya.text.tokens import as_text
 
 _CHARACTERS = 400

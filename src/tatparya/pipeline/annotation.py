@@ -1,11 +1,13 @@
-"""A job's findings as the columns that `analyze` adds to a table."""
+"""A job over a user's table, whole or in parts, and the columns that it adds."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
+from tatparya.files.table import Table
 from tatparya.notebook.frames import ROW_LINKS
-from tatparya.pipeline.job import Job
+from tatparya.pipeline.job import Job, legible, with_problems
 
 # Rows are numbered as a spreadsheet numbers the output, whose first row is the header.
 FIRST_ROW = 2
@@ -28,3 +30,21 @@ def named(positions: pl.Expr, names: Sequence[str] | Sequence[int]) -> pl.Expr:
     if isinstance(names, range):
         return positions + names.start
     return positions.replace_strict(range(len(names)), names, return_dtype=pl.String)
+
+
+def rows_of(job: Job, tables: Iterable[Table]) -> Iterator[tuple[Table, pl.DataFrame]]:
+    """Each part with its `Job.rows`. Work on the next part starts while this one is used."""
+    waiting: deque[Table] = deque()
+
+    def chunks() -> Iterator[list[str]]:
+        for table in tables:
+            waiting.append(table)
+            yield from job.chunks(legible(table.texts, table.problems))
+
+    frames: list[pl.DataFrame] = []
+    for frame in job.each(job.rows, chunks()):
+        frames.append(frame)
+        if sum(map(len, frames)) == len(waiting[0].texts):
+            table = waiting.popleft()
+            yield table, with_problems(pl.concat(frames), table.problems)
+            frames = []

@@ -10,8 +10,7 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from tatparya.errors import TatparyaError
-from tatparya.extras import require
+from tatparya.errors import TatparyaError, require
 from tatparya.parallel import Map, results_in_order
 from tatparya.version import __version__
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import read_kind
-from tatparya.notebook import Shown
+from tatparya.notebook.results import Shown
 from tatparya.tasks import get_task, status
 from tatparya.tasks.task import Task
 from tatparya.text.tokens import Batch

@@ -5,15 +5,29 @@ from typing import NamedTuple
 
 import polars as pl
 
+from tatparya.files.cells import as_strings
 from tatparya.report import subjects
-from tatparya.report.grouping import group_names
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
 from tatparya.report.shares import Share
 from tatparya.report.survey import NEGATIVE, SHARE_COUNTS, Survey, ranked, shares
+from tatparya.text.normalize import normalize
 
+_NAME_LENGTH = 500
 _SHOWN, _STANDING_OUT = 20, 5
 _BLANK = "(blank)"
+
+
+def group_names(column: pl.Series) -> pl.Series:
+    """Values that differ only by case, spacing or Unicode form get their commonest spelling."""
+    names = as_strings(column).fill_null("").str.head(_NAME_LENGTH).str.strip_chars()
+    keys = names.str.replace_all(r"\s+", " ").str.to_lowercase()
+    unusual = keys.filter(keys.str.contains("[^ -~]")).unique()
+    rows = pl.DataFrame({"name": names, "key": keys.replace({k: normalize(k) for k in unusual})})
+    counts = rows.group_by("key", "name").len().sort("len", "name", descending=[True, False])
+    commonest = counts.unique("key", keep="first")
+    spelt = rows.select("key").join(commonest, "key", how="left", maintain_order="left")
+    return spelt["name"].alias(column.name)
 
 
 class Member(NamedTuple):

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
 from tatparya.server import refusals
+from tatparya.server.endpoints import add_task_routes
 from tatparya.server.guard import Guard
 from tatparya.server.job_routes import add_job_routes
 from tatparya.server.jobs import Jobs
@@ -18,7 +19,6 @@ from tatparya.server.lanes import Lanes, has_encoder
 from tatparya.server.pages import add_pages
 from tatparya.server.settings import MOST_TEXTS, Settings
 from tatparya.server.shapes import Shape
-from tatparya.server.task_routes import add_task_routes
 from tatparya.tasks import TASKS, get_task
 from tatparya.tasks.language import NAMES
 from tatparya.tasks.task import METHOD

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from tatparya.errors import TatparyaError
-from tatparya.server.faults import trace
+from tatparya.server import trace
 
 _NICENESS = 10
 _parent: Connection | None = None

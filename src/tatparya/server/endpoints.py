@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any, Literal
 
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tatparya.notebook.frames import ROW_LINKS
 from tatparya.pipeline.job import analysed
 from tatparya.pipeline.own_models import LABELS_OF, Verdict
+from tatparya.server.lanes import Lanes
 from tatparya.server.settings import MOST_TEXTS
 from tatparya.server.shapes import SenseGraph, Shape, shape_of
 from tatparya.tasks import TASKS, get_task
@@ -135,3 +137,37 @@ ENDPOINTS = [
         },
     ),
 ]
+
+
+def add_task_routes(router: APIRouter, lanes: Lanes) -> None:
+    for endpoint in ENDPOINTS:
+        for many in [True] if endpoint.is_collective else [False, True]:
+            _add(router, lanes, endpoint, many)
+
+
+def _add(router: APIRouter, lanes: Lanes, endpoint: Endpoint, many: bool) -> None:
+    request_model, answer_model = endpoint.models(many)
+    is_batch = many and not endpoint.is_collective
+
+    async def answer(body: Any, request: Request) -> Response:
+        options = {name: getattr(body, name) for name in endpoint.options}
+        own = {name: v for name in endpoint.for_each if (v := getattr(body, name)) is not None}
+        options |= own if many else {name: [value] for name, value in own.items()}
+        texts = [text or "" for text in body.texts] if many else [body.text]
+        found = await lanes.json(
+            request, endpoint.name, texts, options, alone=bool(own) or endpoint.compares
+        )
+        key = b"results" if is_batch else b"result"
+        content = b'{"%s":%s}' % (key, found if many else found[1:-1])
+        return Response(content, media_type="application/json")
+
+    answer.__annotations__["body"] = request_model
+    router.add_api_route(
+        f"/api/{endpoint.name}{'/batch' * is_batch}",
+        answer,
+        methods=["POST"],
+        response_model=answer_model,
+        name=endpoint.name.replace("-", "_") + "_batch" * is_batch,
+        summary=endpoint.summary,
+        tags=["batches" if is_batch else "tasks"],
+    )

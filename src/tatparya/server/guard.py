@@ -1,18 +1,22 @@
 """What every request passes first: Host, Origin, token and size. Also the headers of answers."""
 
+import asyncio
 import hmac
 import re
+from contextlib import suppress
 
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tatparya.server.body import Body, too_large
-from tatparya.server.faults import APOLOGY, log, trace
+from tatparya.server import APOLOGY, log, trace
 from tatparya.server.refusals import refusal
 from tatparya.server.settings import Settings
 
+_SILENCE_SECONDS = 60
+_LINGER_SECONDS = 2
 UPLOADS = ("/api/preview", "/api/jobs")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d+)?")
 _POLICY = (
@@ -27,6 +31,43 @@ _HEADERS = [
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"cross-origin-opener-policy", b"same-origin"),
 ]
+
+
+def too_large(limit: int) -> str:
+    return f"the request is larger than the limit of {limit / 1e6:g} MB"
+
+
+class Body:
+    """Counts the bytes, since a chunked body states no length."""
+
+    def __init__(self, receive: Receive, limit: int) -> None:
+        self._receive = receive
+        self._limit = limit
+        self._size = 0
+        self.is_coming = True
+
+    async def receive(self) -> Message:
+        try:
+            async with asyncio.timeout(_SILENCE_SECONDS if self.is_coming else None):
+                message = await self._next()
+        except TimeoutError:
+            raise HTTPException(408, "the body stopped arriving") from None
+        self._size += len(message.get("body", b""))
+        if self._size > self._limit:
+            raise HTTPException(413, too_large(self._limit))
+        return message
+
+    async def discard(self) -> None:
+        """Many clients read a refusal only after sending all: hanging up first would hide it."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LINGER_SECONDS):
+                while self.is_coming:
+                    await self._next()
+
+    async def _next(self) -> Message:
+        message = await self._receive()
+        self.is_coming = message.get("more_body", False)
+        return message
 
 
 class Guard:

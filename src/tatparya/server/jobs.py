@@ -10,7 +10,7 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
-from tatparya.server.faults import APOLOGY, log, trace
+from tatparya.server import APOLOGY, log, trace
 from tatparya.server.order import Analysed, Order
 from tatparya.server.refusals import busy
 from tatparya.server.review import Review

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
-from tatparya.report.grouping import group_names
+from tatparya.report.comparison import group_names
 from tatparya.report.outputs import Outputs, check_columns
 from tatparya.server import learning
 from tatparya.server.child import tell

@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from tatparya.errors import TatparyaError
-from tatparya.server import child
-from tatparya.server.faults import log
+from tatparya.server import child, log
 from tatparya.server.refusals import busy
 
 T = TypeVar("T")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tatparya.notebook.lists import Parts
-from tatparya.notebook.source import peek
+from tatparya.notebook import peek
+from tatparya.notebook.results import Parts
 from tatparya.tasks.task import Task, is_many, one_or_many
 from tatparya.text.cutting import cut
 from tatparya.text.normalize import normalize_all

@@ -27,9 +27,9 @@ from typing import (
 )
 
 from tatparya.errors import TatparyaError
+from tatparya.notebook import index_of, peek
 from tatparya.notebook.frames import Layout
-from tatparya.notebook.lists import Parts, Results
-from tatparya.notebook.source import index_of, peek
+from tatparya.notebook.results import Parts, Results
 from tatparya.tasks.spread import over_batches
 from tatparya.text.patterns import column
 from tatparya.text.tokens import Batch, as_text, batches

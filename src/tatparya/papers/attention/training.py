@@ -1,14 +1,14 @@
 """From labelled texts to an attention network's model. Only this needs torch."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from tatparya.errors import TatparyaError
-from tatparya.extras import require
-from tatparya.models.folder import Card, Model
-from tatparya.papers.attention import BILSTM, Network, Vectors, Windows, check_method, glove
+from tatparya.errors import TatparyaError, require
+from tatparya.models.folder import Card, Model, pack_words, quantise
+from tatparya.papers.attention import BILSTM, Network, Vectors, Windows, check_method, stems_of
 from tatparya.tasks.topics.labels import label_key
 from tatparya.tasks.topics.learning import deal, fingerprints
 from tatparya.text.tokens import Batch
@@ -16,6 +16,7 @@ from tatparya.text.tokens import Batch
 EPOCHS = 50
 _FOLDS = 10  # one of them decides when to stop
 _SARCASTIC = {"sarcastic", "sarcasm", "sarc", "ironic", "irony", "yes", "true", "1", "1.0"}
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
 def marked(labels: Sequence[str], sarcastic: str | None = None) -> list[bool]:
@@ -56,7 +57,7 @@ def train(
 
     if unread := len(texts) - len(readable):
         progress(f"Left out {unread:,} texts of only stop words and punctuation")
-    vectors = Vectors(glove.read(glove_file)) if glove_file else Vectors.learnt_from(batch)
+    vectors = Vectors(read(glove_file)) if glove_file else Vectors.learnt_from(batch)
     table = vectors.of(windows.stems)
     if glove_file:
         known = np.asarray(table.any(axis=1))[windows.words].mean()
@@ -73,3 +74,48 @@ def train(
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)
     return model
+
+
+def read(path: Path) -> dict[str, np.ndarray]:
+    """The arrays of `Vectors`. A stem has the vector of its first, so its commonest, word."""
+    words, rows, scales = [], [], []
+    try:
+        for word, vector in _entries(path):
+            row, scale = quantise(vector[None])
+            words.append(word)
+            rows.append(row[0])
+            scales.append(scale[0])
+    except UnicodeDecodeError:
+        raise TatparyaError(f"{path} is not UTF-8 text: unpack it if it is an archive") from None
+    batch = Batch(words)
+    found, places = stems_of(batch)
+    whole = np.flatnonzero(batch.lengths == 1)
+    used, first = np.unique(places[batch.ids[batch.starts[whole]]], return_index=True)
+    kept = whole[first[used >= 0]]
+    if not len(kept):
+        raise TatparyaError(f"{path} holds no word vectors")
+    return {
+        "stems": pack_words([found[place] for place in used[used >= 0]]),
+        "table": np.array(rows)[kept],
+        "scales": np.array(scales)[kept],
+    }
+
+
+def _entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    width = 0
+    with path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, 1):
+            cells = line.rstrip().split(" ")
+            is_header = number == 1 and len(cells) == 2 and "".join(cells).isdigit()
+            if is_header or cells == [""]:
+                continue
+            width = width or len(cells) - 1
+            try:
+                vector = np.array(cells[-width:], np.float32)
+            except ValueError:
+                vector = np.array([np.nan])
+            # A word may hold spaces, but a number after it is one too many.
+            too_long = len(cells) > width + 1 and _NUMBER.fullmatch(cells[-width - 1])
+            if too_long or not 0 < width < len(cells) or not np.isfinite(vector).all():
+                raise TatparyaError(f"line {number:,} of {path} is not a word and its numbers")
+            yield " ".join(cells[:-width]), vector

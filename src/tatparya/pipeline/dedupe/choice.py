@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tatparya.pipeline.dedupe.items import Item
 from tatparya.pipeline.dedupe.search import Search
-from tatparya.pipeline.dedupe.store import Store
+from tatparya.pipeline.dedupe.store import Item, Store
 from tatparya.tasks.duplicates.copies import Reading, chunked
 from tatparya.tasks.duplicates.result import (
     CONTAINED,

@@ -29,7 +29,7 @@ from tatparya.files.read import read
 from tatparya.files.source import decode, name_of, on_disk
 from tatparya.files.table import Table
 from tatparya.files.targets import STANDARD_INPUT, check_target
-from tatparya.pipeline.dedupe.items import Details, Item
+from tatparya.pipeline.dedupe.store import Details, Item
 from tatparya.text.normalize import normalize
 
 _NUMBERED = ("volume", "number", "pages", "edition", "chapter")

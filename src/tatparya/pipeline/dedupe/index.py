@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.dedupe.items import Item
 from tatparya.pipeline.dedupe.search import Search
-from tatparya.pipeline.dedupe.store import is_writable, opened
+from tatparya.pipeline.dedupe.store import Item, is_writable, opened
 from tatparya.tasks.duplicates import Duplicates
 from tatparya.tasks.task import Texts, is_many
 from tatparya.text.tokens import batches

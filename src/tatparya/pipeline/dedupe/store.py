@@ -8,20 +8,22 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.dedupe.items import Item
 from tatparya.tasks import duplicates
 from tatparya.text.tokens import batches
 
+# What an item holds besides its text. A name with a value, such as a DOI, may be absent from a
+# copy but must not differ there. A name with no value, such as a picture's, must be in the copy.
+Details = Mapping[str, str]
 FORMAT = 1
 FILE = "index.sqlite"
 _APPLICATION = int.from_bytes(b"TATP")
@@ -36,6 +38,19 @@ _SCHEMA = [
 ]
 _BLOCK_ROWS, _SPARE_BLOCKS = 50_000, 100
 _PAUSE = 0.05
+
+
+class Item(NamedTuple):
+    """`source` is where the text came from, such as a file, and `label` its place there."""
+
+    text: str
+    source: str = ""
+    label: str = ""
+    details: Details = {}  # noqa: RUF012
+
+    @property
+    def name(self) -> str:
+        return ": ".join(filter(None, (self.source, self.label)))
 
 
 @contextmanager

@@ -24,12 +24,11 @@ from tatparya.files.table import Table
 from tatparya.notebook.frames import ROW_LINKS
 from tatparya.parallel import Map, ordered
 from tatparya.pipeline import cluster
-from tatparya.pipeline.annotation import columns
+from tatparya.pipeline.annotation import columns, rows_of
 from tatparya.pipeline.job import TABLE_TASKS, Job, Models
 from tatparya.pipeline.sharded.output import SUCCESS, WORK, OutputFolder
 from tatparya.pipeline.sharded.saved_rows import SavedRows, SavedTexts
 from tatparya.pipeline.sharded.shards import Shard, find_shards, locate
-from tatparya.pipeline.streaming import rows_of
 
 
 @dataclass(frozen=True)

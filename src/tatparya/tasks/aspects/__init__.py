@@ -10,7 +10,7 @@ from tatparya.errors import TatparyaError
 from tatparya.models import runs
 from tatparya.models.algebra import softmax
 from tatparya.notebook.frames import Layout
-from tatparya.notebook.lists import Parts
+from tatparya.notebook.results import Parts
 from tatparya.tasks import paper, status
 from tatparya.tasks.aspects.model import AspectModel, find_terms, shipped
 from tatparya.tasks.aspects.result import POLARITIES, POLARITY, Aspect

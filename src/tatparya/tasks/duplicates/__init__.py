@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import polars as pl
 
 from tatparya.errors import TatparyaError
-from tatparya.notebook.source import is_column
+from tatparya.notebook import is_column
 from tatparya.parallel import Map, ordered
 from tatparya.tasks import paper, status
 from tatparya.tasks.duplicates.copies import marked

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from tatparya.tasks.duplicates.result import CONTAINED
-from tatparya.tasks.duplicates.verdicts import Verdict
+from tatparya.tasks.duplicates.result import CONTAINED, Verdict
 
 Link = tuple[int, int]  # two rows, the shorter text first
 Read = Callable[[list[Link], bool], Iterable[Verdict | None]]

@@ -7,12 +7,11 @@ from functools import cache, partial
 import numpy as np
 
 from tatparya.tasks.duplicates import references
-from tatparya.tasks.duplicates.documents import Document
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.long import FEWEST_WORDS, long_verdicts
-from tatparya.tasks.duplicates.overlap import EXCERPT, Overlap
+from tatparya.tasks.duplicates.overlap import EXCERPT, Document, Overlap
+from tatparya.tasks.duplicates.result import Verdict
 from tatparya.tasks.duplicates.short import ShortPairs
-from tatparya.tasks.duplicates.verdicts import Verdict
 from tatparya.tasks.duplicates.words import SHORT, Words
 from tatparya.tasks.task import Fetch
 from tatparya.text.tokens import Batch

@@ -2,15 +2,78 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from tatparya.notebook.copies import Copies
+from tatparya.errors import TatparyaError
+from tatparya.notebook import ROWS_SHOWN, frames, index_of
 from tatparya.records import Record
 
+_QUOTED = 4
 KINDS = ("exact", "edited", "reworded", "other script", "translated", "contained")
 EXACT, EDITED, REWORDED, OTHER_SCRIPT, TRANSLATED, CONTAINED = KINDS
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """`quotes` has, for each of the first groups, the labels and texts of its first members."""
+
+    rows: int
+    index: Any
+    across: bool
+    copies_index: Any
+    quotes: list[list[tuple[Any, Any]]]
+
+
+class Copies:
+    """The base of `Duplicates`."""
+
+    groups: list[list[int]]
+
+    def remember(self, texts: Any, against: Any) -> None:
+        """Note what a table and a drawing need of the columns that were searched."""
+
+        def quote(at: int) -> tuple[Any, Any]:
+            column, at, side = (texts, at, "") if at < rows else (against, at - rows, "against ")
+            index = index_of(column)
+            label, text = (at, column[at]) if index is None else (index[at], column.iloc[at])
+            return f"{side}{label}", text
+
+        rows = len(texts)
+        quotes = [[*map(quote, group[:_QUOTED])] for group in self.groups[:ROWS_SHOWN]]
+        across = against is not None
+        origin = _Origin(
+            rows, index_of(texts), across, index_of(against if across else texts), quotes
+        )
+        object.__setattr__(self, "_origin", origin)
+
+    def to_polars(self: Any) -> pl.DataFrame:
+        """A row a text, with the text of which it is a spare copy, or to which it is similar."""
+        if not (origin := getattr(self, "_origin", None)):
+            raise TatparyaError("only what `tp.duplicates` returns knows its number of texts")
+        if not origin.across:
+            return pl.DataFrame(self.columns(origin.rows))
+        rows: list[tuple[Any, ...]] = [(None, None, None)] * origin.rows
+        for pair in self.pairs:
+            rows[pair.a] = (pair.b, None, pair.kind) if pair.is_copy else (None, pair.b, pair.kind)
+        schema = {"duplicate_of": pl.Int64, "similar_to": pl.Int64, "duplicate_kind": pl.String}
+        return pl.DataFrame(rows, schema, orient="row")
+
+    def to_pandas(self: Any) -> Any:
+        """The same, with the labels of the pandas columns that were given."""
+        frame, origin = self.to_polars(), self._origin
+        return frames.in_pandas(frame, origin.index, origin.copies_index)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle takes no text along."""
+        return {name: value for name, value in vars(self).items() if name != "_origin"}
+
+    def _repr_html_(self: Any) -> str:
+        from tatparya.notebook.drawing import copies
+
+        bare = [[(at, "") for at in group[:_QUOTED]] for group in self.groups[:ROWS_SHOWN]]
+        return copies(self, self._origin.quotes if hasattr(self, "_origin") else bare)
 
 
 class Passage(NamedTuple):
@@ -107,3 +170,19 @@ class Duplicates(Copies, Record):
             "duplicate_kind": pl.Series(kinds, dtype=pl.String),
             "stock": pl.Series(stock, dtype=pl.Boolean),
         }
+
+
+class Verdict(NamedTuple):
+    """For texts `a` and `b`, of which `a` has no more words.
+
+    Without a `kind` they are not copies, but are alike enough to share a group.
+    """
+
+    kind: str | None = None
+    score: float = 0.0
+    share_a: float = 0.0  # how much of `a` stands in `b`
+    share_b: float = 0.0
+    passages: tuple[Passage, ...] = ()
+
+
+ALIKE = Verdict()

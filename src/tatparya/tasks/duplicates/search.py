@@ -11,9 +11,8 @@ from tatparya.errors import TatparyaError
 from tatparya.tasks.duplicates.candidates import candidates, crowding
 from tatparya.tasks.duplicates.groups import Grouping, Link, link
 from tatparya.tasks.duplicates.judge import Judge, chunks
-from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage
+from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage, Verdict
 from tatparya.tasks.duplicates.sketches import Sketches
-from tatparya.tasks.duplicates.verdicts import Verdict
 from tatparya.tasks.task import Fetch
 
 _FEW = 4  # So few texts of one block are all read.

@@ -4,20 +4,27 @@ from functools import cache
 
 import numpy as np
 
+from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model, part
 from tatparya.models.head import Head
 from tatparya.tasks import language
-from tatparya.tasks.duplicates.accurate import UNSURE, encoder_features
 from tatparya.tasks.duplicates.alignment import Side, align
 from tatparya.tasks.duplicates.conflicts import Conflicts
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.long_conflicts import changed_words
+from tatparya.tasks.duplicates.long import changed_words
 from tatparya.tasks.duplicates.measures import features, summary
 from tatparya.tasks.duplicates.overlap import EXCERPT
 from tatparya.tasks.duplicates.references import are_references, cite_one_work
-from tatparya.tasks.duplicates.result import EDITED, OTHER_SCRIPT, REWORDED, TRANSLATED, Passage
-from tatparya.tasks.duplicates.verdicts import ALIKE, Verdict
-from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, WORD, Words
+from tatparya.tasks.duplicates.result import (
+    ALIKE,
+    EDITED,
+    OTHER_SCRIPT,
+    REWORDED,
+    TRANSLATED,
+    Passage,
+    Verdict,
+)
+from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, STOP, WORD, Words
 
 KIND = "copies"
 # Lengths in words. A tiny text allows no change of words. An edit may add stop words to a brief
@@ -27,6 +34,8 @@ _EDITED, _IN_ORDER = 0.8, 0.55
 _TEMPLATE = 0.7
 _ALIKE = 0.15
 _MORE = 3  # content words
+# The encoder reads only the pairs whose chance of being copies lies between these.
+UNSURE = 0.03, 0.97
 
 
 @cache
@@ -197,3 +206,29 @@ class ShortPairs:
         return Verdict(
             kind, round(float(score), 4), float(shares[0]), float(shares[1]), (Passage(*spans),)
         )
+
+
+def encoder_features(words: Words, a: np.ndarray, b: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """For rows `a` and `b`: the default's odds, their cosine, and how well their words match."""
+    from tatparya.models.contextual import encoder
+
+    rows = np.union1d(a, b).tolist()
+    parts = [slice(*words.starts[row : row + 2]) for row in rows]
+    typed = words.batch.tokens.listed()
+    states = encoder().word_states(
+        [[typed[at] for at in words.tokens[part].tolist()] for part in parts]
+    )
+    read = {
+        row: (encoder().pool(found[-1]), unit(found[:-1]), words.roles[part] != STOP)
+        for row, part, found in zip(rows, parts, states, strict=True)
+    }
+    likeness = []
+    for first, second in zip(a.tolist(), b.tolist(), strict=True):
+        (whole_a, words_a, content_a), (whole_b, words_b, content_b) = read[first], read[second]
+        grid = words_a @ words_b.T
+        best = np.append(grid.max(axis=1)[content_a], grid.max(axis=0)[content_b])
+        best = np.sort(best if len(best) else grid.ravel())
+        likeness.append([whole_a @ whole_b, best.mean(), best[0], best[:3].mean()])
+    one_form = (words.forms[a] == words.forms[b])[:, None]
+    measured = np.column_stack([np.log(chances / (1 - chances)), likeness, np.ones(len(a))])
+    return np.hstack([measured, measured * one_form])

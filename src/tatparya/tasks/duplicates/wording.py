@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
+from rapidfuzz.distance import Postfix, Prefix
 
 from tatparya.lang import language_of_letter, negators, word_list
 from tatparya.tasks.duplicates.numbers import plain_digits
@@ -213,7 +214,10 @@ def _may_join(first: str, second: str) -> bool:
 
 def differences(a: Wording, b: Wording) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words, figures and signs that each has and the other lacks, as they were typed."""
-    ours, theirs = _unshared(a, b), _unshared(b, a)
+    start, end = Prefix.similarity(a.keys, b.keys), Postfix.similarity(a.keys, b.keys)
+    end = min(end, len(a.keys) - start, len(b.keys) - start)
+    middles = [range(start, len(text.keys) - end) for text in (a, b)]
+    ours, theirs = _unshared(a, b, *middles), _unshared(b, a, *middles[::-1])
     if len(ours) * len(theirs) <= _MOST_TRIED:
         for here in list(ours):
             there = next((at for at in theirs if _one_word(a, here, b, at)), None)
@@ -223,11 +227,11 @@ def differences(a: Wording, b: Wording) -> tuple[tuple[str, ...], tuple[str, ...
     return tuple(a.tokens[at].text for at in ours), tuple(b.tokens[at].text for at in theirs)
 
 
-def _unshared(text: Wording, other: Wording) -> list[int]:
-    counts, places = Counter(other.keys), []
-    for at, key in enumerate(text.keys):
-        if counts[key]:
-            counts[key] -= 1
+def _unshared(text: Wording, other: Wording, places: range, other_places: range) -> list[int]:
+    counts, found = Counter(other.keys[at] for at in other_places), []
+    for at in places:
+        if counts[text.keys[at]]:
+            counts[text.keys[at]] -= 1
         else:
-            places.append(at)
-    return places
+            found.append(at)
+    return found

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tatparya.errors import TatparyaError
 from tatparya.notebook.frames import Layout
-from tatparya.notebook.lists import Parts
+from tatparya.notebook.results import Parts
 from tatparya.tasks import paper
 from tatparya.tasks.keywords import ranking
 from tatparya.tasks.keywords.selection import Keyword, Phrase, Selection, select

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.notebook import Shown
 from tatparya.notebook.frames import Layout
+from tatparya.notebook.results import Shown
 from tatparya.tasks import paper, status
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.sarcasm import clash

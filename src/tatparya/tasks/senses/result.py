@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tatparya.notebook import Shown
+from tatparya.notebook.results import Shown
 from tatparya.text.tokens import Span
 from tatparya.wordnet.contents import Synset, SynsetId
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tatparya.lang import SCRIPT_ENDS
-from tatparya.notebook import Shown
+from tatparya.notebook.results import Shown
 from tatparya.tasks.evidence import Evidence, Polarity
 from tatparya.tasks.polarity.model import LABELS
 from tatparya.tasks.polarity.scope import BY_SUFFIX, negator_offset

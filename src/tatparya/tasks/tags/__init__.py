@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.notebook.lists import Parts
-from tatparya.notebook.source import ROWS_SHOWN, is_column
+from tatparya.notebook import ROWS_SHOWN, is_column
+from tatparya.notebook.results import Parts
 from tatparya.records import plain
 from tatparya.tasks import paper
 from tatparya.tasks.tags import mixed

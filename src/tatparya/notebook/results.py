@@ -1,4 +1,4 @@
-"""Lists of results that can also be drawn and made into tables."""
+"""Results that draw themselves, and lists of them that also make tables."""
 
 from __future__ import annotations
 
@@ -7,14 +7,24 @@ from operator import is_
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tatparya.errors import TatparyaError
-from tatparya.notebook import frames
-from tatparya.notebook.source import PARTS_SHOWN, ROWS_SHOWN
-from tatparya.records import plain
+from tatparya.notebook import PARTS_SHOWN, ROWS_SHOWN, frames
+from tatparya.records import Record, plain
 
 if TYPE_CHECKING:
     import polars as pl
 
 T = TypeVar("T")
+
+
+class Shown(Record):
+    """A result that a notebook draws."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from tatparya.notebook.drawing import one
+
+        return one(self)
 
 
 class _List(list[T]):
