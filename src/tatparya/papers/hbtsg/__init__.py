@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tatparya.papers.hbtsg.network import Network, shipped
+from tatparya.papers.hbtsg import network
 from tatparya.tasks.keywords.candidates import LONGEST, merged
 from tatparya.tasks.keywords.distinct import leading, ranked
 from tatparya.tasks.keywords.selection import Selection, placed
@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 
 
 def keywords(batch: Batch, top: int) -> Selection:
-    return select(batch, shipped(), top)
+    return select(batch, network.shipped(), top)
 
 
 def duplicates(texts: Sequence[str], against: Sequence[str] | None = None) -> "Duplicates":
     from tatparya.papers.hbtsg.pairs import find  # Keywords need none of its slow imports.
 
-    return find(texts, against, shipped())
+    return find(texts, against, network.shipped())
 
 
-def select(batch: Batch, network: Network, top: int) -> Selection:
+def select(batch: Batch, labeller: network.Network, top: int) -> Selection:
     """A phrase's score is the sum of its words' chances, as a share of the most that it can be."""
-    labelled = [(graph.units, chances[graph.nodes]) for graph, chances in network.labelled(batch)]
+    labelled = [(graph.units, chances[graph.nodes]) for graph, chances in labeller.labelled(batch)]
     if not labelled:
         return Selection.empty(batch)
     words = batch.shared(units)

@@ -87,21 +87,15 @@ def matches(
                     yield block, int(others[at]), min(float(line[at]), 1.0)
 
 
-class Suggestion(Pair):
-    """A pair that also gives the `shares` of its two texts that are matched."""
-
-    shares: tuple[float, float] = (1.0, 1.0)
-
-
-def _moved(pair: Suggestion, a: int, b: int, turned: bool = False) -> Suggestion:
+def _moved(pair: Pair, a: int, b: int, turned: bool = False) -> Pair:
     passages = [passage.reversed() if turned else passage for passage in pair.passages]
-    moved = Suggestion(a, b, pair.score, pair.kind, passages)
+    moved = Pair(a, b, pair.score, pair.kind, passages)
     moved.shares = pair.shares[::-1] if turned else pair.shares
     return moved
 
 
-def _exact(a: int, b: int, text: str) -> Suggestion:
-    return Suggestion(a, b, 1.0, result.EXACT, [Passage(0, len(text), 0, len(text))])
+def _exact(a: int, b: int, text: str) -> Pair:
+    return Pair(a, b, 1.0, result.EXACT, [Passage(0, len(text), 0, len(text))])
 
 
 def _kind(a: str, b: str, shares: tuple[float, float]) -> str:
@@ -117,7 +111,7 @@ def _kind(a: str, b: str, shares: tuple[float, float]) -> str:
     )
 
 
-def suggestions(texts: Sequence[str], network: Network, old_from: int | None) -> list[Suggestion]:
+def suggestions(texts: Sequence[str], network: Network, old_from: int | None) -> list[Pair]:
     """Every pair of which enough is matched, lower position first."""
     blocks = Blocks.of(texts, network)
     rows, sizes = blocks.rows.tolist(), blocks.ends - blocks.starts
@@ -142,7 +136,7 @@ def suggestions(texts: Sequence[str], network: Network, old_from: int | None) ->
             for two in sorted(cosines)
         ]
         both = shares[0], shares[1]
-        pair = Suggestion(a, b, round(float(score), 4), _kind(texts[a], texts[b], both), passages)
+        pair = Pair(a, b, round(float(score), 4), _kind(texts[a], texts[b], both), passages)
         pair.shares = both
         found.append(pair)
     return found
@@ -191,7 +185,7 @@ def _across(texts: Sequence[str], against: Sequence[str], network: Network) -> D
     return _result(groups, pairs)
 
 
-def _result(groups: dict[int, list[int]], pairs: list[Suggestion]) -> Duplicates:
+def _result(groups: dict[int, list[int]], pairs: list[Pair]) -> Duplicates:
     """`groups` are keyed by the copy to keep."""
     several = sorted((sorted(group), keep) for keep, group in groups.items() if len(group) > 1)
     return Duplicates([g for g, _ in several], [*sorted(pairs)], [keep for _, keep in several])

@@ -162,7 +162,7 @@ def _within(reading: Reading, group: _Group) -> tuple[list[Pair], dict[int, int]
     for link in links.values():
         joined.merge(link.a, link.b)
         pair = link if link.a < link.b else link.reversed()
-        if pair[:2] in known and pair.kind != EXACT and known[pair[:2]].kind in (pair.kind, EXACT):
+        if pair[:2] in known and known[pair[:2]].kind in (pair.kind, EXACT):
             pair = known[pair[:2]]
             pair.is_copy = True
         pairs.append(pair)

@@ -32,6 +32,8 @@ def are_references(words: Words) -> np.ndarray:
     """Texts of three fields or more, with a year that ends one, and few words of running prose."""
     batch = words.batch
     years = words.of_keys(batch.matches(_YEAR))
+    if not years.any():
+        return np.zeros(len(batch), bool)
     ends = np.append(words.opens[1:], True)
     alone = years & words.opens
     marked = (words.totals(words.of_keys(batch.among(word_list("venues")))) > 0) | (

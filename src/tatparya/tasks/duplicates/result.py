@@ -107,6 +107,7 @@ class Pair(_Link, Record):
     passages: tuple[Passage, ...] = ()
     is_copy: bool = False
     differences: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    shares: tuple[float, float] = (1.0, 1.0)  # of each text that is matched, by HBTSG
 
     def __new__(
         cls, a: int, b: int, score: float, kind: str, passages: Sequence[Passage] = ()

@@ -14,7 +14,7 @@ from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, Words, hashes
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 # Raise this whenever a text's sketch changes, also through the tokeniser or the static vectors.
-SKETCH_VERSION = 1
+SKETCH_VERSION = 2
 HASHES = 24
 VECTOR_LENGTH = 400
 # Two texts that share a run of `_GRAM + _WINDOW - 1` words share a mark.
@@ -88,7 +88,11 @@ def _number_bits(words: Words) -> tuple[np.ndarray, np.ndarray]:
     figures, numbers = np.zeros((2, len(words.sizes)), np.uint64)
     np.bitwise_or.at(figures, words.rows[at[~spelt]], bits[~spelt])
     np.bitwise_or.at(numbers, words.rows[at], bits)
-    joins = spelt & (np.diff(words.tokens[at], prepend=-2) == 1) & ~words.opens[at]
+    joins = (
+        spelt
+        & (np.diff(words.tokens[at], prepend=-2) == 1)
+        & (np.diff(words.rows[at], prepend=-1) == 0)
+    )
     figures[words.rows[at[joins]]], numbers[words.rows[at[joins]]] = 0, ~np.uint64(0)
     return figures, numbers
 

@@ -15,7 +15,8 @@ from tatparya.tasks.duplicates.numbers import number_words, plain_figure
 from tatparya.tasks.duplicates.spelling import vowel_blind
 from tatparya.text import surface
 from tatparya.text.lazy import lazy
-from tatparya.text.tokens import LINE_BREAKS, Batch
+from tatparya.text.sentences import boundaries
+from tatparya.text.tokens import Batch
 
 # An extra is an emoji, link, hashtag, or a handle before or after the words.
 WORD, NUMBER, NEGATOR, STOP, EXTRA, MARK = range(6)
@@ -139,17 +140,8 @@ class Words:
     @lazy
     def opens(self) -> np.ndarray:
         """Is each word the first of a sentence, or of a reference's field?"""
-        batch = self.batch
-        short = word_list("abbreviations") | word_list("initials") | set(ascii_lowercase)
-        stops = batch.matches(r"^[.!?।॥|]")[batch.ids]
-        stops &= ~(
-            np.roll(batch.among(short)[batch.ids], 1) & batch.among(frozenset("."))[batch.ids]
-        )
-        lines = batch.matches(f"^[{LINE_BREAKS}]")[batch.ids]
-        # A single line break is the edge of a page, unless the text has hardly any full stops.
-        unstopped = 30 * np.bincount(batch.rows, stops, len(batch)) < self.sizes
-        passed = np.cumsum(stops | (lines & (np.roll(lines, 1) | unstopped[batch.rows])))
-        return (np.diff(passed[self.tokens], prepend=0) > 0) | (np.diff(self.rows, prepend=-1) > 0)
+        sentence = self.batch.shared(boundaries).first.searchsorted(self.tokens, "right")
+        return np.diff(sentence, prepend=-1) > 0
 
     @lazy
     def denying(self) -> np.ndarray:
