@@ -1,10 +1,11 @@
 """Everyday subjects, for the topic classifiers. Rebuild this after the static vectors."""
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model, quantise
-from tatparya.tasks.topics.clusters import k_means, totals
+from tatparya.tasks.topics.clusters import totals
 from tatparya.tasks.topics.lexicon import text_vectors
 from tatparya.tasks.topics.names import from_labels
 from tatparya.tasks.topics.subjects import KIND
@@ -34,7 +35,9 @@ def main() -> None:
     texts += [row["en"] for row in comments("train")]
     vectors = unit(text_vectors(Batch(texts)))
     vectors -= vectors.mean(axis=0)
-    groups = k_means(vectors, np.random.default_rng(0).choice(vectors, _COUNT, replace=False), 8)
+    groups = KMeans(_COUNT, init="random", n_init=1, max_iter=8, random_state=0).fit_predict(
+        vectors
+    )
     sizes = np.bincount(groups, minlength=_COUNT).clip(1)[:, None]
     subjects, subject_scales = quantise(totals(vectors, groups, _COUNT) / sizes)
 

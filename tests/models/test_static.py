@@ -93,17 +93,15 @@ def test_a_line_break_in_one_text_leaves_the_others_alone():
     np.testing.assert_allclose(encode(["a\nb\r\nc", *texts])[1:], encode(texts), atol=1e-5)
 
 
-@pytest.mark.parametrize("width", [2, 12, 80])
-def test_sums_in_blocks_equal_plain_sums(width, monkeypatch):
-    for limit in ("_BLOCK", "_CACHED", "_FEW_WIDE"):
-        monkeypatch.setattr(runs, limit, 100)
+@pytest.mark.parametrize("width", [2, 800])
+def test_few_and_many_sums_equal_plain_sums(width):
     random = np.random.default_rng(0)
     starts = np.append(0, np.cumsum([0, 0, *random.integers(0, 6, 80), 200, 0, 0]))
     rows, table = random.integers(0, 50, starts[-1]), random.random((50, width), np.float32)
     weights = random.random(len(rows), np.float32)
     for found, terms in (
         (runs.sums(rows, starts, table), table[rows]),
-        (runs.weighted_sums(rows, starts, table, weights), table[rows] * weights[:, None]),
+        (runs.sums(rows, starts, table, weights), table[rows] * weights[:, None]),
     ):
         wanted = [run.sum(axis=0) for run in np.split(terms, starts[1:-1])]
         np.testing.assert_allclose(found, wanted, rtol=1e-5)

@@ -92,7 +92,7 @@ def test_labels_keep_their_type_and_their_columns_name(labels, tmp_path):
     model = tp.Classifier.load(tmp_path)
     assert model.predict(given_texts).tolist() == labels
     assert type(model.predict("tasty rice")) is type(labels[0])
-    assert model.sorter_.label_column == "kind"
+    assert model.model_.label_column == "kind"
 
 
 def test_ten_english_examples_a_class_serve_every_form(english, examples):
@@ -152,7 +152,7 @@ def test_srs_explains_by_intervals(english):
 def test_every_srs_variant_learns(english, weighting, clusters):
     model = tp.Classifier("srs", weighting=weighting, clusters=clusters).fit(*english)
     assert model.score(*english) > 0.9
-    assert np.bincount(model.sorter_.scorer.symbols.owners).max() == clusters
+    assert np.bincount(model.model_.scorer.symbols.owners).max() == clusters
 
 
 def test_accurate_learns_from_the_encoder(monkeypatch, tmp_path):

@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_
 from tatparya.pipeline.evaluation import Evaluation, cross_validate
 from tatparya.pipeline.examples import gather
 from tatparya.report.evaluation import evaluation_page
-from tatparya.tasks.topics.sorter import Sorter
+from tatparya.tasks.topics.model import TextClassifier
 from tatparya.tasks.topics.training import train
 
 
@@ -78,7 +78,7 @@ def test_train_then_evaluate(cli, examples):
     )
     assert status == 0
     assert "10  health" in out and "default (2-fold" in out and "srs (2-fold" in out
-    assert Sorter.load("model").label_column == "kind"
+    assert TextClassifier.load("model").label_column == "kind"
 
     texts = [
         "<script>cricket match",
@@ -122,7 +122,7 @@ def test_one_example_a_class_trains_without_scores(cli):
     write("two.csv", ["the tasty rice", "a cricket match"], ["food", "sport"])
     status, out, messages = cli("train", "two.csv", "--label", "kind", "-o", "model")
     assert (status, out) == (0, "") and "No scores" in messages
-    assert Sorter.load("model").labels == ["food", "sport"]
+    assert TextClassifier.load("model").labels == ["food", "sport"]
 
 
 @pytest.mark.parametrize(

@@ -90,12 +90,12 @@ def train(
     except TooFewExamples as error:
         say(f"No scores and no report: {error}.")
     with progress("Training"):
-        sorter = training.train(examples.texts, examples.labels, method, accurate, balanced)
-    sorter.label_column = label
-    sorter.save(
+        classifier = training.train(examples.texts, examples.labels, method, accurate, balanced)
+    classifier.label_column = label
+    classifier.save(
         output, {"cross-validated accuracy": round(100 * results[0].accuracy, 1)} if results else {}
     )
-    say(f"Saved {len(sorter.labels)} classes, from {len(examples.texts):,} texts, in {output}")
+    say(f"Saved {len(classifier.labels)} classes, from {len(examples.texts):,} texts, in {output}")
     if results:
         _show(results, report)
 
@@ -130,12 +130,14 @@ def evaluate(
     model, source = paths[0] if paths[1:] else None, paths[-1]
     chosen = check_method(method, accurate)
     _check_report(report, source, model)
-    sorter = load(model) if model else None
-    _, examples = read_labelled(source, label, column, sheet, encoding, sorter)
-    results = [evaluation.evaluate(sorter, examples, f"saved in {model}")] if sorter else []
-    if isinstance(sorter, Adapted):
-        results.append(evaluation.evaluate(sorter.until(""), examples, "without the corrections"))
-    if not sorter or method or accurate or compare or folds is not None:
+    classifier = load(model) if model else None
+    _, examples = read_labelled(source, label, column, sheet, encoding, classifier)
+    results = [evaluation.evaluate(classifier, examples, f"saved in {model}")] if classifier else []
+    if isinstance(classifier, Adapted):
+        results.append(
+            evaluation.evaluate(classifier.until(""), examples, "without the corrections")
+        )
+    if not classifier or method or accurate or compare or folds is not None:
         folds = _FOLDS if folds is None else folds
         results += _cross_validate(examples, folds, compare, chosen, accurate)
     _show(results, report)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tatparya.tasks.aspects.result import Example
     from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.tags.corpus import Word
-    from tatparya.tasks.topics.sorter import Sorter
+    from tatparya.tasks.topics.model import TextClassifier
 
 
 def read_labelled(
@@ -23,7 +23,7 @@ def read_labelled(
     column: str | None,
     sheet: str | None,
     encoding: str | None,
-    model: Sorter | Adapted | None = None,
+    model: TextClassifier | Adapted | None = None,
 ) -> tuple[str, Examples]:
     from tatparya.files.corrected import read_corrected
     from tatparya.files.read import read

@@ -1,7 +1,11 @@
-"""Hashes of many substrings at once, and tables that are looked up by hash."""
+"""Hashes of many substrings at once, and tables that are looked up by hash.
 
-from collections.abc import Sequence
+Stored models depend on these hashes.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 
 import numpy as np
 
@@ -14,10 +18,10 @@ def _powers(base: int, count: int) -> np.ndarray:
     return np.multiply.accumulate(np.full(count, base, np.uint64))
 
 
-def mix(values: np.ndarray, salt: int = 0) -> np.ndarray:
+def mix(values: np.ndarray, salt: int | np.ndarray = 0) -> np.ndarray:
     """Whole numbers scrambled into 32 bits. Each salt gives unrelated results."""
     mixed = values.astype(np.uint64)
-    mixed += (salt + 1) * _BASE % 2**64
+    mixed += np.multiply(salt + 1, _BASE, dtype=np.uint64)
     mixed *= _MIXER
     mixed ^= mixed >> _HALF
     mixed *= _MIXER
@@ -29,17 +33,9 @@ class Strings:
     """Strings laid end to end as code points: the `i`th is `codes[starts[i]:ends[i]]`."""
 
     def __init__(self, strings: Sequence[str]) -> None:
-        codes = np.frombuffer("".join(strings).encode("utf-32-le"), np.uint32)
-        self._lay(codes, np.fromiter(map(len, strings), np.int64, len(strings)))
-
-    @classmethod
-    def of_codes(cls, codes: np.ndarray, lengths: np.ndarray) -> "Strings":
-        strings = cls.__new__(cls)
-        strings._lay(codes, lengths)
-        return strings
-
-    def _lay(self, codes: np.ndarray, lengths: np.ndarray) -> None:
-        self.codes, self.lengths, self.ends = codes, lengths, lengths.cumsum()
+        self.codes = codes = np.frombuffer("".join(strings).encode("utf-32-le"), np.uint32)
+        self.lengths = lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+        self.ends = lengths.cumsum()
         self.starts = self.ends - lengths
         self._sums = np.zeros(len(codes) + 1, np.uint64)
         np.add.accumulate(codes * _powers(_BASE, len(codes)), out=self._sums[1:])
@@ -47,10 +43,20 @@ class Strings:
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray, salt: int = 0) -> np.ndarray:
         """The hash of each `codes[start:end]`, which depends on those characters alone."""
-        return mix((self._sums[ends] - self._sums[starts]) * self._inverses[starts], salt)
+        return mix(self.sums(starts, ends), salt)
+
+    def sums(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The polynomial of each stretch's code points, which `mix` makes a hash."""
+        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
 
     def whole(self, salt: int = 0) -> np.ndarray:
         return self.hashes(self.starts, self.ends, salt)
+
+
+def digests(texts: Iterable[str]) -> np.ndarray:
+    """A 64-bit hash of each whole text."""
+    found = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(found), "<u8")
 
 
 def places(known: np.ndarray, hashes: np.ndarray) -> np.ndarray:
@@ -58,9 +64,8 @@ def places(known: np.ndarray, hashes: np.ndarray) -> np.ndarray:
     if not len(known):
         return np.zeros(hashes.shape, np.int64)
     flat = hashes.ravel().astype(known.dtype, copy=False)
-    order = flat.argsort()  # Searching in order keeps `known` in the processor's cache.
-    at = np.empty(len(flat), np.int64)
-    at[order] = known.searchsorted(flat[order])
+    order, at = flat.argsort(), np.empty(len(flat), np.int64)
+    at[order] = known.searchsorted(flat[order])  # In order, `known` stays in the processor's cache.
     return ((at + 1) * (known.take(at, mode="clip") == flat)).reshape(hashes.shape)
 
 
@@ -88,6 +93,9 @@ class Table:
     def get(self, hashes: np.ndarray) -> np.ndarray:
         """Each hash's value, or zero."""
         rows = places(self.hashes, hashes)
-        found = np.zeros((*hashes.shape, *self.values.shape[1:]), self.values.dtype)
-        found[rows > 0] = self.values[rows[rows > 0] - 1]
+        found, known = (
+            np.zeros((*hashes.shape, *self.values.shape[1:]), self.values.dtype),
+            rows > 0,
+        )
+        found[known] = self.values[rows[known] - 1]
         return found

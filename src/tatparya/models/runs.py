@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,11 +12,8 @@ if TYPE_CHECKING:
 
     from tatparya.text.tokens import Batch
 
-# In numbers: what is gathered at a time, and the largest table that stays in the cache.
-_BLOCK, _CACHED = 200_000, 500_000
-# In columns: numpy adds narrow rows as quickly as scipy, which is slow to import.
-_NARROW, _WIDE = 4, 64
-_FEW_WIDE = 50_000
+# Up to this many numbers, numpy has added them before scipy has set up a product, or been imported.
+_FEW = 100_000
 
 
 def positions(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -56,43 +52,22 @@ def bag(columns: np.ndarray, width: int) -> csr_array:
 
 def bag_sums(rows: np.ndarray, table: np.ndarray) -> np.ndarray:
     """For each line of `rows`, the sum of the rows of `table` that it names."""
-    if rows.size * table.shape[1] > _BLOCK:
+    if rows.size * table.shape[1] > _FEW:
         return bag(rows, len(table)) @ table
     return table.take(rows.T, axis=0).sum(axis=0)
 
 
-def sums(rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`."""
-    width = table.shape[1]
-    if len(rows) * width <= (_BLOCK if width < _WIDE else _FEW_WIDE):
-        return _reduced(np.add, _gathered(table, rows), starts)
-    if width >= _WIDE or (width > _NARROW and table.size <= _CACHED):
-        return counts(rows, starts, len(table)) @ table
-    # Gathering a block before adding it lets the processor wait for many rows at once.
-    totals = np.empty((len(starts) - 1, width), np.result_type(table, np.float32))
-    cuts = starts.searchsorted(np.arange(0, len(rows), _BLOCK // width)).tolist()
-    for first, last in pairwise(dict.fromkeys([*cuts, len(totals)])):
-        block = _gathered(table, rows[starts[first] : starts[last]])
-        runs = starts[first : last + 1] - starts[first]
-        if width <= _NARROW:
-            totals[first:last] = _reduced(np.add, block, runs)
-        else:
-            totals[first:last] = counts(np.arange(len(block)), runs, len(block)) @ block
-    return totals
-
-
-def _gathered(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """As floats. A table of bytes is quicker left so, since it stays in the cache."""
-    return table.take(rows, axis=0).astype(np.result_type(table, np.float32), copy=False)
-
-
-def weighted_sums(
-    rows: np.ndarray, starts: np.ndarray, table: np.ndarray, weights: np.ndarray
+def sums(
+    rows: np.ndarray, starts: np.ndarray, table: np.ndarray, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """`sums`, with a weight for each of `rows`."""
-    if len(rows) * table.shape[1] <= _FEW_WIDE:
-        return _reduced(np.add, table.take(rows, axis=0) * weights[:, None], starts)
-    return counts(rows, starts, len(table), weights) @ table
+    """For each run `rows[starts[i]:starts[i + 1]]`, the sum of those rows of `table`.
+
+    `weights` has a factor for each of `rows`.
+    """
+    if len(rows) * table.shape[1] > _FEW:
+        return counts(rows, starts, len(table), weights) @ table
+    terms = table.take(rows, axis=0).astype(np.float32, copy=False)
+    return _reduced(np.add, terms if weights is None else terms * weights[:, None], starts)
 
 
 def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
@@ -101,9 +76,9 @@ def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndar
 
 
 def _reduced(pool: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    if len(starts) == 2 and len(values):  # one text
+        return pool.reduceat(values, starts[:1]).astype(np.float32, copy=False)
     filled = starts[1:] > starts[:-1]
-    if np.count_nonzero(filled) == len(filled):
-        return pool.reduceat(values, starts[:-1]).astype(np.float32, copy=False)
     totals = np.zeros((len(filled), *values.shape[1:]), np.float32)
     totals[filled] = pool.reduceat(values, starts[:-1][filled])
     return totals

@@ -25,22 +25,20 @@ for _script in SCRIPTS:
 _SOFTENS_C = np.isin(np.arange(129), [ord(letter) for letter in "eihy"])
 _SPELT_ALIKE = [("w", "v"), ("z", "j"), ("f", "p"), ("q", "k"), ("ee", "i"), ("oo", "u")]
 _NASAL = re.compile(r"m(?=[^aeioumy\W])")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _BREATH = re.compile(r"h(?<=[bcdgjkpst]h)h*")
 
 
-def loose(words: list[str]) -> list[str]:
-    """Romanised words without the differences that people spell at will (thumbaa, tumba).
-
-    No word may hold a tab.
-    """
-    if not words:
-        return []
-    text = "\t".join(words)
+def loose_spelling(text: str) -> str:
+    """Romanised text without the differences that people spell at will (thumbaa, tumba)."""
     for spelling, usual in _SPELT_ALIKE:
         text = text.replace(spelling, usual)
-    codes = code_points(_BREATH.sub("", _NASAL.sub("n", text)) + "\t")
-    single = (codes[:-1] != codes[1:]) | (codes[:-1] - ord("a") >= 26)
-    return codes[:-1][single].tobytes().decode("utf-32-le").split("\t")
+    return _DOUBLED.sub("", _BREATH.sub("", _NASAL.sub("n", text)))
+
+
+def loose(words: list[str]) -> list[str]:
+    """Each word's `loose_spelling`. No word may hold a tab."""
+    return loose_spelling("\t".join(words)).split("\t") if words else []
 
 
 def skeletons(words: Joined) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.models.runs import sums, weighted_sums
+from tatparya.models.runs import sums
 from tatparya.models.sounds import SKELETON_ROWS, skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.text.characters import Classes, bounds_of
@@ -55,7 +55,7 @@ class StaticVectors:
         # A key's sounds follow its pieces, so that one product adds up both.
         each = sounds.shape[1]
         after = pieces.starts[1:][heard].repeat(each)
-        return weighted_sums(
+        return sums(
             np.insert(rows, after, len(used) + sound_rows),
             pieces.starts + bounds_of(heard * each),
             table,

@@ -1,67 +1,72 @@
-"""What the network knows of a word: its spelling, its ends, its shape and a lexicon's hints."""
+"""What a tagger knows of a word: its spelling, its ends, its shape and a lexicon's hints.
 
+Saved taggers depend on all of this.
+"""
+
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
+import regex
 
 from tatparya.models.hashes import Strings, Table, mix
-from tatparya.text.characters import Classes, Joined, code_points, lengths_of
 from tatparya.text.words import Words
 
 _PREFIXES = np.array([1, 2, 3, 4, 6])
 _SUFFIXES = np.array([1, 2, 3, 4, 5, 7])
-_CLASSES = Classes(r"\p{Ll}", r"\p{Lu}", r"[\p{Lo}\pM\p{Cf}]", r"\d")
-_SMALL, _CAPITAL, _CASELESS, _DIGIT = 1, 2, 4, 8
-_SIGNS = np.zeros(_DIGIT + 1, np.uint32)
-_SIGNS[[_SMALL, _CAPITAL, _CASELESS, _DIGIT]] = code_points("aAx0")
-# Columns of the features.
+_LONGEST = 14
+# Columns of the features, and the salt that each is hashed with. The length is third.
 WHOLE, SHAPE = 0, 1
 SUFFIX = {size: 3 + len(_PREFIXES) + at for at, size in enumerate(_SUFFIXES.tolist())}
+_SALTS = np.array([0, 1, 2, *[3] * len(_PREFIXES), *[4] * len(_SUFFIXES)], np.uint64)
+_FIRST_HINT_SALT = 5
 NO_HINTS = Table(np.zeros(0, np.uint32), np.zeros((0, 0), np.uint8))
+
+_DIGIT = regex.compile(r"\d")
+_RUN = regex.compile(
+    r"(?P<a>\p{Ll}+)|(?P<x>[\p{Lo}\pM\p{Cf}]+)|(?P<B>\p{Lu}\p{Lu}+|B)|(?P<A>\p{Lu})|\d+"
+)
+_REMEMBERED, _LONGEST_REMEMBERED = 2**16, 100
 
 
 def word_features(words: Words, hints: Table = NO_HINTS) -> np.ndarray:
     """A row of hashes for each spelling. Zero stands for none."""
-    keys = Strings.of_codes(_zeroed("".join(words.keys)), lengths_of(words.keys))
-    starts, ends, lengths = keys.starts[:, None], keys.ends[:, None], keys.lengths[:, None]
-    whole = keys.whole()
+    count = len(words.spellings)
+    strings = Strings(zeroed_keys(words) + list(map(shape, words.spellings)))
+    starts, ends = strings.starts[:count, None], strings.ends[:count, None]
+    lengths = ends - starts
     columns = [
-        whole[:, None],
-        _shapes(words).whole(1)[:, None],
-        mix(np.minimum(lengths, 14), 2),
-        keys.hashes(starts, np.minimum(starts + _PREFIXES, ends), 3) * (lengths >= _PREFIXES),
-        keys.hashes(np.maximum(ends - _SUFFIXES, starts), ends, 4) * (lengths > _SUFFIXES),
+        strings.sums(strings.starts, strings.ends).reshape(2, count).T,
+        np.minimum(lengths, _LONGEST).astype(np.uint64),
+        strings.sums(starts, np.minimum(starts + _PREFIXES, ends)),
+        strings.sums(np.maximum(ends - _SUFFIXES, starts), ends),
     ]
-    columns += [mix(hint[:, None], 5 + at) for at, hint in enumerate(hints.get(whole).T)]
-    return np.concatenate(columns, axis=1)
+    features = mix(np.concatenate(columns, axis=1), _SALTS)
+    features[:, 3:] *= lengths >= np.concatenate([_PREFIXES, _SUFFIXES + 1])
+    if not hints.values.size:
+        return features
+    hinted = hints.get(features[:, WHOLE])
+    salts = _FIRST_HINT_SALT + np.arange(hinted.shape[1], dtype=np.uint64)
+    return np.concatenate([features, mix(hinted, salts)], axis=1)
 
 
 def zeroed_keys(words: Words) -> list[str]:
     """The keys with 0 for every digit, since numbers of one form are used alike."""
-    zeroed = _zeroed("\t".join(words.keys)).tobytes().decode("utf-32-le")
-    return zeroed.split("\t") if words.keys else []
+    return _DIGIT.sub("0", "\t".join(words.keys)).split("\t") if words.keys else []
 
 
-def _zeroed(text: str) -> np.ndarray:
-    codes = code_points(text)
-    return np.where(_CLASSES(codes) == _DIGIT, _SIGNS[_DIGIT], codes)
-
-
-def _shapes(words: Words) -> Strings:
+def shape(word: str) -> str:
     """A run of small letters is a, of caseless ones x, of digits 0 and of capitals B.
 
     A capital alone is A, unless it is B.
     """
-    joined = words.joined
-    if ((joined.codes >= 0x300) & (joined.codes < 0x370)).any():  # accents apart from their letters
-        joined = Joined([normalize("NFC", w) if len(w) < 100 else w for w in words.spellings])
-    codes, spaces = joined.codes, joined.starts
-    classes = _CLASSES(codes)
-    repeats = np.zeros(len(codes) + 1, bool)
-    repeats[1:-1] = (classes[1:] == classes[:-1]) & (classes[1:] > 0)
-    signs = np.where(classes, _SIGNS.take(classes), codes)
-    signs[(classes == _CAPITAL) & (repeats[1:] | (codes == ord("B")))] = ord("B")
-    repeats[spaces] = True
-    kept = (~repeats[:-1]).nonzero()[0]
-    bounds = kept.searchsorted(spaces)
-    return Strings.of_codes(signs.take(kept), bounds[1:] - bounds[:-1])
+    return _remembered_shape(word) if len(word) < _LONGEST_REMEMBERED else _shape(word)
+
+
+def _shape(word: str) -> str:
+    return _RUN.sub(lambda run: run.lastgroup or "0", word)
+
+
+@lru_cache(_REMEMBERED)
+def _remembered_shape(word: str) -> str:
+    return _shape(normalize("NFC", word))

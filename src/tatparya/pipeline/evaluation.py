@@ -111,9 +111,9 @@ class Evaluation:
         return list(found.values())
 
 
-def evaluate(sorter: Tested, examples: Examples, method: str) -> Evaluation:
+def evaluate(classifier: Tested, examples: Examples, method: str) -> Evaluation:
     """Test a trained model. Labels that it does not know count as mistakes."""
-    known, given = [str(label) for label in sorter.labels], set(examples.labels)
+    known, given = [str(label) for label in classifier.labels], set(examples.labels)
     unknown = [repr(label) for label in sorted(given - set(known))]
     if len(unknown) == len(given):
         raise TatparyaError(
@@ -122,12 +122,12 @@ def evaluate(sorter: Tested, examples: Examples, method: str) -> Evaluation:
         )
     if len(unknown) > MOST_CLASSES:
         raise TatparyaError(f"{examples.name} has {len(unknown):,} labels that the model lacks")
-    result = Evaluation(method, examples, *_predict(sorter, examples.texts), warnings=[])
+    result = Evaluation(method, examples, *_predict(classifier, examples.texts), warnings=[])
     if unknown:
         result.warnings.append(
             f"The model has no class {some(unknown)}: those rows count as wrong."
         )
-    seen = np.isin(examples.fingerprints, sorter.seen)
+    seen = np.isin(examples.fingerprints, classifier.seen)
     if seen.any():
         right = np.array(result.predicted, object) == np.array(examples.labels, object)
         rest = "" if seen.all() else f" Accuracy on the other rows is {right[~seen].mean():.1%}."
@@ -152,11 +152,11 @@ def cross_validate(train: Trainer, examples: Examples, folds: int, method: str) 
     predicted, probabilities = np.empty(len(classes), object), np.empty(len(classes))
     for fold in range(folds):
         held = dealt == fold
-        sorter = train(
+        classifier = train(
             list(compress(examples.texts, ~held)), list(compress(examples.labels, ~held))
         )
         predicted[held], probabilities[held] = _predict(
-            sorter, list(compress(examples.texts, held))
+            classifier, list(compress(examples.texts, held))
         )
     warnings = []
     if copies := len(classes) - distinct:
@@ -169,6 +169,6 @@ def cross_validate(train: Trainer, examples: Examples, folds: int, method: str) 
     return Evaluation(method, examples, predicted.tolist(), probabilities, warnings, folds)
 
 
-def _predict(sorter: Tested, texts: list[str]) -> tuple[list[str], np.ndarray]:
-    found = np.concatenate([sorter.probabilities(batch) for batch in batches(texts)])
-    return [str(sorter.labels[at]) for at in found.argmax(axis=1)], found.max(axis=1)
+def _predict(classifier: Tested, texts: list[str]) -> tuple[list[str], np.ndarray]:
+    found = np.concatenate([classifier.probabilities(batch) for batch in batches(texts)])
+    return [str(classifier.labels[at]) for at in found.argmax(axis=1)], found.max(axis=1)

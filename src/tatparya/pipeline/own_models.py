@@ -19,7 +19,7 @@ from tatparya.text.tokens import Batch
 
 if TYPE_CHECKING:
     from tatparya.tasks.sentiment.adapted import Adapted
-    from tatparya.tasks.topics.sorter import Sorter
+    from tatparya.tasks.topics.model import TextClassifier
 
 _UNSURE_BELOW = 0.6
 LABELS_OF = {
@@ -91,9 +91,9 @@ def own_tasks(
         from tatparya.tasks.topics.names import from_labels
 
         listed = topics.split(",") if isinstance(topics, str) else topics
-        sorter = from_labels([name.strip() for name in listed if name.strip()], accurate)
+        classifier = from_labels([name.strip() for name in listed if name.strip()], accurate)
         found["topic"] = _of_classifier(
-            "topic", sorter, "The topics that you named, matched by meaning"
+            "topic", classifier, "The topics that you named, matched by meaning"
         )
     for folder in models:
         task = _of_model(load(Path(folder)), accurate)
@@ -105,18 +105,18 @@ def own_tasks(
     return found
 
 
-def load(folder: Path) -> Sorter | Adapted:
+def load(folder: Path) -> TextClassifier | Adapted:
     """Either kind of model that `tatparya train` saves."""
     from tatparya.tasks.sentiment.adapted import KIND, Adapted
 
     if read_kind(folder) == KIND:
         return Adapted.load(folder)
-    from tatparya.tasks.topics.sorter import Sorter
+    from tatparya.tasks.topics.model import TextClassifier
 
-    return Sorter.load(folder)
+    return TextClassifier.load(folder)
 
 
-def _of_model(model: Sorter | Adapted, accurate: bool) -> OwnTask:
+def _of_model(model: TextClassifier | Adapted, accurate: bool) -> OwnTask:
     from tatparya.tasks.sentiment.adapted import Adapted
     from tatparya.tasks.sentiment.default import results
 
@@ -131,34 +131,34 @@ def _of_model(model: Sorter | Adapted, accurate: bool) -> OwnTask:
     return _of_classifier(_task_of(model), model, "Your own classifier")
 
 
-def _of_classifier(task: str, sorter: Sorter, description: str) -> OwnTask:
-    run = partial(_labels if task == "topic" else _verdicts, sorter)
-    return _own_task(task, run, sorter.labels, description)
+def _of_classifier(task: str, classifier: TextClassifier, description: str) -> OwnTask:
+    run = partial(_labels if task == "topic" else _verdicts, classifier)
+    return _own_task(task, run, classifier.labels, description)
 
 
-def _task_of(sorter: Sorter) -> str:
+def _task_of(classifier: TextClassifier) -> str:
     """Told from the name of the column that it was trained on, or else from its labels."""
-    column = (sorter.label_column or "").lower()
-    labels = {str(label).lower() for label in sorter.labels}
+    column = (classifier.label_column or "").lower()
+    labels = {str(label).lower() for label in classifier.labels}
     for task, usual in LABELS_OF.items():
         if task[:6] in column or labels <= usual:
             return task
     return "topic"
 
 
-def _labels(sorter: Sorter, batch: Batch) -> list[Any]:
+def _labels(classifier: TextClassifier, batch: Batch) -> list[Any]:
     states = batch.shared(status.statuses)
     return [
         label if state == status.OK else None
-        for label, state in zip(sorter.predict(batch), states, strict=True)
+        for label, state in zip(classifier.predict(batch), states, strict=True)
     ]
 
 
-def _verdicts(sorter: Sorter, batch: Batch) -> list[Verdict]:
-    labels = list(map(str, sorter.labels))
-    probabilities = sorter.probabilities(batch)
+def _verdicts(classifier: TextClassifier, batch: Batch) -> list[Verdict]:
+    labels = list(map(str, classifier.labels))
+    probabilities = classifier.probabilities(batch)
     chosen = probabilities.argmax(axis=1)
-    evidence, states = sorter.scorer.evidence(batch, chosen), batch.shared(status.statuses)
+    evidence, states = classifier.scorer.evidence(batch, chosen), batch.shared(status.statuses)
     return [
         Verdict(
             labels[at],

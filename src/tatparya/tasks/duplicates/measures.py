@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.models.runs import weighted_sums
+from tatparya.models.runs import sums
 from tatparya.tasks.duplicates.alignment import Side
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, ROMANISED, STOP, WORD, Words
@@ -82,7 +82,7 @@ def _one_side(
     missed = weights * (1 - side.best) * (roles != STOP)
     unsure = weights * (1 - np.maximum(side.meant, side.literal)) * content
     vectors = [
-        weighted_sums(
+        sums(
             lexicon.keys[side.words[chosen]],
             np.append(0, np.cumsum(chosen))[side.starts],
             lexicon.vectors,

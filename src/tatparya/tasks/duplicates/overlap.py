@@ -5,7 +5,7 @@ from bisect import bisect
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.models.runs import weighted_sums
+from tatparya.models.runs import sums
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.nearest import cosines, nearest
@@ -64,7 +64,7 @@ class Document:
     def sums(self) -> np.ndarray:
         """The sum of each sentence's word vectors."""
         lexicon, part = self.lexicon, self.part
-        return weighted_sums(
+        return sums(
             lexicon.keys[part], self.bounds, lexicon.vectors, lexicon.weights[part]
         )
 

@@ -46,7 +46,7 @@ class Frozen:
             {
                 language.form_numbers: self._language.form_numbers(batch),
                 sentiment.splitting: sentiment.Splitting(
-                    self._vocabulary, self._vocabulary.split(batch.joined)
+                    self._vocabulary, self._vocabulary.split(batch.key_list)
                 ),
                 sentiment.reader: self._reader,
                 clash.detector: self._detector,

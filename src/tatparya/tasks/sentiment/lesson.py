@@ -4,11 +4,11 @@ Stored models depend on all of this, so a change here is a change of format.
 """
 
 from dataclasses import dataclass
-from hashlib import blake2b
 
 import numpy as np
 
 from tatparya.models.algebra import softmax
+from tatparya.models.hashes import digests, places
 from tatparya.models.ngrams import BUCKETS, word_buckets
 from tatparya.models.runs import pooled, sums
 from tatparya.tasks.polarity.model import LABELS, form_columns
@@ -25,8 +25,7 @@ def logits(probabilities: np.ndarray) -> np.ndarray:
 
 def signatures(batch: Batch) -> np.ndarray:
     """A number for each text, equal where texts differ only in case and spacing."""
-    joined = (" ".join(filter(str.strip, keys)).encode() for keys in batch.row_keys())
-    return np.frombuffer(b"".join(blake2b(t, digest_size=8).digest() for t in joined), "<u8")
+    return digests(" ".join(filter(str.strip, keys)) for keys in batch.row_keys())
 
 
 def token_words(batch: Batch) -> np.ndarray:
@@ -60,12 +59,6 @@ def situations(batch: Batch, probabilities: np.ndarray, nearness: np.ndarray) ->
     return np.repeat(forms, len(LABELS), axis=1) * np.tile(probabilities, forms.shape[1])
 
 
-def _found(values: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """Each value's position in a sorted array, or else that array's length."""
-    at = np.searchsorted(among, values)
-    return np.where(np.append(among, among.dtype.type(0))[at] == values, at, len(among))
-
-
 @dataclass(frozen=True)
 class Lesson:
     """It holds hashes, and none of the user's words."""
@@ -82,16 +75,16 @@ class Lesson:
     def apply(self, batch: Batch, probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """New probabilities, and what each token added to each label."""
         words, counted = batch.shared(token_words), content(batch, self.plain)
-        table = np.vstack([self.word_shifts, np.zeros(len(LABELS), np.float32)])
-        added = table[_found(words, self.words)] * counted[:, None]
+        table = np.vstack([np.zeros(len(LABELS), np.float32), self.word_shifts])
+        added = table[places(self.words, words)] * counted[:, None]
         nearness = familiarity(batch, counted, np.isin(words, self.known)) / self.usual
         changed = softmax(
             logits(probabilities)
             + sums(np.arange(len(words)), batch.starts, added)
             + situations(batch, probabilities, nearness) @ self.shifts
         )
-        at = _found(batch.shared(signatures), self.texts)
-        taught = np.flatnonzero(at < len(self.texts))
+        at = places(self.texts, batch.shared(signatures)) - 1
+        taught = np.flatnonzero(at >= 0)
         changed[taught] = (1 - _CERTAIN) / (len(LABELS) - 1)
         changed[taught, self.text_labels[at[taught]]] = _CERTAIN
         return changed, added

@@ -14,7 +14,7 @@ from tatparya.errors import TatparyaError
 from tatparya.tasks.spread import over_batches
 from tatparya.tasks.topics import names
 from tatparya.tasks.topics.labels import Label, label_key
-from tatparya.tasks.topics.sorter import Explanation, Sorter
+from tatparya.tasks.topics.model import Explanation, TextClassifier
 from tatparya.tasks.topics.training import train
 from tatparya.text.tokens import as_text, batches
 
@@ -65,15 +65,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Iterable[str | None], y: Iterable[Label]) -> Self:
         options = {name: _python(value) for name, value in self.get_params().items()}
-        sorter = train([as_text(text) for text in _column(X)], _labels(y), **options)
+        classifier = train([as_text(text) for text in _column(X)], _labels(y), **options)
         column = getattr(y, "name", None)
-        sorter.label_column = column if column and isinstance(column, str) else None
-        return self._holding(sorter)
+        classifier.label_column = column if column and isinstance(column, str) else None
+        return self._holding(classifier)
 
     def predict_proba(self, X: Iterable[str | None]) -> np.ndarray:
         """Calibrated probabilities: a row for each text, a column for each of `classes_`."""
         check_is_fitted(self)
-        parts = over_batches(self.sorter_.probabilities, _column(X), threads=not self.accurate)
+        parts = over_batches(self.model_.probabilities, _column(X), threads=not self.accurate)
         return np.concatenate([np.zeros((0, len(self.classes_))), *parts])
 
     def predict(self, X: Iterable[str | None] | str) -> Any:
@@ -87,17 +87,19 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Each text's label, its probability, and the words or SRS intervals that decided."""
         check_is_fitted(self)
         texts = [X] if isinstance(X, str) else _column(X)
-        found = [each for batch in batches(texts) for each in self.sorter_.explain(batch)]
+        found = [each for batch in batches(texts) for each in self.model_.explain(batch)]
         return found[0] if isinstance(X, str) else found
 
     def save(self, folder: str | Path) -> None:
         check_is_fitted(self)
-        self.sorter_.save(folder)
+        self.model_.save(folder)
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
-        sorter = Sorter.load(folder)
-        return cls("srs" if sorter.method == "srs" else None, **sorter.options)._holding(sorter)
+        classifier = TextClassifier.load(folder)
+        return cls("srs" if classifier.method == "srs" else None, **classifier.options)._holding(
+            classifier
+        )
 
     @classmethod
     def from_labels(
@@ -110,9 +112,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """A classifier from names, or names with descriptions. What fits none is "other"."""
         return cls(accurate=accurate)._holding(names.from_labels(labels, accurate, threshold))
 
-    def _holding(self, sorter: Sorter) -> Self:
-        self.sorter_ = sorter
-        self.classes_ = np.array(sorter.labels)
+    def _holding(self, classifier: TextClassifier) -> Self:
+        self.model_ = classifier
+        self.classes_ = np.array(classifier.labels)
         return self
 
     def __sklearn_tags__(self) -> Tags:

@@ -6,7 +6,6 @@ from scipy.sparse import csr_array
 from tatparya.models.algebra import unit
 
 _MOST_SEEDS = 1500  # Ward's method compares all pairs.
-_ROUNDS = 8
 _FEW = 5
 
 
@@ -14,13 +13,6 @@ def totals(vectors: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The sum of each group's vectors."""
     cells = groups, np.arange(len(groups))
     return csr_array((np.ones(len(groups), np.float32), cells), (count, len(groups))) @ vectors
-
-
-def k_means(vectors: np.ndarray, centres: np.ndarray, rounds: int) -> np.ndarray:
-    """Each vector's group, after moving `centres` to their groups' mean directions."""
-    for _ in range(rounds):
-        centres = unit(totals(vectors, (vectors @ centres.T).argmax(axis=1), len(centres)))
-    return (vectors @ centres.T).argmax(axis=1)
 
 
 def natural_groups(vectors: np.ndarray, most: int, alike: float) -> np.ndarray:
@@ -34,7 +26,7 @@ def natural_groups(vectors: np.ndarray, most: int, alike: float) -> np.ndarray:
     seeds, groups = vectors[:_MOST_SEEDS], np.arange(len(vectors))
     if len(vectors) > 2 * most:
         fine = fcluster(linkage(seeds, "ward"), 2 * most, "maxclust") - 1
-        groups = k_means(vectors, unit(totals(seeds, fine, fine.max() + 1)), _ROUNDS)
+        groups = _nearest(vectors, totals(seeds, fine, fine.max() + 1))
     sums, sizes = totals(vectors, groups, groups.max() + 1), np.bincount(groups)
     while True:
         cosines = np.triu(unit(sums) @ unit(sums).T, 1)
@@ -47,4 +39,9 @@ def natural_groups(vectors: np.ndarray, most: int, alike: float) -> np.ndarray:
     if sizes[sizes > 1].sum() > max(len(vectors) / 2, _FEW):
         sizes[sizes == 1] = 0
     largest = np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
-    return np.unique(k_means(vectors, unit(sums[largest]), 2), return_inverse=True)[1]
+    return _nearest(vectors, sums[largest])
+
+
+def _nearest(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Each vector's group, by the centre of the nearest direction. No group is empty."""
+    return np.unique((vectors @ unit(centres).T).argmax(axis=1), return_inverse=True)[1]

@@ -1,12 +1,12 @@
 """What both learners need: folds, ridge regression and calibration."""
 
 from collections.abc import Callable, Sequence
-from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
 
 from tatparya.models.algebra import softmax
+from tatparya.models.hashes import digests
 from tatparya.text.tokens import Batch
 
 
@@ -14,11 +14,8 @@ def fingerprints(batch: Batch) -> np.ndarray:
     """A number for each text, equal where texts differ only in case, spacing and punctuation."""
     kept = np.where(batch.matches(r"^(?:\pP|[.!?|\s]*)$"), "", np.array(batch.key_list, object))
     keys = kept[batch.ids].tolist()
-    digests = (
-        blake2b(" ".join(filter(None, keys[start:end])).encode(), digest_size=8).digest()
-        for start, end in pairwise(batch.starts.tolist())
-    )
-    return np.frombuffer(b"".join(digests), "<u8")
+    bounds = pairwise(batch.starts.tolist())
+    return digests(" ".join(filter(None, keys[start:end])) for start, end in bounds)
 
 
 def deal(classes: np.ndarray, prints: np.ndarray, folds: int) -> np.ndarray:
@@ -33,23 +30,13 @@ def solve(
     times: Callable[[np.ndarray], np.ndarray], targets: np.ndarray, tolerance: float = 1e-3
 ) -> np.ndarray:
     """`x` with `times(x) == targets` for a positive definite map, by conjugate gradients."""
+    from scipy.sparse.linalg import LinearOperator, cg
 
-    def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->j", a, b) + 1e-30
+    def flat(x: np.ndarray) -> np.ndarray:
+        return times(x.reshape(targets.shape)).ravel()
 
-    found, residual, direction = np.zeros_like(targets), targets.copy(), targets.copy()
-    error = dots(residual, residual)
-    enough = np.maximum(error * tolerance**2, 1e-20)
-    for _ in range(200):
-        if (error <= enough).all():
-            break
-        image = times(direction)
-        step = error / dots(direction, image)
-        found += step * direction
-        residual -= step * image
-        earlier, error = error, dots(residual, residual)
-        direction = residual + error / earlier * direction
-    return found
+    operator = LinearOperator((targets.size, targets.size), flat, dtype=targets.dtype)
+    return cg(operator, targets.ravel(), rtol=tolerance, maxiter=200)[0].reshape(targets.shape)
 
 
 def calibrate(views: np.ndarray, classes: np.ndarray, usual: Sequence[float]) -> np.ndarray:

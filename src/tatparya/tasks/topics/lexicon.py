@@ -5,25 +5,19 @@ A saved classifier holds this in place of the static vectors, so new vectors do 
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.runs import sums
 from tatparya.models.vocabulary import Vocabulary
-from tatparya.tasks.evidence import Evidence
-from tatparya.tasks.topics.spelling import word_counts
+from tatparya.tasks.topics.contributions import Contributions, word_sums
 from tatparya.text.tokens import Batch
 
-# Texts by keys, and keys by axes. Their product is the texts on the axes.
-Reading = tuple[csr_array, np.ndarray]
 # The usual cosine between the vectors of two words in one text.
 _KINSHIP = 0.04
 _ROWS_AT_ONCE = 4096
-_MOST_WORDS = 5
 
 
 @dataclass
@@ -53,7 +47,7 @@ class Lexicon:
     def stored(self) -> dict[str, np.ndarray]:
         return self.packed | {"piece_table": self.table}
 
-    def read(self, batch: Batch) -> Reading:
+    def read(self, batch: Batch) -> Contributions:
         pieces = self._vocabulary.pieces(batch)
         return _read(batch, pieces.rows, pieces.starts, self.table)
 
@@ -66,13 +60,12 @@ class Lexicon:
         return {"packed": self.packed, "table": self.table}
 
 
-def _read(batch: Batch, rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> Reading:
+def _read(batch: Batch, rows: np.ndarray, starts: np.ndarray, table: np.ndarray) -> Contributions:
     """A text's vector is scaled to about length one, which its pieces' lengths alone tell."""
-    words, amounts = sums(rows, starts, table), batch.shared(word_counts).copy()
-    squares = words[:, -1]
-    lengths = np.sqrt(amounts.power(2) @ squares + _KINSHIP * (amounts @ np.sqrt(squares)) ** 2)
-    amounts.data /= np.repeat(lengths.clip(1e-6), np.diff(amounts.indptr))
-    return amounts, words[:, :-1]
+    words = sums(rows, starts, table)
+    squares = words[:, -1:]
+    total = sums(batch.ids, batch.starts, squares) + _KINSHIP * word_sums(batch, squares**0.5) ** 2
+    return Contributions(words[:, :-1], np.maximum(np.sqrt(total[:, 0]), 1e-6))
 
 
 def text_vectors(batch: Batch) -> np.ndarray:
@@ -82,8 +75,7 @@ def text_vectors(batch: Batch) -> np.ndarray:
     used, places = np.unique(pieces.rows, return_inverse=True)
     rows = source.rows(used)
     table = np.column_stack([rows, np.einsum("ij,ij->i", rows, rows)])
-    amounts, words = _read(batch, places, pieces.starts, table)
-    return amounts @ words
+    return _read(batch, places, pieces.starts, table).scores(batch)
 
 
 def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
@@ -92,20 +84,3 @@ def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
     cosines = table[:, :-1].T / np.sqrt(table[:, -1]).clip(1e-6)
     nearest = np.argpartition(-cosines, count, axis=1)[:, :count]
     return unit(np.stack([static.vectors().rows(rows).sum(axis=0) for rows in nearest]))
-
-
-def strongest_words(batch: Batch, shares: csr_array) -> list[list[Evidence]]:
-    """Each text's words with the highest `shares` above zero, each at its first place.
-
-    `shares` is texts by keys.
-    """
-    found = []
-    for row, (start, end) in enumerate(pairwise(shares.indptr)):
-        keys, weights = shares.indices[start:end], shares.data[start:end].round(5)
-        spans, ids = batch.spans(row), batch.ids[batch.starts[row] : batch.starts[row + 1]]
-        best = [at for at in np.argsort(-weights)[: _MOST_WORDS + 1] if weights[at] > 0]
-        words = [
-            Evidence(*spans[int((ids == keys[at]).argmax())], float(weights[at])) for at in best
-        ]
-        found.append([word for word in words if not word.text.isspace()][:_MOST_WORDS])
-    return found

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from tatparya.tasks.evidence import Evidence
-from tatparya.tasks.topics.lexicon import Lexicon, strongest_words
+from tatparya.tasks.topics.contributions import strongest_words
+from tatparya.tasks.topics.lexicon import Lexicon
 from tatparya.tasks.topics.meaning import Meaning
-from tatparya.tasks.topics.spelling import Spelling, leads
+from tatparya.tasks.topics.spelling import Spelling
 from tatparya.text.tokens import Batch
 
 SPELLING, STATIC, CONTEXTUAL, PRIOR = range(4)
@@ -29,22 +30,23 @@ class Linear:
 
     def scores(self, batch: Batch) -> np.ndarray:
         spelt, trust = self.spelling.scores(batch)
-        amounts, of_keys = self.lexicon.read(batch)
+        meant = self.lexicon.read(batch).scores(batch)
         mix = self._mix(trust)
-        scores = mix[:, [SPELLING]] * spelt + mix[:, [STATIC]] * (amounts @ of_keys)
+        scores = mix[:, SPELLING, None] * spelt + mix[:, STATIC, None] * meant
         if self.meaning and len(batch):
-            scores += mix[:, [CONTEXTUAL]] * self.meaning.scores(batch.shown)
+            scores += mix[:, CONTEXTUAL, None] * self.meaning.scores(batch.shown)
         return scores + mix @ self.offsets + self.bias
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
         """The words that most raise the chosen class's score above the mean of all classes'."""
-        mix = self._mix(self.spelling.scores(batch)[1])
-        shares = self.spelling.shares(batch, chosen) * mix[:, [SPELLING]]
-        shares += leads(*self.lexicon.read(batch), chosen) * mix[:, [STATIC]]
-        return strongest_words(batch, shares.tocsr())
+        mix = self._mix(self.spelling.scores(batch)[1])[batch.rows]
+        spelt = self.spelling.leads(batch, chosen)
+        meant = self.lexicon.read(batch).centred().of_tokens(batch, chosen)
+        return strongest_words(batch, mix[:, SPELLING] * spelt + mix[:, STATIC] * meant)
 
     def _mix(self, trust: np.ndarray) -> np.ndarray:
-        return np.column_stack([trust, 1 - trust]) @ self.mix
+        familiar, foreign = self.mix
+        return foreign + trust[:, None] * (familiar - foreign)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         own = {"offsets": self.offsets, "mix": self.mix, "bias": self.bias}

@@ -1,6 +1,7 @@
 """Train the default classifier: a model for each view, mixed on their held-out scores."""
 
 import numpy as np
+from scipy.linalg import cholesky, solve_triangular
 
 from tatparya.tasks.topics import linear, meaning, spelling_learning, subjects
 from tatparya.tasks.topics.learning import calibrate, deal, fingerprints
@@ -55,8 +56,6 @@ def _kernel_ridge(
     vectors: np.ndarray, targets: np.ndarray, masks: np.ndarray
 ) -> tuple[meaning.Meaning, np.ndarray, np.ndarray]:
     """Nyström's method: ridge regression on the whitened likeness to some of the examples."""
-    from scipy.linalg import cholesky, solve_triangular
-
     some = np.random.default_rng(0).permutation(len(vectors))[:_MOST_LANDMARKS]
     centre, landmarks = vectors.mean(axis=0), vectors[some].astype(np.float16)
     root = cholesky(
@@ -72,14 +71,13 @@ def _ridge(
     vectors: np.ndarray, targets: np.ndarray, masks: np.ndarray, ridge: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Weights, constants, and each example's scores from the fold that left it out."""
-    centre = vectors.mean(axis=0)
-    vectors = vectors - centre
-    products = (vectors.T @ vectors).astype(np.float64) + ridge * np.eye(len(centre))
-    moments = vectors.T @ targets
+    from sklearn.linear_model import Ridge
+
     unseen = np.zeros(targets.shape)
     for kept in masks.T[1:]:
-        out = vectors[~kept]
-        less = np.linalg.solve(products - out.T @ out, moments - out.T @ targets[~kept])
-        unseen[~kept] = out @ less
-    weights = np.linalg.solve(products, moments).astype(np.float32)
-    return weights, -centre @ weights, unseen
+        if kept.any() and not kept.all():
+            weights = Ridge(ridge).fit(vectors[kept], targets[kept]).coef_.T
+            # A fold's own constant would lean against the classes that it left out.
+            unseen[~kept] = (vectors[~kept] - vectors.mean(axis=0)) @ weights
+    fitted = Ridge(ridge).fit(vectors, targets)
+    return fitted.coef_.T, fitted.intercept_, unseen

@@ -15,14 +15,10 @@ from tatparya.errors import TatparyaError
 from tatparya.models.algebra import unit
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.topics import meaning, subjects
+from tatparya.tasks.topics.contributions import strongest_words, word_sums
 from tatparya.tasks.topics.labels import MOST_CLASSES, OTHER, label_key
-from tatparya.tasks.topics.lexicon import (
-    Lexicon,
-    nearest_pieces,
-    strongest_words,
-    text_vectors,
-)
-from tatparya.tasks.topics.sorter import Sorter
+from tatparya.tasks.topics.lexicon import Lexicon, nearest_pieces, text_vectors
+from tatparya.tasks.topics.model import TextClassifier
 from tatparya.text.tokens import Batch
 
 _NEAR_PIECES, _NEAR_SUBJECTS = 400, 90
@@ -49,20 +45,16 @@ class Names:
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
         """The words that fit the best phrase. "Other" has none."""
-        shares, of_keys = self.lexicon.read(batch)
-        sizes, best = np.diff(shares.indptr), self._fit(batch).argmax(axis=1)
-        shares.data *= of_keys[shares.indices, np.repeat(best, sizes)]
-        shares.data *= np.repeat(chosen < len(self.firsts), sizes)
-        return strongest_words(batch, shares)
+        added = self.lexicon.read(batch).of_tokens(batch, self._fit(batch).argmax(axis=1))
+        return strongest_words(batch, added * (chosen < len(self.firsts))[batch.rows])
 
     def _fit(self, batch: Batch) -> np.ndarray:
         """How well each text fits each phrase."""
-        amounts, of_keys = self.lexicon.read(batch)
-        fit = amounts @ of_keys
+        fit = self.lexicon.read(batch).scores(batch)
         if self.head is None or not len(batch):
             return fit
         contextual = meaning.contextual_vectors(batch.shown) @ self.head[:-1] + self.head[-1]
-        return _STATIC_SHARE * fit + (amounts @ batch.is_word > 0)[:, None] * contextual
+        return _STATIC_SHARE * fit + (word_sums(batch, batch.is_word[:, None]) > 0) * contextual
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         head = {} if self.head is None else {"head": self.head}
@@ -78,7 +70,7 @@ def from_labels(
     labels: Iterable[str] | Mapping[str, str],
     accurate: bool = False,
     threshold: float | None = None,
-) -> Sorter:
+) -> TextClassifier:
     """Each label is a name, or "name: description". A fit below `threshold` gives "other"."""
     phrases, other = _phrases(labels)
     flat = [phrase for own in phrases.values() for phrase in own]
@@ -104,7 +96,7 @@ def from_labels(
         head = np.vstack([weights, -centre @ weights])
     firsts = np.unique(owners, return_index=True)[1]
     scorer = Names(Lexicon.project(axes.T), firsts, float(threshold), head)
-    return Sorter([*phrases, other], "names", scorer, {"accurate": bool(accurate)})
+    return TextClassifier([*phrases, other], "names", scorer, {"accurate": bool(accurate)})
 
 
 def _phrases(labels: Iterable[str] | Mapping[str, str]) -> tuple[dict[str, list[str]], str]:

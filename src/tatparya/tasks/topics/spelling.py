@@ -4,11 +4,11 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from tatparya.models.hashes import Strings, mix
-from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_sums
-from tatparya.models.runs import counts
+from tatparya.models.ngrams import BUCKETS, ngram_sums
+from tatparya.models.runs import sums
+from tatparya.tasks.topics.contributions import Contributions, word_sums
 from tatparya.text.tokens import Batch
 
 # A long word has more n-grams than a short one, and is scaled part of the way back.
@@ -16,31 +16,21 @@ _EVENNESS = 0.35
 _PAIRS_LENGTH = 0.5
 
 
-def word_counts(batch: Batch) -> csr_array:
-    """Texts by keys: the square root of each count, which tames a long text's common words."""
-    found = batch_counts(batch)
-    found.sum_duplicates()
-    np.sqrt(found.data, out=found.data)
-    return found
+def scaling(batch: Batch, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From each key's squared length: its factor, and then each text's length."""
+    factors = squares ** (-_EVENNESS / 2)
+    lengths = np.sqrt(sums(batch.ids, batch.starts, (squares * factors**2)[:, None])[:, 0])
+    return factors, np.maximum(lengths, 1e-6)
 
 
-def scaled_counts(words: csr_array, squares: np.ndarray) -> csr_array:
-    """`words` scaled so that, given each word's squared length, a text's is about one."""
-    scaled = words.copy()
-    scaled.data *= (squares ** (-_EVENNESS / 2))[words.indices]
-    lengths = np.sqrt(scaled.power(2) @ squares)
-    scaled.data /= np.repeat(lengths, np.diff(words.indptr))
-    return scaled
-
-
-def pair_counts(batch: Batch) -> csr_array:
-    """Texts by buckets, with an entry for each token and the one before it, in order."""
-    hashes = Strings(batch.key_list).whole().astype(np.uint64)[batch.ids]
-    before = np.roll(hashes, 1)
+def word_pairs(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    """The bucket of each token with the one before it, and the weight of each text's pairs."""
+    hashes = Strings(batch.key_list).whole().astype(np.uint64).take(batch.ids)
+    before = np.empty_like(hashes)
+    before[1:] = hashes[:-1]
     before[batch.starts[:-1][batch.lengths > 0]] = 0
-    pairs = counts(mix(before << np.uint64(32) | hashes) % BUCKETS, batch.starts, BUCKETS)
-    pairs.data *= np.repeat(_PAIRS_LENGTH / np.sqrt(batch.lengths.clip(1)), batch.lengths)
-    return pairs
+    weights = _PAIRS_LENGTH / np.sqrt(np.maximum(batch.lengths, 1), dtype=np.float32)
+    return mix(before << np.uint64(32) | hashes) % BUCKETS, weights
 
 
 @dataclass
@@ -75,27 +65,31 @@ class Spelling:
         table[self.pair_buckets] = self.pair_weights
         return table
 
+    def _words(self, batch: Batch) -> tuple[Contributions, np.ndarray]:
+        """The n-grams' scores, and for each key how many n-grams were seen, and of how many."""
+        grams = ngram_sums(batch, *self._table)
+        factors, lengths = scaling(batch, grams[:, -3])
+        return Contributions(grams[:, :-3] * factors[:, None], lengths), grams[:, -2:]
+
     def scores(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """Texts by classes, and how far each text's scores can be trusted, from 0 to 1."""
-        words, grams = batch.shared(word_counts), ngram_sums(batch, *self._table)
-        seen, total = (words @ grams[:, -2:]).T
-        scores = scaled_counts(words, grams[:, -3]) @ grams[:, :-3]
-        scores += pair_counts(batch) @ self._pair_table
-        return scores, np.interp(seen / total.clip(1), self.familiar, (0, 1))
+        (words, counts), (buckets, weights) = self._words(batch), word_pairs(batch)
+        seen, total = word_sums(batch, counts).T
+        pairs = sums(buckets, batch.starts, self._pair_table) * weights[:, None]
+        trust = np.interp(seen / np.maximum(total, 1), self.familiar, (0, 1))
+        return words.scores(batch) + pairs, trust
 
-    def shares(self, batch: Batch, chosen: np.ndarray) -> csr_array:
-        """Texts by keys: what each adds to the chosen class's lead over the mean class."""
-        grams, pairs = ngram_sums(batch, *self._table), pair_counts(batch)
-        shares = leads(
-            scaled_counts(batch.shared(word_counts), grams[:, -3]), grams[:, :-3], chosen
-        )
-        halves = leads(pairs, self._pair_table, chosen).data / 2
-        first = batch.starts[:-1][batch.lengths > 0]
-        of_tokens = halves.copy()
-        of_tokens[first] *= 2
-        halves[first] = 0
-        of_tokens += np.roll(halves, -1)
-        return shares + csr_array((of_tokens, (batch.rows, batch.ids)), shares.shape)
+    def leads(self, batch: Batch, chosen: np.ndarray) -> np.ndarray:
+        """What each token adds to the chosen class's lead over the mean class."""
+        buckets, weights = word_pairs(batch)
+        rows = self._pair_table[buckets]
+        pairs = rows[np.arange(len(rows)), chosen[batch.rows]] - rows.mean(axis=1)
+        pairs *= weights[batch.rows]
+        # A pair's two tokens share it. A text's first pair has only one.
+        earlier = pairs / 2
+        earlier[batch.starts[:-1][batch.lengths > 0]] = 0
+        words = self._words(batch)[0].centred().of_tokens(batch, chosen)
+        return words + pairs - earlier + np.roll(earlier, -1)
 
     def stored(self) -> dict[str, np.ndarray]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -103,10 +97,3 @@ class Spelling:
     @classmethod
     def restore(cls, arrays: dict[str, np.ndarray]) -> "Spelling":
         return cls(*(arrays[field.name] for field in fields(cls)))
-
-
-def leads(amounts: csr_array, table: np.ndarray, chosen: np.ndarray) -> csr_array:
-    """Each amount times its row of `table` at its text's chosen class, less that row's mean."""
-    rows, classes = amounts.indices, np.repeat(chosen, np.diff(amounts.indptr))
-    lead = table[rows, classes] - table[rows].mean(axis=1)
-    return csr_array((amounts.data * lead, rows, amounts.indptr), amounts.shape)

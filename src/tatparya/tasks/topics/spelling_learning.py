@@ -8,8 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tatparya.models.ngrams import BUCKETS, ngram_counts
+from tatparya.models.runs import counts
+from tatparya.tasks.topics.contributions import token_weights
 from tatparya.tasks.topics.learning import fingerprints, solve
-from tatparya.tasks.topics.spelling import Spelling, pair_counts, scaled_counts, word_counts
+from tatparya.tasks.topics.spelling import Spelling, scaling, word_pairs
 from tatparya.text.tokens import Batch
 
 _IDF_POWER = 1.1
@@ -25,15 +27,19 @@ def learn(
     Each column of `masks` marks the rows that one model learns from; the first marks all.
     """
     keys = batch.keys.arg_sort().to_numpy()
-    words = batch.shared(word_counts)[rows][:, keys].sorted_indices()
+    words = counts(batch.ids, batch.starts, len(keys), batch.shared(token_weights))[rows][:, keys]
+    words.sum_duplicates()
     buckets, grams = _without_empty_columns(ngram_counts(batch)[keys])
-    pair_buckets, pairs = _without_empty_columns(pair_counts(batch)[rows])
+    each_pair, pair_weights = word_pairs(batch)
+    pairs = counts(each_pair, batch.starts, BUCKETS, pair_weights[batch.rows])[rows]
+    pair_buckets, pairs = _without_empty_columns(pairs)
     distinct = words[np.unique(batch.shared(fingerprints)[rows], return_index=True)[1]]
     documents = grams.T @ np.bincount(distinct.indices, minlength=len(keys))
     rarity = (1 + distinct.shape[0]) / (1 + np.append(documents, 0))
     idf = ((1 + np.log(rarity.clip(1))) ** _IDF_POWER).astype(np.float32)
     squares = idf[:-1] ** 2
-    texts = scaled_counts(words, grams @ squares)
+    factors, lengths = scaling(batch, (grams @ squares)[keys.argsort()])
+    texts = (words * factors[keys] * (1 / lengths[rows, None])).tocsr()
 
     # An n-gram of a single word adds only to that word's product with itself.
     alone = np.bincount(grams.indices) == 1

@@ -11,7 +11,7 @@ from tatparya.tasks import legibility, paper
 from tatparya.tasks.topics import linear_learning
 from tatparya.tasks.topics.labels import Label, check_labels
 from tatparya.tasks.topics.learning import fingerprints
-from tatparya.tasks.topics.sorter import Scorer, Sorter
+from tatparya.tasks.topics.model import Scorer, TextClassifier
 from tatparya.text.tokens import Batch
 
 METHODS = ("default", "srs")
@@ -33,7 +33,7 @@ def train(
     accurate: bool = False,
     balanced: bool = False,
     **srs_settings: Any,
-) -> Sorter:
+) -> TextClassifier:
     method = check_method(method, accurate, balanced)
     if len(texts) != len(labels):
         raise TatparyaError(f"there are {len(texts):,} texts but {len(labels):,} labels")
@@ -53,4 +53,4 @@ def train(
         options = {"accurate": bool(accurate), "balanced": bool(balanced)}
     seen = np.unique(batch.shared(fingerprints))
     wary = len(batch.shared(legibility.faults)) < _LEARNT_SHARE * len(batch)
-    return Sorter(distinct, method, scorer, options, seen=seen, wary=wary)
+    return TextClassifier(distinct, method, scorer, options, seen=seen, wary=wary)

@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
 
 
 @dataclass
-class Sorter:
+class TextClassifier:
     """`options` are those it was trained with, and `seen` the training texts' fingerprints.
 
     A `wary` one has no opinion of unreadable text. One that learnt from such text is not wary.
@@ -91,12 +91,12 @@ class Sorter:
         Model(_KIND, card, settings, arrays | {"seen": self.seen}).save(folder)
 
     @classmethod
-    def load(cls, folder: str | Path) -> "Sorter":
+    def load(cls, folder: str | Path) -> "TextClassifier":
         model = Model.load(folder, _KIND)
         settings = model.settings
         try:
             module = import_module(f"tatparya.{_MODULES[settings['method']]}")
-            sorter = cls(
+            classifier = cls(
                 list(settings["labels"]),
                 settings["method"],
                 module.restore(settings["scorer"], model.arrays),
@@ -105,9 +105,9 @@ class Sorter:
                 model.arrays["seen"],
                 settings["wary"],
             )
-            width = sorter.probabilities(Batch([])).shape[1]
+            width = classifier.probabilities(Batch([])).shape[1]
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise TatparyaError(f"the model in {folder} is damaged: {error!r}") from error
-        if width != len(sorter.labels):
+        if width != len(classifier.labels):
             raise TatparyaError(f"the model in {folder} is damaged: labels and weights disagree")
-        return sorter
+        return classifier
