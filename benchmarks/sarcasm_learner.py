@@ -11,7 +11,7 @@ from benchmarks.tools import accuracy, table
 from benchmarks.topics import Labelled, character_svm
 from tatparya import Classifier
 from tatparya.papers import attention
-from tatparya.tasks.topics import meaning
+from tatparya.tasks.topics import encoder_view
 from tatparya.text.tokens import Batch
 from training import teacher
 from training.data import Data
@@ -45,7 +45,7 @@ def measure(data: Data) -> str:
         known, (texts, labels) = labelled(data, name, "train"), labelled(data, name, "test")
         models = [Classifier(), Classifier(balanced=True), character_svm()]
         models += [Classifier(accurate=True)] * (name in _WITH_LABSE)
-        with patch.object(meaning, "contextual_vectors", teacher.vectors):
+        with patch.object(encoder_view, "contextual_vectors", teacher.vectors):
             found = [scores(labels, model.fit(*known).predict(texts)) for model in models]
         rows.append([name, len(texts), *[*found, "not run"][:4]])
     texts, labels = labelled(data, "v2", "test")

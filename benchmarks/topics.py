@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 import tatparya as tp
 from benchmarks.tools import accuracy, calibration_gap, table
 from tatparya import Classifier
-from tatparya.tasks.topics import meaning
+from tatparya.tasks.topics import encoder_view
 from tatparya.tasks.topics.labels import OTHER
 from training import teacher
 from training.data import Data
@@ -151,7 +151,7 @@ def themes(data: Data) -> str:
 
 
 def measure(data: Data) -> str:
-    with patch.object(meaning, "contextual_vectors", teacher.vectors):
+    with patch.object(encoder_view, "contextual_vectors", teacher.vectors):
         parts = [
             "One setting serves every set. fastText has character 2- to 5-grams, and 25 epochs or "
             "as many as make 200,000 examples. The SVM is linear on their TF-IDF. Neither has "

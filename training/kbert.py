@@ -8,7 +8,7 @@ from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.papers import kbert
 from tatparya.tasks.aspects import aspects
 from tatparya.tasks.aspects.scoring import polarity_accuracy
-from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.conllu import Word
 from training.aspects import public
 from training.data import Data, comments
 from training.tags import corpora

@@ -6,8 +6,8 @@ from sklearn.cluster import KMeans
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model, quantise
 from tatparya.tasks.topics.clusters import totals
-from tatparya.tasks.topics.lexicon import text_vectors
 from tatparya.tasks.topics.names import from_labels
+from tatparya.tasks.topics.static_view import text_vectors
 from tatparya.tasks.topics.subjects import KIND
 from tatparya.text.tokens import Batch
 from training import teacher

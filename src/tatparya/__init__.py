@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from tatparya.tasks.senses import disambiguate, senses
     from tatparya.tasks.sentiment import sentiment
     from tatparya.tasks.tags import tag
-    from tatparya.tasks.tags.conllu import to_conllu, train_tagger
+    from tatparya.tasks.tags.conllu import to_conllu
+    from tatparya.tasks.tags.tagger import train_tagger
     from tatparya.tasks.topics.classifier import Classifier
     from tatparya.tasks.translit import transliterate
 
@@ -59,7 +60,7 @@ _HOMES = {
     "group_aspects": "tasks.aspects.labelled",
     "train_aspects": "tasks.aspects.labelled",
     "to_conllu": "tasks.tags.conllu",
-    "train_tagger": "tasks.tags.conllu",
+    "train_tagger": "tasks.tags.tagger",
 }
 
 

@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tatparya.models.hashed_linear import neighbours
 from tatparya.models.hashes import mix
 from tatparya.models.head import Head
-from tatparya.models.linear import neighbours
 from tatparya.models.window import Window
 
 

@@ -18,7 +18,7 @@ from sklearn.utils import estimator_checks
 
 import tatparya as tp
 from tatparya.papers import srs
-from tatparya.tasks.topics import meaning
+from tatparya.tasks.topics import encoder_view
 
 WORDS = ["match", "doctor", "rice", "ಊಟ", "दवा", "khana", "😀", "!", "\n", "12", "\u200b", "ಕೊ"]
 texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=6).map(" ".join)
@@ -158,7 +158,7 @@ def test_every_srs_variant_learns(english, weighting, clusters):
 def test_accurate_learns_from_the_encoder(monkeypatch, tmp_path):
     """Only this stand-in for the encoder can see that the class is the number's parity."""
     monkeypatch.setattr(
-        meaning,
+        encoder_view,
         "contextual_vectors",
         lambda ts: np.eye(2, dtype="f4")[[t.count(" ") % 2 for t in ts]],
     )

@@ -8,8 +8,8 @@ import pytest
 import tatparya as tp
 from tatparya.models.algebra import unit
 from tatparya.pipeline.job import Job
-from tatparya.tasks.topics import meaning, subjects, themes
-from tatparya.tasks.topics.lexicon import text_vectors
+from tatparya.tasks.topics import encoder_view, subjects, themes
+from tatparya.tasks.topics.static_view import text_vectors
 from tatparya.text.tokens import Batch
 
 
@@ -67,7 +67,9 @@ def test_accurate_names_heed_the_encoder_and_survive_saving(monkeypatch, tmp_pat
     """The stand-in for the encoder hears every text as one about cricket."""
     _, bridge, centre = subjects.shipped()
     cricket = unit(text_vectors(Batch(["cricket"])) @ bridge) + centre
-    monkeypatch.setattr(meaning, "contextual_vectors", lambda texts: cricket.repeat(len(texts), 0))
+    monkeypatch.setattr(
+        encoder_view, "contextual_vectors", lambda texts: cricket.repeat(len(texts), 0)
+    )
     tp.Classifier.from_labels(["food", "sport"], accurate=True).save(tmp_path)
     assert tp.Classifier.load(tmp_path).predict(["the rice", ""]).tolist() == ["sport", "other"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
-from tatparya.tasks.tags.corpus import Sentence, Word
+from tatparya.tasks.tags.conllu import Sentence, Word
 from tatparya.text.tokens import Batch, tokenize
 
 _CLITIC = regex.compile(r"n['’]t|['’](?:s|m|re|ve|ll|d)", regex.IGNORECASE)

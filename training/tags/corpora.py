@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 import regex
 
-from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.conllu import Word
 from training.data import Data, Row
 
 NAMES = {"kn": "tags/kannada-bis", "hi": "tags/hindi-hdtb", "en": "tags/english-ewt"}

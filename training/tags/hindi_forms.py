@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.conllu import Word
 
 _ENDINGS = "ना ने नी ता ते ती तीं कर"
 _AFTER_CONSONANT = "ा े ी ीं ें ो ूं ूँ िए िये िएगा ेगा ेगी ेंगे ेंगी ोगे ोगी ूंगा ूँगा ूंगी ूँगी"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tatparya.models.folder import SHIPPED, Card
-from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.conllu import Word
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.text.tokens import Batch

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tatparya.pipeline.examples import Examples
     from tatparya.tasks.aspects.result import Example
     from tatparya.tasks.sentiment.adapted import Adapted
-    from tatparya.tasks.tags.corpus import Word
+    from tatparya.tasks.tags.conllu import Word
     from tatparya.tasks.topics.model import TextClassifier
 
 

@@ -44,22 +44,22 @@ class StaticVectors:
         """A vector for each of the batch's keys; its length is the word's weight."""
         arrays, pieces = self.model.arrays, self.pieces(batch)
         sounds, lengths = skeletons(batch.joined)
-        loudness = self._loudness(batch, pieces) * ((lengths > 1) | ~batch.is_word)
-        heard = loudness > 0
+        weights = self._sound_weights(batch, pieces) * ((lengths > 1) | ~batch.is_word)
+        has_sound = weights > 0
         used, rows = _used(pieces.rows, len(self))
-        sounded, sound_rows = _used(sounds[heard].ravel(), SKELETON_ROWS)
+        sounded, sound_rows = _used(sounds[has_sound].ravel(), SKELETON_ROWS)
         table = np.concatenate(
             [arrays["table"].take(used, axis=0), arrays["sounds"].take(sounded, axis=0)],
             dtype=np.float32,
         )
         # A key's sounds follow its pieces, so that one product adds up both.
         each = sounds.shape[1]
-        after = pieces.starts[1:][heard].repeat(each)
+        after = pieces.starts[1:][has_sound].repeat(each)
         return sums(
             np.insert(rows, after, len(used) + sound_rows),
-            pieces.starts + bounds_of(heard * each),
+            pieces.starts + bounds_of(has_sound * each),
             table,
-            np.insert(arrays["scales"][pieces.rows], after, loudness[heard].repeat(each)),
+            np.insert(arrays["scales"][pieces.rows], after, weights[has_sound].repeat(each)),
         )
 
     def encode(self, batch: Batch) -> np.ndarray:
@@ -69,15 +69,15 @@ class StaticVectors:
     def _encode(self, batch: Batch) -> np.ndarray:
         return unit(sums(batch.ids, batch.starts, self.words(batch)))
 
-    def _loudness(self, batch: Batch, pieces: Pieces) -> np.ndarray:
+    def _sound_weights(self, batch: Batch, pieces: Pieces) -> np.ndarray:
         """How much each key's sound counts: most for numbers, rare words and words in pieces."""
         settings, sizes = self.model.settings, np.diff(pieces.starts)
         first = np.append(pieces.rows, 0)[pieces.starts[:-1]]
         rare = np.where(sizes > 0, self.model.arrays["loudness"][first], 0)
         broken = settings["split_loudness"] * np.clip(sizes - 1, 0, 2)
-        loudness = np.maximum(rare, broken) * batch.is_word
-        loudness[_DIGITS(batch.joined.initials()) > 0] = settings["number_loudness"]
-        return loudness.astype(np.float32)
+        weights = np.maximum(rare, broken) * batch.is_word
+        weights[_DIGITS(batch.joined.initials()) > 0] = settings["number_loudness"]
+        return weights.astype(np.float32)
 
 
 def _used(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,6 @@ import numpy as np
 import regex
 
 from tatparya import lang
-from tatparya.models.algebra import softmax
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.window import Window
 from tatparya.models.word_features import word_features
@@ -114,7 +113,7 @@ def _latin_forms(words: Words, latin: np.ndarray, language: str | None) -> np.nd
         unmarked = Words([*accented.values()], words.ids[:0], words.lengths[:0])
         features[list(accented)] = word_features(unmarked)
     network, labels = _network()
-    scores = softmax(np.concatenate(list(network.blocks(features, words.ids, words.lengths))))
+    scores = network.probabilities(features, words.ids, words.lengths)
     # A sentence mixes English with one other language.
     if language:
         romanised = NUMBER_OF.get(lang.LANGUAGE_OF_FORM[language].romanised, EN)

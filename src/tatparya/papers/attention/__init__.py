@@ -12,7 +12,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.lang import word_list
 from tatparya.models import static
-from tatparya.models.algebra import softmax
+from tatparya.models.algebra import sigmoid, softmax
 from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
 from tatparya.models.recurrent import bilstm
 from tatparya.text.stems import stems
@@ -168,7 +168,7 @@ class Network:
             state = np.maximum(self._dense(name, state), 0)
         # A step's attention is shared equally by the words that it saw.
         spread = real * sum(np.pad(paid, ((0, 0), (at, width - 1 - at))) for at in range(width))
-        chances = 0.5 + 0.5 * np.tanh(self._dense("output", state)[:, 0] / 2)
+        chances = sigmoid(self._dense("output", state)[:, 0])
         return chances, spread / spread.sum(axis=1, keepdims=True)
 
     def _dense(self, layer: str, state: np.ndarray) -> np.ndarray:

@@ -10,8 +10,8 @@ import numpy as np
 
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import named, part
+from tatparya.models.hashed_linear import HashedLinear, counted, neighbours
 from tatparya.models.hashes import common
-from tatparya.models.linear import HashedLinear, counted, neighbours
 from tatparya.models.recurrent import Inputs, padded
 from tatparya.tasks.aspects.result import BEGINS, OUTSIDE, PLACE, POLARITY
 from tatparya.text.characters import bounds_of

@@ -64,9 +64,7 @@ class Document:
     def sums(self) -> np.ndarray:
         """The sum of each sentence's word vectors."""
         lexicon, part = self.lexicon, self.part
-        return sums(
-            lexicon.keys[part], self.bounds, lexicon.vectors, lexicon.weights[part]
-        )
+        return sums(lexicon.keys[part], self.bounds, lexicon.vectors, lexicon.weights[part])
 
     @lazy
     def vectors(self) -> np.ndarray:

@@ -4,7 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from tatparya.models.algebra import sigmoid
 from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.head import Head
 from tatparya.tasks.keywords.candidates import Candidates
 from tatparya.tasks.keywords.measures import cues, measures
 from tatparya.text.tokens import Batch
@@ -16,19 +18,16 @@ ACCURATE = "keywords-accurate"
 class Ranker:
     def __init__(self, model: Model) -> None:
         self.arrays = {name: array.astype(np.float32) for name, array in model.arrays.items()}
+        hidden, output = self.arrays["hidden"].T, self.arrays["output"][:, None]
+        self._head = Head(hidden, self.arrays["hidden_bias"].T, output, self.arrays["output_bias"])
 
     def inputs(self, batch: Batch, found: Candidates) -> np.ndarray:
         return measures(batch, found)
 
     def scores(self, batch: Batch, found: Candidates) -> np.ndarray:
-        arrays = self.arrays
-        hidden = arrays["hidden"] @ self.inputs(batch, found)
-        hidden += arrays["hidden_bias"]
-        total = arrays["output"] @ np.maximum(hidden, 0, out=hidden)
-        total += arrays["cues"][cues(batch, found)].sum(axis=0)
-        return (
-            (0.5 + 0.5 * np.tanh((total + arrays["output_bias"]) * 0.5)).astype(np.float64).round(4)
-        )
+        total = self._head.scores(self.inputs(batch, found).T)[:, 0]
+        total += self.arrays["cues"][cues(batch, found)].sum(axis=0)
+        return sigmoid(total).astype(np.float64).round(4)
 
 
 @cache

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.notebook import ROWS_SHOWN, is_column
 from tatparya.notebook.results import Parts
-from tatparya.records import plain
 from tatparya.tasks import paper
 from tatparya.tasks.tags import mixed
+from tatparya.tasks.tags.conllu import Token as Token
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, is_many, one_or_many
 from tatparya.tasks.word_language import LABELS, UND, word_forms
@@ -26,22 +26,6 @@ from tatparya.text.words import Words, of_batch
 
 _SENTENCES_AT_ONCE = 20_000
 Source = Tagger | str | Path | None
-
-
-class Token(NamedTuple):
-    """`pos` is the Universal tag and `xpos` the corpus's own. `sentence` counts from zero."""
-
-    text: str
-    start: int
-    end: int
-    pos: str
-    xpos: str
-    lemma: str
-    language: str
-    sentence: int
-
-    def to_dict(self) -> dict[str, Any]:
-        return plain(self)
 
 
 def run(

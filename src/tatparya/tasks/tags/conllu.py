@@ -1,16 +1,42 @@
-"""CoNLL-U, the format of Universal Dependencies: its words, tags and lemmas."""
+"""Tagged words, and their format CoNLL-U, from Universal Dependencies."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from tatparya.errors import TatparyaError
-from tatparya.tasks.tags import Token
-from tatparya.tasks.tags.corpus import Word
-from tatparya.tasks.tags.tagger import Tagger
+from tatparya.records import plain
 
 _COLUMNS = 10
 _NONE = "_"
+
+
+class Word(NamedTuple):
+    """A word of a training sentence. What is not known is empty."""
+
+    text: str
+    pos: str
+    xpos: str = ""
+    lemma: str = ""
+
+
+Sentence = Sequence[Word]
+
+
+class Token(NamedTuple):
+    """`pos` is the Universal tag and `xpos` the corpus's own. `sentence` counts from zero."""
+
+    text: str
+    start: int
+    end: int
+    pos: str
+    xpos: str
+    lemma: str
+    language: str
+    sentence: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(self)
 
 
 def parse(text: str, name: str = "the CoNLL-U text") -> list[list[Word]]:
@@ -52,17 +78,6 @@ def write(tokens: Sequence[Token], name: str = "1") -> str:
             text += cells[0] + " " * (not glued)
         lines += [f"# sent_id = {name}-{number}", f"# text = {text.rstrip()}", *rows, ""]
     return "".join(f"{line}\n" for line in lines)
-
-
-def train_tagger(text: str) -> Tagger:
-    """A tagger learnt from tagged sentences.
-
-    Parameters
-    ----------
-    text
-        The contents of a CoNLL-U file.
-    """
-    return Tagger.fit(parse(text))
 
 
 def to_conllu(tagged: Sequence[Token] | Iterable[Sequence[Token]]) -> str:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tatparya.models.hashed_linear import HashedLinear, counted, neighbours
 from tatparya.models.hashes import common, mix
-from tatparya.models.linear import HashedLinear, counted, neighbours
 from tatparya.models.word_features import SHAPE, SUFFIX, WHOLE
 
 _C = 0.15

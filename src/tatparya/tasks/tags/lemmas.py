@@ -11,7 +11,7 @@ import numpy as np
 
 from tatparya.lang import LANGUAGES, SCRIPTS
 from tatparya.models.folder import pack_words, unpack_words
-from tatparya.tasks.tags.corpus import Word
+from tatparya.tasks.tags.conllu import Word
 from tatparya.text.normalize import normalize
 from tatparya.text.words import Words
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
+from tatparya.models.hashed_linear import HashedLinear
 from tatparya.models.hashes import Table
-from tatparya.models.linear import HashedLinear
 from tatparya.models.window import Window
 from tatparya.models.word_features import NO_HINTS, word_features
 from tatparya.tasks import paper
 from tatparya.tasks.tags import context
-from tatparya.tasks.tags.corpus import Sentence, Word
+from tatparya.tasks.tags.conllu import Sentence, Word, parse
 from tatparya.tasks.tags.lemmas import Lemmatiser
 from tatparya.text.words import Words
 
@@ -125,6 +125,17 @@ class Tagger:
             for name, ours, theirs in zip(Word._fields[1:], found, gold, strict=False)
             if any(theirs)
         }
+
+
+def train_tagger(text: str) -> Tagger:
+    """A tagger learnt from tagged sentences.
+
+    Parameters
+    ----------
+    text
+        The contents of a CoNLL-U file.
+    """
+    return Tagger.fit(parse(text))
 
 
 def _numbered(

@@ -17,7 +17,7 @@ from tatparya.tasks.topics.labels import Label
 from tatparya.text.tokens import Batch
 
 _KIND = "classifier"
-_MODULES = {"default": "tasks.topics.linear", "names": "tasks.topics.names", "srs": "papers.srs"}
+_MODULES = {"default": "tasks.topics.ensemble", "names": "tasks.topics.names", "srs": "papers.srs"}
 
 
 class Scorer(Protocol):

@@ -14,11 +14,11 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import unit
 from tatparya.tasks.evidence import Evidence
-from tatparya.tasks.topics import meaning, subjects
+from tatparya.tasks.topics import encoder_view, subjects
 from tatparya.tasks.topics.contributions import strongest_words, word_sums
 from tatparya.tasks.topics.labels import MOST_CLASSES, OTHER, label_key
-from tatparya.tasks.topics.lexicon import Lexicon, nearest_pieces, text_vectors
 from tatparya.tasks.topics.model import TextClassifier
+from tatparya.tasks.topics.static_view import StaticView, nearest_pieces, text_vectors
 from tatparya.text.tokens import Batch
 
 _NEAR_PIECES, _NEAR_SUBJECTS = 400, 90
@@ -32,9 +32,9 @@ _COVERAGES, _THRESHOLDS = (0.13, 0.28), (0.1, 0.02)
 
 @dataclass
 class Names:
-    """A class has a column of the lexicon for each of its phrases, from `firsts[class]` on."""
+    """A class has a column of the view for each of its phrases, from `firsts[class]` on."""
 
-    lexicon: Lexicon
+    static: StaticView
     firsts: np.ndarray
     threshold: float
     head: np.ndarray | None = None  # the encoder's weights for each phrase, then a constant
@@ -45,25 +45,25 @@ class Names:
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
         """The words that fit the best phrase. "Other" has none."""
-        added = self.lexicon.read(batch).of_tokens(batch, self._fit(batch).argmax(axis=1))
+        added = self.static.read(batch).of_tokens(batch, self._fit(batch).argmax(axis=1))
         return strongest_words(batch, added * (chosen < len(self.firsts))[batch.rows])
 
     def _fit(self, batch: Batch) -> np.ndarray:
         """How well each text fits each phrase."""
-        fit = self.lexicon.read(batch).scores(batch)
+        fit = self.static.read(batch).scores(batch)
         if self.head is None or not len(batch):
             return fit
-        contextual = meaning.contextual_vectors(batch.shown) @ self.head[:-1] + self.head[-1]
+        contextual = encoder_view.contextual_vectors(batch.shown) @ self.head[:-1] + self.head[-1]
         return _STATIC_SHARE * fit + (word_sums(batch, batch.is_word[:, None]) > 0) * contextual
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         head = {} if self.head is None else {"head": self.head}
-        return {"threshold": self.threshold}, self.lexicon.stored() | head | {"firsts": self.firsts}
+        return {"threshold": self.threshold}, self.static.stored() | head | {"firsts": self.firsts}
 
 
 def restore(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Names:
     threshold = float(settings["threshold"])
-    return Names(Lexicon.restore(arrays), arrays["firsts"], threshold, arrays.get("head"))
+    return Names(StaticView.restore(arrays), arrays["firsts"], threshold, arrays.get("head"))
 
 
 def from_labels(
@@ -95,7 +95,7 @@ def from_labels(
         weights = unit(axes @ bridge).T
         head = np.vstack([weights, -centre @ weights])
     firsts = np.unique(owners, return_index=True)[1]
-    scorer = Names(Lexicon.project(axes.T), firsts, float(threshold), head)
+    scorer = Names(StaticView.project(axes.T), firsts, float(threshold), head)
     return TextClassifier([*phrases, other], "names", scorer, {"accurate": bool(accurate)})
 
 

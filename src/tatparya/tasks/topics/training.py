@@ -8,7 +8,7 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks import legibility, paper
-from tatparya.tasks.topics import linear_learning
+from tatparya.tasks.topics import ensemble_training
 from tatparya.tasks.topics.labels import Label, check_labels
 from tatparya.tasks.topics.learning import fingerprints
 from tatparya.tasks.topics.model import Scorer, TextClassifier
@@ -49,7 +49,7 @@ def train(
         settings = srs.Settings(**srs_settings)
         scorer, options = srs.learn(batch, classes, settings), asdict(settings)
     else:
-        scorer = linear_learning.learn(batch, classes, accurate, balanced)
+        scorer = ensemble_training.learn(batch, classes, accurate, balanced)
         options = {"accurate": bool(accurate), "balanced": bool(balanced)}
     seen = np.unique(batch.shared(fingerprints))
     wary = len(batch.shared(legibility.faults)) < _LEARNT_SHARE * len(batch)

@@ -21,14 +21,14 @@ _ROWS_AT_ONCE = 4096
 
 
 @dataclass
-class Lexicon:
+class StaticView:
     """`table` has a row for each piece: its vector on some axes, then its squared length."""
 
     packed: dict[str, np.ndarray]
     table: np.ndarray
 
     @classmethod
-    def project(cls, axes: np.ndarray) -> "Lexicon":
+    def project(cls, axes: np.ndarray) -> "StaticView":
         """The static vectors on `axes`, which is their width by any number."""
         arrays = static.vectors().model.arrays
         table = np.empty((len(arrays["table"]), axes.shape[1] + 1), np.float32)
@@ -41,7 +41,7 @@ class Lexicon:
         return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, table)
 
     @classmethod
-    def restore(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
+    def restore(cls, arrays: dict[str, np.ndarray]) -> "StaticView":
         return cls({name: arrays[name] for name in Vocabulary.ARRAYS}, arrays["piece_table"])
 
     def stored(self) -> dict[str, np.ndarray]:
@@ -69,7 +69,7 @@ def _read(batch: Batch, rows: np.ndarray, starts: np.ndarray, table: np.ndarray)
 
 
 def text_vectors(batch: Batch) -> np.ndarray:
-    """Each text's static vector, as a lexicon sees it before projection."""
+    """Each text's static vector, as a `StaticView` sees it before projection."""
     source = static.vectors()
     pieces = source.pieces(batch)
     used, places = np.unique(pieces.rows, return_inverse=True)
@@ -80,7 +80,7 @@ def text_vectors(batch: Batch) -> np.ndarray:
 
 def nearest_pieces(directions: np.ndarray, count: int) -> np.ndarray:
     """For each direction, that of the summed vectors of the pieces nearest to it."""
-    table = Lexicon.project(directions.T).table
+    table = StaticView.project(directions.T).table
     cosines = table[:, :-1].T / np.sqrt(table[:, -1]).clip(1e-6)
     nearest = np.argpartition(-cosines, count, axis=1)[:, :count]
     return unit(np.stack([static.vectors().rows(rows).sum(axis=0) for rows in nearest]))

@@ -34,7 +34,7 @@ def word_pairs(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
 
 
 @dataclass
-class Spelling:
+class NgramView:
     """Weights for the buckets that training saw, by class.
 
     A text is foreign if the share of its n-grams seen in training is `familiar[0]`, as by
@@ -95,5 +95,5 @@ class Spelling:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
-    def restore(cls, arrays: dict[str, np.ndarray]) -> "Spelling":
+    def restore(cls, arrays: dict[str, np.ndarray]) -> "NgramView":
         return cls(*(arrays[field.name] for field in fields(cls)))

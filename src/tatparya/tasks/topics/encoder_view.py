@@ -21,7 +21,7 @@ def likeness(vectors: np.ndarray, centre: np.ndarray, landmarks: np.ndarray) -> 
     return np.exp(unit(vectors - centre) @ unit(landmarks - centre).T - 1)
 
 
-class Meaning(NamedTuple):
+class EncoderView(NamedTuple):
     centre: np.ndarray
     landmarks: np.ndarray
     landmark_weights: np.ndarray

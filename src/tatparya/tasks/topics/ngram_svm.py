@@ -11,7 +11,7 @@ from tatparya.models.ngrams import BUCKETS, ngram_counts
 from tatparya.models.runs import counts
 from tatparya.tasks.topics.contributions import token_weights
 from tatparya.tasks.topics.learning import fingerprints, solve
-from tatparya.tasks.topics.spelling import Spelling, scaling, word_pairs
+from tatparya.tasks.topics.ngram_view import NgramView, scaling, word_pairs
 from tatparya.text.tokens import Batch
 
 _IDF_POWER = 1.1
@@ -21,7 +21,7 @@ _ROUNDS = 2
 
 def learn(
     batch: Batch, rows: np.ndarray, targets: np.ndarray, masks: np.ndarray
-) -> tuple[Spelling, np.ndarray]:
+) -> tuple[NgramView, np.ndarray]:
     """The model of `rows` of the batch, and each row's scores from a model that left it out.
 
     Each column of `masks` marks the rows that one model learns from; the first marks all.
@@ -62,7 +62,7 @@ def learn(
         active = taught & (wanted * (wanted - scores) > 0)
     weights = grams.T @ (by_word @ dual[:, :width]) * squares[:, None]
     familiar = _familiar(distinct, grams, documents)
-    model = Spelling(buckets, weights, idf, pair_buckets, by_pair @ dual[:, :width], familiar)
+    model = NgramView(buckets, weights, idf, pair_buckets, by_pair @ dual[:, :width], familiar)
     return model, (scores * ~taught).reshape(count, -1, width).sum(axis=1)
 
 

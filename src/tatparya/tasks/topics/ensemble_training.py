@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from tatparya.tasks.topics import linear, meaning, spelling_learning, subjects
+from tatparya.tasks.topics import encoder_view, ensemble, ngram_svm, subjects
+from tatparya.tasks.topics.ensemble import CONTEXTUAL, NGRAMS, PRIOR, STATIC
 from tatparya.tasks.topics.learning import calibrate, deal, fingerprints
-from tatparya.tasks.topics.lexicon import Lexicon, text_vectors
-from tatparya.tasks.topics.linear import CONTEXTUAL, PRIOR, SPELLING, STATIC
+from tatparya.tasks.topics.static_view import StaticView, text_vectors
 from tatparya.text.tokens import Batch
 
 _FOLDS = 5
@@ -17,7 +17,7 @@ _MOST_LANDMARKS = 3072
 _USUAL_MIX = {False: [[4, 6, 0, 0], [0, 9, 0, 0]], True: [[4, 3, 4, 0], [0, 4, 5, 0]]}
 
 
-def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> linear.Linear:
+def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> ensemble.Ensemble:
     # The examples take one order, whatever order they were given in.
     prints = batch.shared(fingerprints)
     rows = np.lexsort([classes, prints])
@@ -33,12 +33,12 @@ def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> 
 
     unseen, offsets = np.zeros((4, *targets.shape)), np.zeros((4, len(sizes)))
     unseen[PRIOR] = offsets[PRIOR] = np.log(shares)
-    spelling, unseen[SPELLING] = spelling_learning.learn(batch, rows, targets, masks)
+    ngrams, unseen[NGRAMS] = ngram_svm.learn(batch, rows, targets, masks)
     vectors = text_vectors(batch)[rows] @ subjects.emphasis()
     axes, offsets[STATIC], unseen[STATIC] = _ridge(vectors, targets, masks, _STATIC_RIDGE)
-    lexicon, contextual = Lexicon.project(subjects.emphasis() @ axes), None
+    static, contextual = StaticView.project(subjects.emphasis() @ axes), None
     if accurate:
-        vectors = meaning.contextual_vectors(batch.shown)[rows]
+        vectors = encoder_view.contextual_vectors(batch.shown)[rows]
         contextual, offsets[CONTEXTUAL], unseen[CONTEXTUAL] = _kernel_ridge(vectors, targets, masks)
 
     # One copy speaks for each text, or a much repeated one would set the confidence for all.
@@ -49,22 +49,27 @@ def learn(batch: Batch, classes: np.ndarray, accurate: bool, balanced: bool) -> 
     mix[0] = calibrate(unseen[:, held], classes[held], familiar)
     mix[1, STATIC:] = calibrate(unseen[STATIC:, held], classes[held], foreign[STATIC:])
     bias = -np.log(shares) * balanced
-    return linear.Linear(spelling, lexicon, offsets, mix, bias, contextual)
+    return ensemble.Ensemble(ngrams, static, offsets, mix, bias, contextual)
 
 
 def _kernel_ridge(
     vectors: np.ndarray, targets: np.ndarray, masks: np.ndarray
-) -> tuple[meaning.Meaning, np.ndarray, np.ndarray]:
+) -> tuple[encoder_view.EncoderView, np.ndarray, np.ndarray]:
     """Nyström's method: ridge regression on the whitened likeness to some of the examples."""
     some = np.random.default_rng(0).permutation(len(vectors))[:_MOST_LANDMARKS]
     centre, landmarks = vectors.mean(axis=0), vectors[some].astype(np.float16)
     root = cholesky(
-        meaning.likeness(landmarks, centre, landmarks) + 0.01 * np.eye(len(some), dtype=np.float32)
+        encoder_view.likeness(landmarks, centre, landmarks)
+        + 0.01 * np.eye(len(some), dtype=np.float32)
     )
-    likeness = meaning.likeness(vectors, centre, landmarks)
+    likeness = encoder_view.likeness(vectors, centre, landmarks)
     whitened = solve_triangular(root, likeness.T, trans="T", overwrite_b=True).T
     weights, offsets, unseen = _ridge(whitened, targets, masks, _CONTEXTUAL_RIDGE)
-    return meaning.Meaning(centre, landmarks, solve_triangular(root, weights)), offsets, unseen
+    return (
+        encoder_view.EncoderView(centre, landmarks, solve_triangular(root, weights)),
+        offsets,
+        unseen,
+    )
 
 
 def _ridge(
