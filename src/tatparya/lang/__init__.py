@@ -37,8 +37,8 @@ ENGLISH = LANGUAGES["en"]
 ROMANISED = {x.romanised: x for x in LANGUAGES.values() if (x.folder / "words-Latn.toml").exists()}
 LANGUAGE_OF_FORM = LANGUAGES | ROMANISED
 FORMS = tuple(LANGUAGE_OF_FORM)
-# The language that a word is taken to be in when only its script is known.
-LANGUAGE_OF_SCRIPT = {language.script: language for language in reversed(_packs)} | {LATIN: ENGLISH}
+# A word of which only the script is known is taken to be in the language whose pack has the script.
+LANGUAGE_OF_SCRIPT = {x.script: x for x in _packs if x.folder == x.script.folder}
 
 
 def form_name(form: str) -> str:

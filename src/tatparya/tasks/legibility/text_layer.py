@@ -21,7 +21,9 @@ NO_LETTERS = "unreadable: letters are boxes or codes, as from a PDF with a broke
 
 _LETTER = f"[{''.join(script.letters + script.marks for script in NATIVE_SCRIPTS)}]"
 _BOX = "[■-▣▪-▯☐☒\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]"
-_CLASSES = Classes(_LETTER, "[\u00c0-\u052f]", "[#@/]", _BOX)
+_LEARNT = [script for script in NATIVE_SCRIPTS if script.name in ("Devanagari", "Kannada")]
+_LEARNT_LETTER = f"[{''.join(script.letters + script.marks for script in _LEARNT)}]"
+_CLASSES = Classes(_LEARNT_LETTER, "[\u00c0-\u052f]", "[#@/]", _BOX)
 _NATIVE, _FOREIGN, _IN_A_LINK, _BOXED = 1, 2, 4, 8
 _CODE = re.compile(r"\(cid:\d+\)")
 _BOXES = re.compile(f"{_BOX}{{2}}")

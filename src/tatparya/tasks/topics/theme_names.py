@@ -6,6 +6,7 @@ from tatparya.lang import FORMS, SCRIPT_ENDS
 from tatparya.models import static
 from tatparya.tasks import keywords
 from tatparya.tasks.topics.labels import OTHER
+from tatparya.text.rendering import shown
 from tatparya.text.tokens import Batch
 
 _TYPICAL = 150
@@ -52,5 +53,6 @@ def name_themes(
 
 def _opening(text: str) -> str:
     return (
-        " ".join(text.split()[:_OPENING_WORDS])[:_LONGEST].rstrip(".,;:!?" + SCRIPT_ENDS) or OTHER
+        " ".join(shown(text).split()[:_OPENING_WORDS])[:_LONGEST].rstrip(".,;:!?" + SCRIPT_ENDS)
+        or OTHER
     )
