@@ -31,7 +31,9 @@ _SIGNS = {"₹": "rupee", "%": "percent"}
 # People often leave out the anusvara after a last e.
 _FINAL_NASAL = re.compile(
     "|".join(
-        f"(?<={s.alphabet['-ē']}){s.alphabet['ṁ']}$" for s in lang.NATIVE_SCRIPTS if s.vowel_signs
+        f"(?<={s.alphabet['-ē']}){s.alphabet['ṁ']}$"
+        for s in lang.NATIVE_SCRIPTS
+        if {"-ē", "ṁ"} <= s.alphabet.keys()
     ),
     re.MULTILINE,
 )
