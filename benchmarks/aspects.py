@@ -4,7 +4,7 @@ from collections import Counter
 
 import tatparya as tp
 from benchmarks.tools import table
-from tatparya.pipeline import aspects
+from tatparya.tasks.aspects import labelled
 from tatparya.tasks.aspects.result import POLARITIES, Aspect, Example
 from tatparya.tasks.aspects.scoring import term_f1
 from training.aspects import everyday, public
@@ -40,8 +40,8 @@ def measure(data: Data) -> str:
     polarity, terms = [], []
 
     def add(title: str, train: list[Example], test: list[Example], encode: bool = True) -> None:
-        default = aspects.measure(test)
-        accurate = aspects.measure(test, accurate=True) if encode else ("", "")
+        default = labelled.measure(test)
+        accurate = labelled.measure(test, accurate=True) if encode else ("", "")
         peers = [majority(train, test), _PUBLISHED.get(title)]
         polarity.append([title, len(test), default[0], accurate[0], *peers])
         terms.append([title, default[1], accurate[1], _known_terms(train, test)])
