@@ -16,8 +16,8 @@ from benchmarks.tools import table
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.papers.hbtsg import pairs
-from tatparya.papers.hbtsg.graph import Graph
-from tatparya.papers.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg.graph import WordGraph
+from tatparya.papers.hbtsg.network import KIND, GraphNetwork
 from tatparya.papers.hbtsg.pairs import Blocks, k_means
 from tatparya.text.tokens import Batch
 from training import hbtsg
@@ -29,15 +29,15 @@ PAPER = {"inspec": (41.1, 80.1, 55.1), "duc2001": (35.4, 39.4, 39.6)}
 TOPS = (5, 10, 15)
 
 
-class WithoutNetwork(Network):
+class WithoutNetwork(GraphNetwork):
     """The better half of the nodes, by score, are keywords."""
 
-    def chances(self, graph: Graph) -> np.ndarray:
+    def probabilities(self, graph: WordGraph) -> np.ndarray:
         return (graph.scores.argsort(kind="stable").argsort() + 1) / len(graph.scores)
 
 
-def variants(data: Data, whole: Network) -> dict[str, Network]:
-    def retrained(**edges: float) -> Network:
+def variants(data: Data, whole: GraphNetwork) -> dict[str, GraphNetwork]:
+    def retrained(**edges: float) -> GraphNetwork:
         changed = replace(whole.edges, **edges)  # type: ignore[arg-type]
         return hbtsg.fit(data.train("keywords/inspec"), whole.shifts, changed)
 
@@ -49,7 +49,7 @@ def variants(data: Data, whole: Network) -> dict[str, Network]:
     }
 
 
-def _keywords(data: Data, networks: dict[str, Network]) -> str:
+def _keywords(data: Data, networks: dict[str, GraphNetwork]) -> str:
     rows: list[list[object]] = []
     for name in SETS:
         documents = data.rows(f"keywords/{name}", "test")
@@ -73,7 +73,7 @@ def _purity_and_nmi(vectors: np.ndarray, labels: Sequence[str]) -> list[float]:
     return [float(purity), float(normalized_mutual_info_score(labels, found))]
 
 
-def _clusters(sets: dict[str, tuple[list[Row], str]], network: Network) -> str:
+def _clusters(sets: dict[str, tuple[list[Row], str]], network: GraphNetwork) -> str:
     rows = []
     for title, (documents, field) in sets.items():
         texts = [document["text"] for document in documents]
@@ -87,7 +87,7 @@ def _clusters(sets: dict[str, tuple[list[Row], str]], network: Network) -> str:
     return table(header, rows, digits=2)
 
 
-def _duplicates(sets: dict[str, list[Row]], network: Network) -> str:
+def _duplicates(sets: dict[str, list[Row]], network: GraphNetwork) -> str:
     rows = []
     for title, documents in sets.items():
         texts, groups = ([document[field] for document in documents] for field in ("text", "group"))
@@ -100,7 +100,7 @@ def _duplicates(sets: dict[str, list[Row]], network: Network) -> str:
 
 
 def measure(data: Data) -> str:
-    network = Network.of(Model.load(SHIPPED / KIND, KIND), cached_states)
+    network = GraphNetwork.of(Model.load(SHIPPED / KIND, KIND), cached_states)
     answers, news = data.rows("duplicates/clough-stevenson", "all"), articles(data, EVERY)
     labelled = {
         "Clough and Stevenson's answers, by question": (answers, "task"),

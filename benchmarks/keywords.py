@@ -9,7 +9,7 @@ from benchmarks.tools import table
 from tatparya.lang import word_list
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.tasks.keywords import Keyword
-from tatparya.tasks.keywords.meaning import ContextualRanker
+from tatparya.tasks.keywords.contextual_ranking import ContextualRanker
 from tatparya.tasks.keywords.ranking import ACCURATE
 from tatparya.tasks.keywords.selection import select
 from tatparya.text.tokens import Batch

@@ -6,7 +6,7 @@ from functools import partial
 import tatparya as tp
 from benchmarks.keywords import by_yake
 from benchmarks.tools import seconds, table
-from tatparya.tasks.keywords.lexicon import lexicon
+from tatparya.tasks.keywords.word_facts import word_facts
 from training.data import Data
 
 # A set, its split, and how many of its texts are timed one by one.
@@ -27,7 +27,7 @@ def _afresh(work: Callable[[], object]) -> float:
     """The seconds of the best of three runs, each of which starts with no word remembered."""
     times = []
     for _ in range(3):
-        lexicon.cache_clear()
+        word_facts.cache_clear()
         tp.keywords("Load the models first.")
         times.append(seconds(work, 1))
     return min(times)

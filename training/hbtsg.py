@@ -12,10 +12,12 @@ from torch.nn.functional import cross_entropy, dropout
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.papers import hbtsg
 from tatparya.papers.hbtsg.graph import Edges, graphs
-from tatparya.papers.hbtsg.network import KIND, Network
+from tatparya.papers.hbtsg.network import KIND, GraphNetwork
 from tatparya.papers.hbtsg.pairs import Blocks
-from tatparya.tasks.keywords.passages import unit_states
-from tatparya.tasks.keywords.units import Tokens, units
+from tatparya.tasks.keywords.blocks import unit_states
+from tatparya.tasks.keywords.phrases import row_keys
+from tatparya.tasks.keywords.units import units
+from tatparya.tasks.keywords.word_facts import token_facts
 from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
@@ -33,11 +35,11 @@ def _labels(batch: Batch, documents: list[Row]) -> np.ndarray:
     """For each unit: is its last word in one of its text's keywords?"""
     wanted = Batch([" ".join(document["keywords"]) for document in documents])
     found = batch.shared(units)
-    own = (found.rows << 32) + batch.shared(Tokens).stems[found.last]
-    return np.isin(own, (wanted.rows << 32) + Tokens(wanted).stems)
+    own = row_keys(found.rows, batch.shared(token_facts)["stem"][found.last])
+    return np.isin(own, row_keys(wanted.rows, token_facts(wanted)["stem"]))
 
 
-def fit(documents: list[Row], shifts: np.ndarray, edges: Edges) -> Network:
+def fit(documents: list[Row], shifts: np.ndarray, edges: Edges) -> GraphNetwork:
     """Full-batch training on one graph that holds every block's."""
     batch = Batch([document["text"] for document in documents])
     centre = np.concatenate([s for *_, s in unit_states(batch, None, cached_states)]).mean(axis=0)
@@ -60,10 +62,10 @@ def fit(documents: list[Row], shifts: np.ndarray, edges: Edges) -> Network:
         cross_entropy(totals, gold.long(), torch.tensor([1, _KEYWORD_WEIGHT])).backward()
         adam.step()
     inner, outer = (layer.weight.detach().numpy().T for layer in (first, second))
-    return Network(inner, outer, centre, shifts, edges, alike=1.0, reader=cached_states)
+    return GraphNetwork(inner, outer, centre, shifts, edges, alike=1.0, reader=cached_states)
 
 
-def keywords_of(network: Network, documents: list[Row]) -> list[list[str]]:
+def keywords_of(network: GraphNetwork, documents: list[Row]) -> list[list[str]]:
     """All of each text's phrases, best first."""
     batch = Batch([document["text"] for document in documents])
     return texts_of(hbtsg.select(batch, network, _ALL).results())
@@ -71,11 +73,11 @@ def keywords_of(network: Network, documents: list[Row]) -> list[list[str]]:
 
 def copies_to_choose_on(data: Data) -> list[list[str]]:
     """Groups of copies: abstracts with a sentence left out, paraphrases and translations."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     groups = [[text] for text in data.texts("keywords/inspec", "dev")]
     edited = groups[:_EDITED]
     for group, parts in zip(edited, sentences(Batch([text for [text] in edited])), strict=True):
-        left_out = chance.choice(parts)
+        left_out = rng.choice(parts)
         group.append(" ".join(part.text for part in parts if part != left_out))
     same = [row for row in data.rows("duplicates/mrpc", "train") if row["label"]]
     groups += [[row["a"], row["b"]] for row in same[:_PARAPHRASES]]
@@ -83,7 +85,7 @@ def copies_to_choose_on(data: Data) -> list[list[str]]:
     return groups + [list(group) for group in zip(*translated, strict=True)]
 
 
-def choose_alike(network: Network, groups: list[list[str]]) -> tuple[float, float]:
+def choose_alike(network: GraphNetwork, groups: list[list[str]]) -> tuple[float, float]:
     """The cosine with the best pairwise F0.5, since a false match costs more, and that figure."""
     blocks = Blocks.of([text for group in groups for text in group], network)
     labels = np.repeat(np.arange(len(groups)), list(map(len, groups)))[blocks.rows]

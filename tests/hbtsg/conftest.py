@@ -5,7 +5,7 @@ import pytest
 
 from tatparya.papers.hbtsg import network
 from tatparya.papers.hbtsg.graph import Edges
-from tatparya.tasks.keywords import passages
+from tatparya.tasks.keywords import blocks as passages
 
 WIDTH = 64
 
@@ -28,7 +28,7 @@ def passes(monkeypatch):
 
     first, second = np.zeros((WIDTH + 1, 1)), np.array([[0.0, 5.0]])
     first[-1] = 1
-    stand_in = network.Network(
+    stand_in = network.GraphNetwork(
         first, second, np.zeros(WIDTH), np.zeros((4, WIDTH), np.float32), Edges(), 0.8, reader
     )
     monkeypatch.setattr(network, "shipped", lambda: stand_in)

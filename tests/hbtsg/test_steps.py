@@ -9,9 +9,9 @@ import tatparya as tp
 from tatparya.models.algebra import unit
 from tatparya.models.contextual import WINDOW
 from tatparya.papers.hbtsg import network
-from tatparya.papers.hbtsg.graph import Edges, Graph, edge_weights
+from tatparya.papers.hbtsg.graph import Edges, WordGraph, edge_weights
 from tatparya.papers.hbtsg.pairs import k_means, matches
-from tatparya.tasks.keywords.passages import BLOCK_BYTES, blocks, piece_counts
+from tatparya.tasks.keywords.blocks import BLOCK_BYTES, blocks, piece_counts
 from tatparya.text.tokens import Batch
 
 PARTS = ["word ", "ಕನ್ನಡ ", "हिंदी। ", "😀", "well-known. ", "\n", "x" * 90 + " ", "\u00a0"]
@@ -53,13 +53,13 @@ def test_edges_join_words_that_meet_and_words_that_mean_alike():
 def test_the_network_follows_the_formula(passes):
     random = np.random.default_rng(0)
     weights = np.array([[0, 0.5, 0], [0.5, 0, 2], [0, 2, 0]])
-    graph = Graph(slice(0, 3), np.arange(3), np.arange(3), random.normal(size=(3, 4)), weights)
+    graph = WordGraph(slice(0, 3), np.arange(3), np.arange(3), random.normal(size=(3, 4)), weights)
     first, second = random.normal(size=(5, 6)), random.normal(size=(6, 2))
     root = np.diag(np.array([1.5, 3.5, 3]) ** -0.5)
     mixing = root @ (weights + np.eye(3)) @ root
     features = np.column_stack([graph.vectors, [0.2, 1, 0.8]])
     powers = np.exp(mixing @ np.maximum(mixing @ features @ first, 0) @ second)
-    found = replace(network.shipped(), first=first, second=second).chances(graph)
+    found = replace(network.shipped(), first=first, second=second).probabilities(graph)
     assert found == pytest.approx(powers[:, 1] / powers.sum(axis=1), abs=1e-5)
 
 

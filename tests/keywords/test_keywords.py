@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import tatparya as tp
 from tatparya.lang import word_list
 from tatparya.tasks.keywords import columns
-from tatparya.tasks.keywords.candidates import candidates
-from tatparya.tasks.keywords.distinct import best, ranked
-from tatparya.tasks.keywords.lexicon import lexicon
+from tatparya.tasks.keywords.phrases import candidates
+from tatparya.tasks.keywords.selection import best, ranked
+from tatparya.tasks.keywords.word_facts import word_facts
 from tatparya.text.tokens import Batch
 from training.keywords.scoring import f1_at, gold_of, texts_of
 
@@ -75,7 +75,7 @@ def test_a_kannada_case_ending_closes_a_phrase_and_is_not_in_its_base():
 
 @pytest.mark.parametrize("word", ["ಮಲ್ಲಿಗೆ", "ಗೋವಿಂದ", "ವಿವಾದ", "ಬೆಂಗಳೂರು", "ಕೊಡುಗೆ", "ಮಂಗಳ"])
 def test_a_noun_that_only_seems_to_have_an_ending_is_kept_whole(word):
-    assert lexicon().base(word) == word
+    assert word_facts().base(word) == word
 
 
 @pytest.mark.parametrize(
@@ -155,8 +155,8 @@ def test_other_rows_change_nothing_and_the_column_agrees(texts):
 
 def test_forgetting_words_changes_no_result():
     expected = phrases("The battery life and the screen")
-    lexicon()._remembered.clear()
-    assert phrases("x" * 5000) == [] and max(map(len, lexicon()._remembered._recent)) < 50
+    word_facts()._remembered.clear()
+    assert phrases("x" * 5000) == [] and max(map(len, word_facts()._remembered._recent)) < 50
     assert phrases("The battery life and the screen") == expected
 
 

@@ -58,4 +58,6 @@ def test_a_stream_of_parts_gives_the_rows_of_the_whole(comments, monkeypatch):
     streamed = list(rows_of(job, tables))
     assert [len(rows) for _, rows in streamed] == [30, 0, 1, 39]
     whole = job.findings(texts, problems={33: "unreadable: torn"}).rows
-    assert [row for _, rows in streamed for row in rows[whole.columns].to_dicts()] == whole.to_dicts()
+    assert [
+        row for _, rows in streamed for row in rows[whole.columns].to_dicts()
+    ] == whole.to_dicts()

@@ -1,11 +1,11 @@
-"""Build the keyword lexicon, then train the default and the accurate ranker."""
+"""Build the keyword word_facts, then train the default and the accurate ranker."""
 
 from collections.abc import Callable
 from functools import partial
 
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.tasks.keywords import lexicon
-from tatparya.tasks.keywords.meaning import ContextualRanker
+from tatparya.tasks.keywords import word_facts
+from tatparya.tasks.keywords.contextual_ranking import ContextualRanker
 from tatparya.tasks.keywords.ranking import ACCURATE, KIND, Ranker
 from tatparya.tasks.keywords.selection import select
 from tatparya.text.tokens import Batch
@@ -25,7 +25,7 @@ def quality(ranker: Ranker, documents: list[Row]) -> float:
 
 
 def main(data: Data) -> None:
-    words.build(data).save(SHIPPED / lexicon.KIND)
+    words.build(data).save(SHIPPED / word_facts.KIND)
     abstracts = data.train("keywords/inspec")
     articles = [article | {"weight": _NEWS_WEIGHT} for article in news.articles(data)]
     held_out = articles[::_HELD_OUT_EVERY]

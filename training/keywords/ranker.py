@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from tatparya.tasks.keywords.candidates import LONGEST, candidates
-from tatparya.tasks.keywords.meaning import ROLES, meaning
-from tatparya.tasks.keywords.measures import CUE_SLOTS, cues, measures
-from tatparya.tasks.keywords.passages import unit_states
+from tatparya.tasks.keywords.blocks import unit_states
+from tatparya.tasks.keywords.contextual_ranking import ROLES, contextual_features
+from tatparya.tasks.keywords.phrases import LONGEST, candidates
+from tatparya.tasks.keywords.ranking import CUE_SLOTS, cues, features
 from tatparya.text.tokens import Batch
 from training.data import Row
 from training.keywords.scoring import gold_of, stemmed
@@ -34,7 +34,7 @@ class Examples:
         gold = gold_of(documents)
         self.labels = np.array([p in gold[r] for r, p in zip(found.rows, phrases, strict=True)])
         self.weights = np.array([document.get("weight", 1) for document in documents])[found.rows]
-        self.measures, self.cues = measures(batch, found), cues(batch, found)
+        self.features, self.cues = features(batch, found), cues(batch, found)
 
     def roles(self) -> np.ndarray:
         """For each unit: does it begin a keyword, end one, stand in one?"""
@@ -99,5 +99,5 @@ def fit_contextual(examples: Examples) -> Arrays:
     for fold, own_square, own_product in zip(folds, squares, products, strict=True):
         others = np.linalg.solve(square - own_square, product - own_product)
         projected[fold, : len(ROLES)] = states[fold] @ others
-    inputs = np.concatenate([examples.measures, meaning(batch, found, projected)])
+    inputs = np.concatenate([examples.features, contextual_features(batch, found, projected)])
     return fit(examples, inputs) | {"projection": projection, "offset": -centre @ projection}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tatparya.lang import LANGUAGES
-from tatparya.tasks.keywords.passages import SHIFTED_SCRIPTS, unit_states
+from tatparya.tasks.keywords.blocks import SHIFTED_SCRIPTS, unit_states
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.word_states import cached_states

@@ -11,8 +11,7 @@ import wordfreq
 from tatparya.lang import LANGUAGES
 from tatparya.models.folder import Card, Model, pack_words
 from tatparya.models.hashes import Table
-from tatparya.tasks.keywords.lexicon import KIND, Lexicon
-from tatparya.tasks.keywords.nouns import is_sure, readings
+from tatparya.tasks.keywords.word_facts import KIND, WordFacts, is_sure, readings
 from tatparya.text.tokens import Batch
 from training.data import Data
 
@@ -66,14 +65,12 @@ def kannada_nouns(seen: Iterable[str]) -> list[str]:
     )
 
 
-def commonness(lexicon: Lexicon, sources: list[dict[str, float]]) -> Table:
+def commonness(facts: WordFacts, sources: list[dict[str, float]]) -> Table:
     """Each stem's level in the source that uses it most. A source gives its words' shares."""
     levels: dict[int, int] = {}
     for shares in sources:
         by_stem: dict[int, float] = defaultdict(float)
-        for stem, share in zip(
-            lexicon.stem_hashes([*shares]).tolist(), shares.values(), strict=True
-        ):
+        for stem, share in zip(facts.stem_hashes([*shares]).tolist(), shares.values(), strict=True):
             by_stem[stem] += share
         for stem, share in by_stem.items():
             levels[stem] = max(round(10 * (9 + log10(share) - _RAREST)), levels.get(stem, 0))
@@ -103,5 +100,5 @@ def build(data: Data) -> Model:
     }
     counted = [kannada, *(word_counts(data.train_texts(name)) for name in _ROMANISED)]
     sources = [*map(_listed_shares, _LISTED), *map(_shares, counted)]
-    table = commonness(Lexicon(Model(KIND, card, arrays=arrays | blank)), sources)
+    table = commonness(WordFacts(Model(KIND, card, arrays=arrays | blank)), sources)
     return Model(KIND, card, arrays=arrays | {"stems": table.hashes, "commonness": table.values})

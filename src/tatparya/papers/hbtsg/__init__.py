@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tatparya.papers.hbtsg import network
-from tatparya.tasks.keywords.candidates import LONGEST, merged
-from tatparya.tasks.keywords.distinct import leading, ranked
-from tatparya.tasks.keywords.selection import Selection, placed
+from tatparya.tasks.keywords.phrases import LONGEST, merged
+from tatparya.tasks.keywords.selection import Selection, placed, ranked
 from tatparya.tasks.keywords.units import after, before, units
 from tatparya.text.tokens import Batch
 
@@ -29,20 +28,23 @@ def duplicates(texts: Sequence[str], against: Sequence[str] | None = None) -> "D
     return find(texts, against, network.shipped())
 
 
-def select(batch: Batch, labeller: network.Network, top: int) -> Selection:
-    """A phrase's score is the sum of its words' chances, as a share of the most that it can be."""
-    labelled = [(graph.units, chances[graph.nodes]) for graph, chances in labeller.labelled(batch)]
+def select(batch: Batch, model: network.GraphNetwork, top: int) -> Selection:
+    """A phrase's score is the sum of its words' probabilities, as a share of the most possible."""
+    labelled = [
+        (graph.units, probabilities[graph.nodes]) for graph, probabilities in model.labelled(batch)
+    ]
     if not labelled:
         return Selection.empty(batch)
     words = batch.shared(units)
-    chances = np.zeros(len(words.first))
+    probabilities = np.zeros(len(words.first))
     which, values = map(np.concatenate, zip(*labelled, strict=True))
-    chances[which] = values
-    keyword, at = chances > 0, np.arange(len(chances))
+    probabilities[which] = values
+    keyword, at = probabilities > 0, np.arange(len(probabilities))
     continues = keyword & before(keyword) & words.joins
     continues &= (at - np.maximum.accumulate(at * ~continues)) % LONGEST > 0
     first, last = np.flatnonzero(keyword & ~continues), np.flatnonzero(keyword & ~after(continues))
     found = merged(words, first, last)
-    totals = np.add.reduceat(chances, first)[first.searchsorted(found.first)]
+    totals = np.add.reduceat(probabilities, first)[first.searchsorted(found.first)]
     scores = (np.maximum.reduceat(totals, found.bounds[:-1]) / LONGEST).round(4)
-    return placed(batch, found, scores, leading(found, ranked(found, scores), top))
+    ranks = np.arange(len(found)) - found.rows.searchsorted(found.rows)
+    return placed(batch, found, scores, ranked(found, scores)[ranks < top])

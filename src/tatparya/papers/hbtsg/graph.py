@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tatparya.models.algebra import unit
-from tatparya.tasks.keywords.passages import Reader, unit_states
-from tatparya.tasks.keywords.units import Tokens, units
+from tatparya.tasks.keywords.blocks import Reader, unit_states
+from tatparya.tasks.keywords.units import is_content, units
 from tatparya.text.tokens import Batch
 
 _NOUN = 0.5
@@ -24,7 +24,7 @@ class Edges:
 
 
 @dataclass
-class Graph:
+class WordGraph:
     """A node stands for the nouns of a block that have one stem."""
 
     tokens: slice
@@ -69,10 +69,10 @@ def edge_weights(
 
 def graphs(
     batch: Batch, edges: Edges, centre: np.ndarray, shifts: np.ndarray, reader: Reader | None
-) -> Iterator[Graph]:
+) -> Iterator[WordGraph]:
     """A graph for each block. `centre` is the mean of all word vectors. There must be tokens."""
     found = batch.shared(units)
-    places = batch.shared(Tokens).content.cumsum()[found.last]
+    places = batch.shared(is_content).cumsum()[found.last]
     for tokens, own, states in unit_states(batch, shifts, reader):
         nouns = np.flatnonzero(found.noun[own] >= _NOUN)
         which = own.start + nouns
@@ -80,6 +80,6 @@ def graphs(
         vectors = np.zeros((len(stems), len(centre)), np.float32)
         np.add.at(vectors, nodes, states[nouns] - centre)
         vectors = unit(vectors)
-        yield Graph(
+        yield WordGraph(
             tokens, which, nodes, vectors, edge_weights(places[which], nodes, vectors, edges)
         )

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from tatparya.models.algebra import unit
-from tatparya.papers.hbtsg.network import Network
+from tatparya.papers.hbtsg.network import GraphNetwork
 from tatparya.tasks import language
 from tatparya.tasks.duplicates import result
 from tatparya.tasks.duplicates.result import Duplicates, Pair, Passage
@@ -33,14 +33,14 @@ class Blocks:
     vectors: np.ndarray  # of length one
 
     @classmethod
-    def of(cls, texts: Sequence[str], network: Network) -> "Blocks":
+    def of(cls, texts: Sequence[str], network: GraphNetwork) -> "Blocks":
         places, vectors, done = [], [], 0
         for batch in batches(texts):
             starts, ends = batch.tokens.offsets()
-            for graph, chances in network.labelled(batch):
+            for graph, probabilities in network.labelled(batch):
                 first, last = graph.tokens.start, graph.tokens.stop - 1
                 places.append((done + batch.rows[first], starts[first], ends[last]))
-                vectors.append(unit((graph.scores * (chances > 0)) @ graph.vectors))
+                vectors.append(unit((graph.scores * (probabilities > 0)) @ graph.vectors))
             done += len(batch)
         rows, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
         return cls(rows, starts, ends, np.array(vectors).reshape(-1, len(network.centre)))
@@ -111,7 +111,7 @@ def _kind(a: str, b: str, shares: tuple[float, float]) -> str:
     )
 
 
-def suggestions(texts: Sequence[str], network: Network, old_from: int | None) -> list[Pair]:
+def suggestions(texts: Sequence[str], network: GraphNetwork, old_from: int | None) -> list[Pair]:
     """Every pair of which enough is matched, lower position first."""
     blocks = Blocks.of(texts, network)
     rows, sizes = blocks.rows.tolist(), blocks.ends - blocks.starts
@@ -151,7 +151,7 @@ def _positions(texts: Sequence[str], start: int = 0) -> dict[str, list[int]]:
     return positions
 
 
-def _within(texts: Sequence[str], network: Network) -> Duplicates:
+def _within(texts: Sequence[str], network: GraphNetwork) -> Duplicates:
     """The longest text that is left leads a group of those that match it: no group is a chain."""
     positions = _positions(texts)
     distinct = sorted(positions, key=lambda text: (-len(text), text))
@@ -170,7 +170,7 @@ def _within(texts: Sequence[str], network: Network) -> Duplicates:
     return _result(groups, pairs)
 
 
-def _across(texts: Sequence[str], against: Sequence[str], network: Network) -> Duplicates:
+def _across(texts: Sequence[str], against: Sequence[str], network: GraphNetwork) -> Duplicates:
     """Each new text's best match among the old, which is the copy to keep."""
     positions, known = _positions(texts), _positions(against)
     best = {text: _exact(0, known[text][0], text) for text in positions if text in known}
@@ -191,5 +191,5 @@ def _result(groups: dict[int, list[int]], pairs: list[Pair]) -> Duplicates:
     return Duplicates([g for g, _ in several], [*sorted(pairs)], [keep for _, keep in several])
 
 
-def find(texts: Sequence[str], against: Sequence[str] | None, network: Network) -> Duplicates:
+def find(texts: Sequence[str], against: Sequence[str] | None, network: GraphNetwork) -> Duplicates:
     return _within(texts, network) if against is None else _across(texts, against, network)

@@ -36,9 +36,9 @@ def _selection(batch: Batch, method: str | None, accurate: bool, top: int) -> Se
     if method:
         return paper(method).keywords(batch, top)
     if accurate:
-        from tatparya.tasks.keywords import meaning
+        from tatparya.tasks.keywords import contextual_ranking
 
-        return select(batch, meaning.shipped(), top)
+        return select(batch, contextual_ranking.shipped(), top)
     return select(batch, ranking.shipped(), top)
 
 
@@ -114,9 +114,9 @@ def top_phrases(
 
     `results` are each row's keywords, as objects or as the `keywords` column of an analysis.
     """
-    from tatparya.tasks.keywords.collection import leading  # It imports polars, which is slow.
+    from tatparya.tasks.keywords.leading import leading_phrases  # Polars is slow to import.
 
-    return leading(results, top, rows)
+    return leading_phrases(results, top, rows)
 
 
 TASK = Task(

@@ -1,4 +1,4 @@
-"""Each text's keywords, as objects or as a column."""
+"""Each text's best phrases, with none that nearly repeats a better one, as objects or a column."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ import numpy as np
 from tatparya.models import runs
 from tatparya.records import Record, plain
 from tatparya.tasks import legibility
-from tatparya.tasks.keywords.candidates import Candidates, candidates
-from tatparya.tasks.keywords.distinct import best
-from tatparya.tasks.keywords.lexicon import INFLECTED, POSSESSIVE, lexicon
+from tatparya.tasks.keywords.phrases import Candidates, candidates
 from tatparya.tasks.keywords.ranking import Ranker
-from tatparya.tasks.keywords.units import Tokens, after
+from tatparya.tasks.keywords.units import after
+from tatparya.tasks.keywords.word_facts import token_facts, word_facts
 from tatparya.text import patterns
 from tatparya.text.tokens import Batch
 
@@ -67,16 +66,17 @@ class Selection:
         if not len(self.rows):
             return [], []
         batch, texts = self.batch, self.batch.shown
-        by_length = (self.ends - self.starts << 32) + np.arange(len(self.starts))
-        at = np.minimum.reduceat(by_length, self.sizes.cumsum() - self.sizes) & 2**32 - 1
+        owners = np.arange(len(self.sizes)).repeat(self.sizes)
+        shortest_first = np.lexsort((self.ends - self.starts, owners))
+        at = shortest_first[self.sizes.cumsum() - self.sizes]
         places = zip(
             self.rows.tolist(), self.starts[at].tolist(), self.ends[at].tolist(), strict=True
         )
         typed = [texts[row][start:end] for row, start, end in places]
         bases, last = typed.copy(), self.last[at]
-        inflected = (batch.shared(Tokens).flags[last] & INFLECTED).nonzero()[0]
+        inflected = batch.shared(token_facts)["inflected"][last].nonzero()[0]
         if len(inflected):
-            tokens, bare = last[inflected], lexicon().bare
+            tokens, bare = last[inflected], word_facts().bare
             cuts = batch.tokens.shown_offsets[0][tokens] - self.starts[at[inflected]]
             keys = batch.ids[tokens].tolist()
             for n, cut, key in zip(inflected.tolist(), cuts.tolist(), keys, strict=True):
@@ -109,6 +109,57 @@ def select(batch: Batch, ranker: Ranker, top: int) -> Selection:
     return placed(batch, found, scores, chosen)
 
 
+def ranked(found: Candidates, scores: np.ndarray) -> np.ndarray:
+    """Phrases by row and falling score; of two equals the earlier, and then the longer."""
+    return np.lexsort((-found.words[-1], found.words[0], -scores, found.rows))
+
+
+def best(batch: Batch, found: Candidates, scores: np.ndarray, top: int) -> np.ndarray:
+    """Up to `top` phrases for each row, by row and then by falling score.
+
+    Phrases are taken from the best down, skipping any that holds or is held by one that is taken,
+    or whose only place overlaps one. A phrase is known by the sum of its stems.
+    """
+    units, token_stems = found.units, batch.shared(token_facts)["stem"]
+    stems, bounds = units.stems.tolist(), found.bounds.tolist()
+    first, last = found.first.tolist(), found.last.tolist()
+    # A compound also holds its first and last words.
+    halves = {
+        unit: token_stems[[units.first[unit], units.last[unit]]].tolist()
+        for unit in (units.first != units.last).nonzero()[0].tolist()
+    }
+    order, chosen = ranked(found, scores).tolist(), []
+    for start, stop in pairwise(found.rows.searchsorted(np.arange(len(batch) + 1)).tolist()):
+        taken: set[int] = set()
+        held: set[int] = set()
+        covered: set[int] = set()
+        for phrase in order[start:stop]:
+            place, past = bounds[phrase], bounds[phrase + 1]
+            words = range(first[place], last[place] + 1)
+            whole = sum(stems[words.start : words.stop])
+            if whole in held or (past == place + 1 and not covered.isdisjoint(words)):
+                continue
+            parts = _parts(words, stems, halves)
+            if taken.isdisjoint(parts):
+                chosen.append(phrase)
+                taken.add(whole)
+                if len(taken) == top:
+                    break
+                held.update(parts)
+                for at in range(place, past):
+                    covered.update(range(first[at], last[at] + 1))
+    return np.array(chosen, np.int64)
+
+
+def _parts(words: range, stems: list[int], halves: dict[int, list[int]]) -> list[int]:
+    """The sum of the stems of each choice among a phrase's words."""
+    sums, of_compounds = [0], list[int]()
+    for word in words:
+        sums += [total + stems[word] for total in sums]
+        of_compounds += halves.get(word, ())
+    return sums + of_compounds
+
+
 def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarray) -> Selection:
     """The `chosen` phrases, which are in order, with all their places."""
     units, sizes = found.units, found.times[chosen]
@@ -117,7 +168,7 @@ def placed(batch: Batch, found: Candidates, scores: np.ndarray, chosen: np.ndarr
     first, last = units.first[found.first[places]], units.last[tails]
     begins, stops = batch.tokens.shown_offsets
     # "Atlanta's airport" gives "Atlanta", while "at McDonald's" keeps its ending.
-    owns = (units.flags[tails] & POSSESSIVE > 0) & after(units.joins)[tails]
+    owns = units.possessive[tails] & after(units.joins)[tails]
     return Selection(
         batch,
         found.rows[chosen],

@@ -1,23 +1,52 @@
 """The words that phrases are made of. A compound with hyphens is one unit, and so are initials
 and terms such as C++."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from tatparya.models import word_classes
 from tatparya.models.word_classes import ADJECTIVE, NAME, NOUN
-from tatparya.tasks.keywords import lexicon as known
-from tatparya.tasks.keywords.terms import find_terms
+from tatparya.tasks.keywords.word_facts import token_facts
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
 
+_TERM = re.compile(
+    r"(?<![\w#@&+/.])(?:"
+    r"[A-Za-z]\+\+\d*|(?:[A-Z][A-Za-z]*|[abc])\+|[A-Gcf]#"  # C++, Disney+, C#
+    r"|[A-Z]{1,3}&[A-Z]{1,2}|[a-z]{1,2}&[a-z]|[A-Z]/[A-Z]|a/c"  # R&D, AT&T, A/C
+    r"|[A-Za-z]*\.NET|[A-Za-z]\w+\.(?i:js|io|py)|[A-Z]\w+\.(?:ai|net|Net)"  # Node.js
+    r"|[A-Za-z]{2,}\d+\.\d+"  # PM2.5
+    r"|[2-6][GD]|[345]g|3d|[248]K|2FA"
+    r"|[A-Z]{1,4}\d{1,3}(?:[A-Z]\d{0,2})?"  # G20, H1N1, B2B
+    r")(?![\w#&+/]|\.\d)"
+)
+# The number of COVID-19, which a case ending may follow.
+_NUMBERED = re.compile(r"[-‐](?<=[^\W\d].|[\u0900-\u0dff].)\d{1,4}(?:\.\d)?(?![-.,:/]?\d|%)")
+_NO_TERM = re.compile(r"(?i)(?:rs|inr|re|no)\d|[cdsw]/o$|n/a$")  # Rs2.50, S/O
 _LONGEST_COMPOUND = 7  # tokens
 _FEWEST_NOMINAL = 0.1
 _COMPOUND_NOMINAL = 0.95
-_TERM_CLASSES = np.arange(word_classes.VERB + 1) == NAME
 # Words such as "ham" and "jab" are English where English stop words are this much commoner.
 _PLAINLY_ENGLISH = 4.0
+
+
+@dataclass
+class Units:
+    """Arrays with an item for each unit. A trait such as `vague` is that of its last word."""
+
+    first: np.ndarray  # token
+    last: np.ndarray  # token
+    rows: np.ndarray
+    stems: np.ndarray  # the sum of its words' stem hashes
+    vague: np.ndarray
+    possessive: np.ndarray
+    classes: np.ndarray  # the probability of each word class
+    noun: np.ndarray  # the probability that it can end a phrase
+    nominal: np.ndarray  # the probability that it can stand in one
+    joins: np.ndarray  # may it share a phrase with the unit before it?
 
 
 def before(values: np.ndarray) -> np.ndarray:
@@ -34,78 +63,103 @@ def after(values: np.ndarray) -> np.ndarray:
     return moved
 
 
-class Tokens:
-    """Arrays with an item for each token of a batch."""
-
-    def __init__(self, batch: Batch) -> None:
-        facts = known.lexicon().facts(batch.key_list).take(batch.ids)
-        self.flags = flags = facts["flags"].copy()
-        self.stems = facts["stem"].astype(np.int64)
-        self.commonness = facts["commonness"]
-        self.word = batch.is_word[batch.ids]
-        self.follows = batch.rows == before(batch.rows + 1) - 1  # a token of the same text
-        romanised = flags & known.ROMANISED > 0
-        signs = (flags & known.ENGLISH > 0) - _PLAINLY_ENGLISH * (flags & known.NATIVE > 0)
-        english = np.bincount(batch.rows, signs, len(batch)) >= 0
-        self.content = self.word & (flags & known.CONTENT > 0) & (english[batch.rows] | ~romanised)
+def follows(batch: Batch) -> np.ndarray:
+    """For each token: does it follow another of its text?"""
+    found = np.zeros(len(batch.rows), bool)
+    found[1:] = batch.rows[1:] == batch.rows[:-1]
+    return found
 
 
-@dataclass
-class Units:
-    first: np.ndarray  # token
-    last: np.ndarray  # token
-    rows: np.ndarray
-    stems: np.ndarray  # the sum of its words' stem hashes
-    flags: np.ndarray  # of its last token
-    classes: np.ndarray  # of its last token
-    noun: np.ndarray  # the chance that it can end a phrase
-    nominal: np.ndarray  # the chance that it can stand in one
-    joins: np.ndarray  # may it share a phrase with the unit before it?
+def is_content(batch: Batch) -> np.ndarray:
+    """For each token: is it a word that may stand in a phrase?"""
+    facts = batch.shared(token_facts)
+    signs = facts["english_sign"] - _PLAINLY_ENGLISH * facts["romanised_sign"]
+    in_romanised_text = (np.bincount(batch.rows, signs) < 0)[batch.rows]
+    return batch.is_word[batch.ids] & facts["content"] & ~(in_romanised_text & facts["romanised"])
 
 
-def _bound(batch: Batch, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """For each token: does it continue a unit, and is it the dot after an initial?"""
+def _terms(batch: Batch) -> Iterator[range]:
+    """The tokens of names with digits or signs, which are cut apart or taken for numbers."""
     starts, ends = batch.tokens.shown_offsets
-    flags, word = tokens.flags, tokens.word
-    glued = tokens.follows & (starts == before(ends))
-    part = word | (flags & known.NUMBER > 0)
-    hyphen = (flags & known.HYPHEN > 0) & glued & after(glued & part) & before(part)
-    hyphen &= before(word) | after(word)
-    capital = (flags & known.LETTER > 0) & (batch.shared(surface.cases) > 0)
-    initial = capital | (flags & known.INITIAL > 0)
-    dot = (flags & known.DOT > 0) & glued & before(initial)
-    return hyphen | before(hyphen) | dot | (before(dot) & glued & initial), dot
+    facts, content = batch.shared(token_facts), batch.shared(is_content)
+    for row in set(batch.rows[facts["term_part"]].tolist()):
+        text = batch.shown[row]
+        places = [term.span() for term in _TERM.finditer(text) if not _NO_TERM.match(term[0])]
+        places += [(number.start() - 1, number.end()) for number in _NUMBERED.finditer(text)]
+        for start, end in places:
+            own = slice(batch.starts[row], batch.starts[row + 1])
+            first = own.start + ends[own].searchsorted(start, "right")
+            past = own.start + starts[own].searchsorted(end)
+            if _NUMBERED.match(text, start + 1):
+                if content[first] and not facts["vague"][first]:
+                    yield range(first, past)
+            elif starts[first] == start and ends[past - 1] == end:  # It is no part of a link.
+                yield range(first, past)
+
+
+def _compounds(batch: Batch) -> Iterator[tuple[int, int, bool, bool]]:
+    """Each unit that is no plain word: its first and last token, and is it a term, or initials?"""
+    facts, same_text = batch.shared(token_facts), batch.shared(follows)
+    starts, ends = batch.tokens.shown_offsets
+    is_word, ids, is_number = batch.is_word, batch.ids, facts["number"]
+
+    def glued(at: int) -> bool:
+        return at < len(ids) and same_text[at] and starts[at] == ends[at - 1]
+
+    continuing, dots, in_term = set[int](), set[int](), set[int]()
+    for at in facts["hyphen"].nonzero()[0].tolist():
+        if glued(at) and glued(at + 1):
+            left, right = is_word[ids[at - 1]], is_word[ids[at + 1]]
+            if (left and right) or (left and is_number[at + 1]) or (right and is_number[at - 1]):
+                continuing.update((at, at + 1))
+    initial = facts["initial"] | (facts["letter"] & (batch.shared(surface.cases) != surface.LOWER))
+    for at in filter(glued, (facts["dot"] & before(initial)).nonzero()[0].tolist()):
+        dots.add(at)
+        continuing.update((at, at + 1) if glued(at + 1) and initial[at + 1] else (at,))
+    for term in _terms(batch):
+        in_term.update(term)
+        continuing.update(term[1:])
+    for last in continuing | in_term:
+        if last + 1 in continuing:
+            continue
+        first = last
+        while first in continuing:
+            first -= 1
+        yield first, last, last in in_term, first + 1 in dots and first + 1 not in in_term
 
 
 def units(batch: Batch) -> Units:
     """The batch must have tokens."""
-    tokens = batch.shared(Tokens)
-    bound, dot = _bound(batch, tokens)
-    in_term = np.zeros(len(bound), bool)
-    for start, end in find_terms(batch, tokens.content & (tokens.flags & known.VAGUE == 0)):
-        in_term[start:end], bound[start + 1 : end], dot[start:end] = True, True, False
-    first = (~bound).nonzero()[0]
-    last = after(first) - 1
-    last[-1] = len(bound) - 1
-    chances = batch.shared(word_classes.probabilities)
-    classes, flags, sizes = chances[last], tokens.flags[last], last - first + 1
-    compound, term = sizes > 1, in_term[last]
-    classes[term], flags[term] = _TERM_CLASSES, 0
-    initials = compound & after(dot)[first]
-    # One initial belongs to a name: in "plan B. Then" its dot ends a sentence.
-    named = after(chances[:, NAME] * tokens.follows)[last] > 0.5
-    content = np.where(initials, (sizes > 2) | named, np.logical_or.reduceat(tokens.content, first))
-    content |= term
-    noun = (classes[:, NOUN] + classes[:, NAME]) * (flags & known.MODIFIES == 0)
-    noun[initials] = sizes[initials] > 3
+    # Until the end, these arrays describe each unit at the place of its last token.
+    facts, same_text = batch.shared(token_facts).copy(), batch.shared(follows)
+    classes = batch.shared(word_classes.probabilities).copy()
+    content, stems = batch.shared(is_content).copy(), facts["stem"]
+    first = np.arange(len(content))
+    noun = (classes[:, NOUN] + classes[:, NAME]) * ~facts["modifies"]
     nominal = classes[:, NOUN] + classes[:, NAME] + classes[:, ADJECTIVE]
-    nominal[compound] = _COMPOUND_NOMINAL
-    kept = content & (sizes <= _LONGEST_COMPOUND) & (nominal >= _FEWEST_NOMINAL)
-    counted = before(tokens.flags & known.NUMBER > 0)[first] & tokens.follows[first]
-    kept &= ~counted | (flags & known.VAGUE == 0)  # the "year" of "a 3 year plan"
-    verbal = after(tokens.follows & (tokens.flags & known.LIGHT_VERB > 0))[last]
-    joins = before(kept & (flags & known.CLOSES == 0)) & tokens.follows[first] & ~verbal
-    stems = np.add.reduceat(tokens.stems * (tokens.flags & (known.HYPHEN | known.DOT) == 0), first)
-    which = kept.nonzero()[0]
-    arrays = (first, last, batch.rows[first], stems, flags, classes, noun, nominal, joins)
-    return Units(*(array[which] for array in arrays))
+    counted = before(facts["number"]) & same_text
+    verbal = after(facts["light_verb"] & same_text)
+    before_name = after(classes[:, NAME] * same_text) > 0.5
+    stems[facts["hyphen"] | facts["dot"]] = 0
+    for start, last, is_term, is_initials in _compounds(batch):
+        own, size = slice(start, last + 1), last - start + 1
+        has_content = is_term or any(content[own].tolist())
+        first[last], stems[last] = start, sum(stems[own].tolist())
+        if is_term:
+            classes[last] = 0
+            classes[last, NAME] = noun[last] = nominal[last] = 1
+            facts["vague"][last] = facts["possessive"][last] = facts["closes"][last] = False
+        if is_initials:
+            # One initial belongs to a name: in "plan B. Then" its dot ends a sentence.
+            has_content = is_term or size > 2 or before_name[last]
+            noun[last] = size > 3
+        if size > 1:
+            nominal[last] = _COMPOUND_NOMINAL
+        content[own] = False
+        content[last] = has_content and size <= _LONGEST_COMPOUND
+    kept = content & (nominal >= _FEWEST_NOMINAL)
+    kept &= ~(counted[first] & facts["vague"])  # the "year" of "a 3 year plan"
+    joins = (before(kept & ~facts["closes"]) & same_text)[first] & ~verbal
+    ends = kept.nonzero()[0]
+    arrays = batch.rows, stems, facts["vague"], facts["possessive"], classes, noun, nominal, joins
+    return Units(first[ends], ends, *(array[ends] for array in arrays))

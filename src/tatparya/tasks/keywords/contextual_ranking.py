@@ -1,4 +1,4 @@
-"""What the contextual encoder adds to a candidate's measures."""
+"""What the contextual encoder adds to a candidate's features."""
 
 from functools import cache
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.tasks.keywords.candidates import LONGEST, Candidates
-from tatparya.tasks.keywords.passages import Reader, unit_states
+from tatparya.tasks.keywords.blocks import Reader, unit_states
+from tatparya.tasks.keywords.phrases import LONGEST, Candidates
 from tatparya.tasks.keywords.ranking import ACCURATE, Ranker
 from tatparya.text.tokens import Batch
 
@@ -15,8 +15,8 @@ ROLES = ("begins", "ends", "inside")  # of a word in a keyword; `projection` sco
 _OPENING = 30  # tokens
 
 
-def meaning(batch: Batch, found: Candidates, states: np.ndarray) -> np.ndarray:
-    """A row for each measure, and a column for each phrase, from the units' projected states."""
+def contextual_features(batch: Batch, found: Candidates, states: np.ndarray) -> np.ndarray:
+    """A row for each feature, and a column for each phrase, from the units' projected states."""
     units, first, last, starts = found.units, found.first, found.last, found.bounds[:-1]
     (begins, ends, inside), vectors = states[:, : len(ROLES)].T, unit(states[:, len(ROLES) :])
     openings = np.flatnonzero(np.diff(units.rows, prepend=-1))
@@ -55,7 +55,7 @@ class ContextualRanker(Ranker):
     def inputs(self, batch: Batch, found: Candidates) -> np.ndarray:
         blocks = unit_states(batch, self.arrays["shifts"], self.reader)
         states = np.concatenate([part @ self.arrays["projection"] for *_, part in blocks])
-        added = meaning(batch, found, states + self.arrays["offset"])
+        added = contextual_features(batch, found, states + self.arrays["offset"])
         return np.concatenate([super().inputs(batch, found), added])
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from tatparya.tasks.keywords.lexicon import DOT, HYPHEN
 from tatparya.tasks.keywords.selection import Keyword, Phrase
-from tatparya.tasks.keywords.units import Tokens
+from tatparya.tasks.keywords.word_facts import token_facts
 from tatparya.text.tokens import Batch
 
 # A phrase gives way to a longer one that stands in this share of its rows.
@@ -20,16 +19,17 @@ _EVERYDAY, _LEAST_WEIGHT = 40, 0.3
 def _parts(spellings: list[str]) -> pl.DataFrame:
     """A line for each run of words of each spelling, with the sum of the run's stem hashes."""
     batch = Batch(spellings)
-    tokens = Tokens(batch)
-    words = np.flatnonzero(tokens.flags & (HYPHEN | DOT) == 0)
-    owners, totals = batch.rows[words], np.append(0, tokens.stems[words].cumsum())
+    facts = token_facts(batch)
+    words = np.flatnonzero(~(facts["hyphen"] | facts["dot"]))
+    owners, totals = batch.rows[words], np.append(0, facts["stem"][words].cumsum())
     sizes = np.bincount(owners, minlength=len(batch))
     runs = []
     for size in range(1, min(_LONGEST_PART, len(words)) + 1):
         at = np.flatnonzero(owners[size - 1 :] == owners[: len(owners) - size + 1])
         at = at[sizes[owners[at]] > size]
         runs.append(pl.DataFrame({"spelling": owners[at], "code": totals[at + size] - totals[at]}))
-    everyday = np.bincount(owners, tokens.commonness[words], len(batch)) * (sizes == 1) / _EVERYDAY
+    commonness = np.bincount(owners, facts["commonness"][words], len(batch))
+    everyday = commonness * (sizes == 1) / _EVERYDAY
     wholes = pl.DataFrame(
         {
             "spelling": np.arange(len(batch)),
@@ -78,7 +78,7 @@ def _tallies(uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     return phrases, parts.select("code", "whole").filter(pl.col("code") != pl.col("whole")).unique()
 
 
-def leading(
+def leading_phrases(
     results: Sequence[list[Keyword]] | pl.Series, top: int, rows: Iterable[int] | None
 ) -> list[Phrase]:
     uses = _uses(results, rows)
