@@ -29,7 +29,8 @@ def labelled(data: Data, name: str, split: str) -> Labelled:
 
 
 def by_network(method: str, texts: Sequence[str]) -> list[str]:
-    return np.where(attention.read(Batch(texts), method)[0] > 0.5, "sarcastic", "literal").tolist()
+    probabilities, _ = attention.predict(Batch(texts), method)
+    return np.where(probabilities > 0.5, "sarcastic", "literal").tolist()
 
 
 NETWORKS = {f"`{method}`": partial(by_network, method) for method in attention.METHODS}

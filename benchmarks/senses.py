@@ -13,7 +13,7 @@ import tatparya as tp
 from benchmarks.tools import cases, table
 from tatparya.papers.centrality import DAMPING, MEASURES
 from tatparya.tasks.senses.result import Sense
-from tatparya.wordnet.store import STARTER
+from tatparya.wordnet.inventories import STARTER
 from training.data import Data, Row
 from training.senses.semcor import candidates, english_wordnet
 

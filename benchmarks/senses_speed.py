@@ -12,11 +12,10 @@ from benchmarks.memory import in_new_process, peak_megabytes
 from benchmarks.senses import decide
 from benchmarks.tools import seconds, table
 from tatparya.papers import centrality
-from tatparya.tasks.senses.passage import passages
-from tatparya.tasks.senses.targets import word_at
+from tatparya.tasks.senses.target_words import tagged_texts, word_at
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
-from tatparya.wordnet import store
+from tatparya.wordnet import inventories
 from tatparya.wordnet.catalogue import RESOURCES
 from tatparya.wordnet.net import Wordnet
 from training.data import Data
@@ -53,7 +52,7 @@ def our_choice(wordnet: Wordnet, words: Words, method: str) -> int:
 
 def _paper_methods(rows: Sequence[dict], wordnet: Wordnet) -> str:
     graphs = []
-    for row, passage in zip(rows, passages(Batch([row["text"] for row in rows])), strict=True):
+    for row, passage in zip(rows, tagged_texts(Batch([row["text"] for row in rows])), strict=True):
         span = checked_span(row["text"], row["span"])
         if target := word_at(passage, span, row["candidates"], lambda _: wordnet):
             graphs.append([target.synsets, *centrality.context(target).values()])
@@ -80,8 +79,8 @@ def measure(data: Data) -> str:
 
 def _measure(data: Data) -> str:
     rows, folder = data.rows("senses/hindi-nouns", "test"), data.folder / "senses/iwn_data"
-    wordnet = store.compiled(RESOURCES["hi"], folder)
-    opening = seconds(lambda: store.compiled(RESOURCES["hi"], folder))
+    wordnet = inventories.compiled(RESOURCES["hi"], folder)
+    opening = seconds(lambda: inventories.compiled(RESOURCES["hi"], folder))
     decide(rows[:1], wordnet=folder)
     few = rows[:: len(rows) // _GRAPHS][:_GRAPHS]
 

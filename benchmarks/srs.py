@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.tools import accuracy, table
 from tatparya import Classifier
-from tatparya.papers.srs.terms import WEIGHTINGS, Terms
+from tatparya.papers.srs import WEIGHTINGS, TermWeights
 from tatparya.tasks.topics.learning import fingerprints
 from tatparya.text.tokens import Batch
 from training.data import Data
@@ -42,7 +42,7 @@ def on_terms(predict: Callable[..., Any]) -> Method:
 
     def method(texts: np.ndarray, labels: np.ndarray, test: np.ndarray) -> Any:
         batches = Batch(texts.tolist()), Batch(test.tolist())
-        terms = Terms.learn(batches[0], "tf-idf", stop_share=0.5)
+        terms = TermWeights.learn(batches[0], "tf-idf", stop_share=0.5)
         known, unknown = (terms.vectors(batch) for batch in batches)
         return predict(known, labels, unknown)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.papers.attention import METHODS, Network
+from tatparya.papers.attention import METHODS, AttentionNetwork
 from tatparya.papers.attention.training import train
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
@@ -24,7 +24,7 @@ def fit(rows: Sequence[Row], method: str) -> Model:
 
 
 def flagged(model: Model, rows: Sequence[Row]) -> np.ndarray:
-    return Network(model).read(Batch([row["text"] for row in rows]))[0] > 0.5
+    return AttentionNetwork(model).predict(Batch([row["text"] for row in rows]))[0] > 0.5
 
 
 def main() -> None:

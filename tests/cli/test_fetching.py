@@ -16,7 +16,7 @@ import pytest
 from tatparya.cli import models
 from tatparya.models import labse
 from tatparya.models.folder import cache_folder
-from tatparya.wordnet import install, store
+from tatparya.wordnet import install, inventories
 from tatparya.wordnet.catalogue import RESOURCES
 
 SYNSETS = "1\tकलम\tलिखने का साधन\tnoun\n2\tकलम\tकाटी टहनी\tnoun\n".encode()
@@ -72,7 +72,7 @@ def test_a_broken_download_keeps_the_earlier_copy(cli, serve, head, body, cause)
     status, _, messages = cli("models", "fetch", "wordnet-hi")
     assert status == 1 and cause in messages.splitlines()[-1]
     assert sorted(cache_folder().rglob("*")) == before
-    assert len(store.inventory("hi")) == 2
+    assert len(inventories.inventory("hi")) == 2
 
 
 def test_a_zip_past_the_limits_is_not_unpacked(cli, tmp_path, monkeypatch):

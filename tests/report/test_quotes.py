@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from tatparya.report.quotes import LENGTH, differences, quote
-from tatparya.report.shares import Share
+from tatparya.report.tallies import Share
 
 
 def shown(found):

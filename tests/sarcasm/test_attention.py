@@ -12,8 +12,16 @@ from tatparya.errors import TatparyaError
 from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.papers import attention
-from tatparya.papers.attention import BILSTM, CNN, METHODS, Network, Vectors, Windows, training
-from tatparya.papers.attention.training import marked, train
+from tatparya.papers.attention import (
+    BILSTM,
+    CNN,
+    METHODS,
+    AttentionNetwork,
+    StemVectors,
+    Windows,
+    training,
+)
+from tatparya.papers.attention.training import is_sarcastic, train
 from tatparya.text.tokens import Batch
 
 PUBLISHED = {BILSTM: 505_474, CNN: 279_074}
@@ -52,8 +60,8 @@ def test_parameter_counts_are_the_papers(method):
 def test_shipped_networks_tell_mockery_from_argument(method):
     mocking = "Oh wow, genius! Yeah right, lol"
     sober = "The data suggest that several different factors affect the rate of mutation."
-    chances, _ = attention.read(Batch([mocking, sober]), method)
-    assert chances[0] > 0.5 > chances[1]
+    probabilities, _ = attention.predict(Batch([mocking, sober]), method)
+    assert probabilities[0] > 0.5 > probabilities[1]
 
 
 @each_method
@@ -61,10 +69,10 @@ def test_shipped_networks_tell_mockery_from_argument(method):
 @given(st.lists(texts, min_size=1, max_size=4))
 def test_a_text_reads_the_same_in_any_batch(method, some):
     batch = Batch(some)
-    chances, weights = attention.read(batch, method)
+    probabilities, weights = attention.predict(batch, method)
     for row, text in enumerate(some):
-        chance, own = attention.read(Batch([text]), method)
-        assert chance[0] == pytest.approx(chances[row], abs=1e-4)
+        chance, own = attention.predict(Batch([text]), method)
+        assert chance[0] == pytest.approx(probabilities[row], abs=1e-4)
         assert own == pytest.approx(weights[batch.rows == row], abs=1e-4)
         dropped = [span.text in ("the", "!", "\n") for span in Batch([text]).spans(0)]
         assert (own == 0).tolist() == dropped
@@ -76,26 +84,26 @@ def test_a_long_text_is_read_to_its_end(method):
     start = "mutation rate " * 50
     batch = Batch([start + "factors " * 50, start + "wow genius " * 25])
     assert Windows.of(batch).lengths.tolist() == [50] * 6
-    chances, _ = attention.read(batch, method)
-    assert chances[1] > chances[0] + 0.05
+    probabilities, _ = attention.predict(batch, method)
+    assert probabilities[1] > probabilities[0] + 0.05
 
 
 def test_nothing_to_read_is_undecided():
-    chances, weights = attention.read(Batch(["", "the ..."]), CNN)
-    assert chances.tolist() == [0.5, 0.5] and weights.tolist() == [0, 0]
-    assert len(attention.read(Batch([]), CNN)[0]) == 0
+    probabilities, weights = attention.predict(Batch(["", "the ..."]), CNN)
+    assert probabilities.tolist() == [0.5, 0.5] and weights.tolist() == [0, 0]
+    assert len(attention.predict(Batch([]), CNN)[0]) == 0
 
 
 def test_a_wrong_model_is_named(tmp_path):
     with pytest.raises(TatparyaError, match=f"holds a {CNN} model"):
-        attention.read(Batch(["wow"]), BILSTM, SHIPPED / CNN)
+        attention.predict(Batch(["wow"]), BILSTM, SHIPPED / CNN)
     replace(Model.load(SHIPPED / CNN, CNN), arrays={}).save(tmp_path / "empty")
     with pytest.raises(TatparyaError, match="damaged"):
-        attention.read(Batch(["wow"]), CNN, tmp_path / "empty")
+        attention.predict(Batch(["wow"]), CNN, tmp_path / "empty")
 
 
 def test_a_stem_has_the_static_vector_of_its_commonest_word():
-    learnt = Vectors.learnt_from(Batch(["happiness happy happy"])).of(["happi", "soup"])
+    learnt = StemVectors.learnt_from(Batch(["happiness happy happy"])).of(["happi", "soup"])
     assert learnt == pytest.approx(6 * static.vectors().encode(Batch(["happy", "soup"])))
 
 
@@ -103,7 +111,7 @@ def test_a_stem_has_the_vector_of_its_first_word(tmp_path):
     (tmp_path / "v.txt").write_text(
         "5 2\nthe 9 9\n. . . 9 9\nhappy 1 0\nfilms 0 2\nhappiness 5 5\n"
     )
-    found = Vectors(training.read(tmp_path / "v.txt")).of(["happi", "film", "soup"])
+    found = StemVectors(training.read_glove(tmp_path / "v.txt")).of(["happi", "film", "soup"])
     assert found == pytest.approx(np.array([[1, 0], [0, 2], [0, 0]]))
 
 
@@ -121,15 +129,15 @@ def test_a_stem_has_the_vector_of_its_first_word(tmp_path):
 def test_a_bad_vector_file_is_refused(tmp_path, content, fault):
     (tmp_path / "v.txt").write_bytes(content)
     with pytest.raises(TatparyaError, match=fault):
-        training.read(tmp_path / "v.txt")
+        training.read_glove(tmp_path / "v.txt")
 
 
 def test_the_sarcastic_label_is_never_guessed():
-    assert marked(["notsarc", "Sarc"]) == marked(["0", "1"]) == [False, True]
-    assert marked(["a", "b"], "A") == [True, False]
+    assert is_sarcastic(["notsarc", "Sarc"]) == is_sarcastic(["0", "1"]) == [False, True]
+    assert is_sarcastic(["a", "b"], "A") == [True, False]
     for labels in (["a", "b"], ["yes", "true"], ["yes"], ["yes", "no", "maybe"]):
         with pytest.raises(TatparyaError, match="label"):
-            marked(labels)
+            is_sarcastic(labels)
 
 
 @pytest.mark.parametrize(("count", "fault"), [(60, 'pip install ".[train]"'), (8, "at least 10")])
@@ -143,23 +151,23 @@ def test_the_command_says_what_it_lacks(cli, tmp_path, monkeypatch, count, fault
 @each_method
 def test_torch_and_numpy_are_one_network(method):
     torch = pytest.importorskip("torch")
-    from tatparya.papers.attention.torch_network import Trainable
+    from tatparya.papers.attention.torch_network import TorchNetwork
 
-    trained = [p.numel() for p in Trainable(method, 300).parameters() if p.requires_grad]
+    trained = [p.numel() for p in TorchNetwork(method, 300).parameters() if p.requires_grad]
     assert sum(trained) == PUBLISHED[method]
     torch.manual_seed(0)
-    network = Trainable(method, 256).eval().requires_grad_(False)
+    network = TorchNetwork(method, 256).eval().requires_grad_(False)
     for name, values in network.named_parameters():
         values *= 3 if "weight" in name else 1
     batch = Batch(examples(20)[0])
     windows = Windows.of(batch)
     places, real = windows.padded(np.arange(20), network.reach)
-    vectors = Vectors.learnt_from(batch)
+    vectors = StemVectors.learnt_from(batch)
     words = vectors.of(windows.stems)[windows.words[places]] * real[..., None]
     expected = network(torch.from_numpy(words), torch.from_numpy(windows.lengths)).sigmoid().numpy()
     model = replace(Model.load(SHIPPED / method, method), arrays=network.arrays() | vectors.arrays)
     assert expected.std() > 0.01
-    assert Network(model).read(batch)[0] == pytest.approx(expected, abs=2e-3)
+    assert AttentionNetwork(model).predict(batch)[0] == pytest.approx(expected, abs=2e-3)
 
 
 @pytest.mark.full
@@ -174,7 +182,7 @@ def test_the_command_learns_with_a_glove_file(cli, tmp_path, method):
     assert status == 0 and "Epoch 2 of at most 15" in message
     vectors.unlink()
     unseen, truth = examples(100, seed=1)
-    assert ((attention.read(Batch(unseen), method, folder)[0] > 0.5) == truth).mean() > 0.9
+    assert ((attention.predict(Batch(unseen), method, folder)[0] > 0.5) == truth).mean() > 0.9
 
 
 @pytest.mark.full

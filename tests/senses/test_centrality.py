@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.papers import centrality
-from tatparya.wordnet import store
+from tatparya.wordnet import inventories
 
 PEN = "दुकान में स्याही और काग़ज़ के पास कलम रखी है।"
 CUTTING = "बाग़ में गुलाब के पौधे की कलम लगी है।"
@@ -55,7 +55,7 @@ def test_eigenvector_agrees_with_networkx(case):
 
 
 def test_leacock_chodorow_counts_nodes_and_joins_different_words_only(iwn):
-    wordnet = store.inventory("hi", iwn)
+    wordnet = inventories.inventory("hi", iwn)
     words = [[4, 5], [6], [10], [11]]
     weights = centrality.similarities(wordnet, [list(map(wordnet.number, w)) for w in words])
     expected = np.zeros((5, 5))

@@ -14,7 +14,7 @@ from tatparya import TatparyaError
 from tatparya.cli import models
 from tatparya.models import labse
 from tatparya.models.folder import SHIPPED, read_card
-from tatparya.wordnet import catalogue, store
+from tatparya.wordnet import catalogue, inventories
 from tatparya.wordnet.catalogue import RESOURCES
 
 
@@ -61,9 +61,12 @@ def test_fetch_downloads_and_remove_undoes_it(cli, listed, iwn, tmp_path, serve)
     assert "not for commercial use" in messages
     assert "13 synsets, 5 bad rows skipped" in output
     assert listed()["wordnet-hi"]["status"] == "fetched"
-    assert (store.inventory("hi").name, store.inventory("kn").name) == ("wordnet-hi", "starter-kn")
+    assert (inventories.inventory("hi").name, inventories.inventory("kn").name) == (
+        "wordnet-hi",
+        "starter-kn",
+    )
     assert cli("models", "remove", "wordnet-hi")[0] == 0
-    assert store.inventory("hi").name == "starter-hi"
+    assert inventories.inventory("hi").name == "starter-hi"
     assert "has not been fetched" in cli("models", "remove", "wordnet-hi")[2]
 
 
@@ -75,29 +78,29 @@ def test_a_failed_download_keeps_the_earlier_copy(cli, iwn, tmp_path, serve, nam
     status, _, messages = cli("models", "fetch", "wordnet-hi")
     assert status == 1
     assert cause in messages.splitlines()[-1]
-    assert len(store.inventory("hi")) == 13
+    assert len(inventories.inventory("hi")) == 13
 
 
 def test_fetch_takes_a_zip_as_nltk_keeps_it(cli, princeton, tmp_path):
     archive = shutil.make_archive(tmp_path / "wordnet", "zip", princeton.parent, princeton.name)
     assert cli("models", "fetch", "wordnet-en", "--from", archive)[0] == 0
-    assert store.inventory("en").senses("mice")
+    assert inventories.inventory("en").senses("mice")
 
 
 def test_the_zip_that_nltk_leaves_is_read_in_place(cli, listed, princeton, tmp_path, monkeypatch):
     shutil.copytree(princeton, tmp_path / "loose" / "wordnet")
     nltk = tmp_path / "nltk_data"
     archive = shutil.make_archive(nltk / "corpora" / "wordnet", "zip", tmp_path / "loose")
-    expected = store.inventory("en", princeton).senses("mice")
+    expected = inventories.inventory("en", princeton).senses("mice")
     for choice in (archive, nltk, nltk / "corpora"):
-        assert store.inventory("en", choice).senses("mice") == expected != []
+        assert inventories.inventory("en", choice).senses("mice") == expected != []
 
     monkeypatch.delenv("TATPARYA_WORDNETS")
     monkeypatch.setenv("HOME", str(tmp_path))
     own_places = [place for place in catalogue._USUAL_PLACES if place.startswith("~")]
     monkeypatch.setattr(catalogue, "_USUAL_PLACES", own_places)
     assert listed()["wordnet-en"]["folder"] == archive
-    assert store.inventory("en").senses("mice") == expected
+    assert inventories.inventory("en").senses("mice") == expected
 
     assert cli("models", "fetch", "wordnet-en", "--from", nltk)[0] == 0
     assert (RESOURCES["en"].folder / "data.noun").is_file()
@@ -106,7 +109,7 @@ def test_the_zip_that_nltk_leaves_is_read_in_place(cli, listed, princeton, tmp_p
 def test_a_zip_that_nltk_left_unfinished_is_named(tmp_path):
     (tmp_path / "wordnet.zip").write_bytes(b"PK")
     with pytest.raises(TatparyaError, match=r"wordnet\.zip is damaged"):
-        store.inventory("en", tmp_path)
+        inventories.inventory("en", tmp_path)
 
 
 def test_fetch_refuses_a_source_without_the_wordnet(cli, princeton, tmp_path):
@@ -137,7 +140,7 @@ def test_an_archive_cannot_reach_outside_its_folder(cli, tmp_path):
 
 def test_remove_leaves_a_copy_found_elsewhere(cli, listed, iwn, monkeypatch):
     monkeypatch.setenv("TATPARYA_WORDNETS", str(iwn))
-    store.compiled(RESOURCES["hi"], iwn)
+    inventories.compiled(RESOURCES["hi"], iwn)
     assert cli("models", "remove", "wordnet-hi")[0] == 0
     assert listed()["wordnet-hi"]["status"] == "found"
 

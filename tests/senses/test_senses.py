@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.models.memo import Memo
-from tatparya.tasks.senses import default, windows
+from tatparya.tasks.senses import default, encoder_features
 
 CUTTING = "माली ने गुलाब की कलम तैयार की।"
 PEN = "मैंने आज एक लाल कलम खरीदी।"
@@ -123,7 +123,7 @@ def test_results_are_exact_slices_and_the_same_in_any_batch(texts):
 @given(st.integers(1, 500).flatmap(lambda size: st.tuples(st.just(size), st.integers(0, size - 1))))
 def test_the_encoders_window_holds_the_word_and_its_neighbours(case):
     size, at = case
-    window = windows.window(size, at)
+    window = encoder_features.window(size, at)
     assert window.start <= max(at - 10, 0)
     assert min(at + 10, size) <= window.stop <= size
     assert len(window) <= 60
@@ -133,7 +133,7 @@ def test_accurate_reads_only_unsure_words(monkeypatch):
     def refuse(targets):
         raise LookupError(len(targets))
 
-    monkeypatch.setattr(windows, "states", refuse)
+    monkeypatch.setattr(encoder_features, "states", refuse)
     assert sense_of(CUTTING, "कलम", accurate=True).scores["कलम.2"] >= default.SURE
     with pytest.raises(LookupError):
         tp.senses("कलम", accurate=True)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya.errors import TatparyaError
-from tatparya.wordnet import indowordnet, starter, store
+from tatparya.wordnet import indowordnet, inventories, starter
 from tatparya.wordnet.build import lookup_keys
 from tatparya.wordnet.catalogue import RESOURCES
 
@@ -15,7 +15,7 @@ def ids(wordnet, word):
 
 
 def test_indowordnet_rows_are_read_and_bad_ones_counted(iwn):
-    wordnet = store.inventory("hi", iwn)
+    wordnet = inventories.inventory("hi", iwn)
     pen = wordnet.synset(wordnet.number(4))
     assert (len(wordnet), wordnet.skipped) == (13, 5)
     assert pen.lemmas == ("कलम", "क़लम", "लेखनी")
@@ -24,11 +24,11 @@ def test_indowordnet_rows_are_read_and_bad_ones_counted(iwn):
 
 
 def test_kannada_is_read_from_the_same_archive(iwn):
-    assert ids(store.inventory("kn", iwn), "ಕಲಮುಗಳನ್ನು") == [4, 5]
+    assert ids(inventories.inventory("kn", iwn), "ಕಲಮುಗಳನ್ನು") == [4, 5]
 
 
 def test_princeton_files_give_order_counts_keys_and_irregular_forms(princeton):
-    wordnet = store.inventory("en", princeton)
+    wordnet = inventories.inventory("en", princeton)
     assert wordnet.skipped == 1
     assert ids(wordnet, "banks") == ["00000300-n", "00000200-n", "00000100-v"]
     assert [sense.seen for sense in wordnet.senses("bank")] == [7, 5, 0]
@@ -52,7 +52,7 @@ def test_princeton_files_give_order_counts_keys_and_irregular_forms(princeton):
     ],
 )
 def test_hindi_variants_and_inflections(iwn, word, expected):
-    assert ids(store.inventory("hi", iwn), word) == expected
+    assert ids(inventories.inventory("hi", iwn), word) == expected
 
 
 @pytest.mark.parametrize(
@@ -75,35 +75,35 @@ def test_hindi_variants_and_inflections(iwn, word, expected):
     ],
 )
 def test_kannada_endings_tell_nouns_from_verbs(word, expected):
-    assert ids(store.inventory("kn"), word) == expected
+    assert ids(inventories.inventory("kn"), word) == expected
 
 
 def test_a_wordnet_is_compiled_once_and_again_when_it_changes(iwn, tmp_path, monkeypatch):
     folder = shutil.copytree(iwn, tmp_path / "copy")
     reads, read = [], indowordnet.read
     monkeypatch.setattr(indowordnet, "read", lambda *where: reads.append(where) or read(*where))
-    assert [len(store.compiled(RESOURCES["hi"], folder)) for _ in range(2)] == [13, 13]
+    assert [len(inventories.compiled(RESOURCES["hi"], folder)) for _ in range(2)] == [13, 13]
     assert len(reads) == 1
     with (folder / "synsets/all.hindi").open("a", encoding="utf-8") as file:
         file.write("20\tनया\tजो पुराना न हो\tadjective\n")
-    assert len(store.compiled(RESOURCES["hi"], folder)) == 14
+    assert len(inventories.compiled(RESOURCES["hi"], folder)) == 14
     for path in RESOURCES["hi"].compiled.glob("*/weights.safetensors"):
         path.write_bytes(b"damaged")
-    assert len(store.compiled(RESOURCES["hi"], folder)) == 14
+    assert len(inventories.compiled(RESOURCES["hi"], folder)) == 14
 
 
 def test_a_wordnet_in_a_usual_place_takes_over(iwn, monkeypatch):
-    assert store.inventory("hi").name == "starter-hi"
-    assert store.inventory("en") is None
+    assert inventories.inventory("hi").name == "starter-hi"
+    assert inventories.inventory("en") is None
     monkeypatch.setenv("HOME", str(iwn.parent))
     monkeypatch.delenv("TATPARYA_WORDNETS")
-    assert store.inventory("hi").name == "wordnet-hi"
-    assert store.inventory("hi", "starter").name == "starter-hi"
+    assert inventories.inventory("hi").name == "wordnet-hi"
+    assert inventories.inventory("hi", "starter").name == "starter-hi"
 
 
 def test_a_folder_without_a_wordnet_is_refused(tmp_path):
     with pytest.raises(TatparyaError, match="not a wordnet folder"):
-        store.check(tmp_path)
+        inventories.check(tmp_path)
 
 
 @given(rows=st.lists(st.text('12\t,:" कnoul\r', max_size=20), max_size=8))

@@ -11,7 +11,7 @@ from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_
 
 from tatparya.pipeline.evaluation import Evaluation, cross_validate
 from tatparya.pipeline.examples import gather
-from tatparya.report.evaluation import evaluation_page
+from tatparya.report.classifier_page import evaluation_page
 from tatparya.tasks.topics.model import TextClassifier
 from tatparya.tasks.topics.training import train
 

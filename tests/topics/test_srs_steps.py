@@ -10,15 +10,14 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array, issparse
 
 from tatparya.papers import srs
-from tatparya.papers.srs import rlpi, symbols
-from tatparya.papers.srs.terms import Terms, positional_encoding, term_number
+from tatparya.papers.srs import TermWeights, positional_encoding, term_number
 from tatparya.text.tokens import Batch
 
 DOCUMENTS = ["ಈ a, b 12 a!", "ಈ b c", "ಈ d", "ಈ d ೧೨"]
 
 
 def terms(weighting):
-    return Terms.learn(Batch(DOCUMENTS), weighting, stop_share=0.5)
+    return TermWeights.learn(Batch(DOCUMENTS), weighting, stop_share=0.5)
 
 
 def test_1_marks_numbers_and_frequent_words_are_dropped():
@@ -61,55 +60,55 @@ def test_4_an_unseen_term_holds_its_position_and_a_stop_word_does_not():
 
 def test_5_the_graph_links_nearest_neighbours_both_ways():
     documents = csr_array([[1, 0], [0.8, 0.6], [0, 1]])
-    assert rlpi.neighbour_graph(documents, 1).toarray() == pytest.approx(
+    assert srs.neighbour_graph(documents, 1).toarray() == pytest.approx(
         np.array([[0, 0.8, 0], [0.8, 0, 0.6], [0, 0.6, 0]])
     )
 
 
 def test_5_classes_alone_give_their_contrast():
     # Constant in each class, with mean zero and mean square one.
-    found = rlpi.responses(csr_array((4, 4)), np.array([0, 1, 1, 1]), supervision=1, dimensions=1)
+    found = srs.responses(csr_array((4, 4)), np.array([0, 1, 1, 1]), supervision=1, dimensions=1)
     assert found[:, 0] == pytest.approx([sqrt(3), *[-1 / sqrt(3)] * 3])
 
 
 def test_5_the_graph_alone_parts_two_pairs_whatever_their_classes():
     pairs = csr_array(np.kron(np.eye(2), [[0, 1], [1, 0]]))
-    found = rlpi.responses(pairs, np.array([0, 1, 0, 1]), supervision=0, dimensions=1)[:, 0]
+    found = srs.responses(pairs, np.array([0, 1, 0, 1]), supervision=0, dimensions=1)[:, 0]
     assert found * found[0] == pytest.approx([1, 1, -1, -1])
 
 
 def test_5_the_sparse_solver_agrees_with_the_generalised_problem_written_out():
     chance = np.random.default_rng(0)
     classes = chance.integers(4, size=250)
-    graph = rlpi.neighbour_graph(csr_array(chance.random((250, 6))), 5)
+    graph = srs.neighbour_graph(csr_array(chance.random((250, 6))), 5)
     same = (classes[:, None] == classes) / np.bincount(classes)[classes]
     links = 0.5 * graph.toarray() * 250 / graph.sum() + 0.5 * same + 0.01 / 250
     expected = eigh(links, np.diag(links.sum(axis=1)))[1][:, -2:-7:-1]
     expected /= np.sqrt((expected**2).mean(axis=0))
-    assert abs(rlpi.responses(graph, classes, 0.5, 5)) == pytest.approx(abs(expected), abs=1e-3)
+    assert abs(srs.responses(graph, classes, 0.5, 5)) == pytest.approx(abs(expected), abs=1e-3)
 
 
 def test_5_ridge_regression():
     # Each weight is x·y / (x·x + 1).
-    found = rlpi.projection(csr_array([[1.0, 0], [0, 2]]), np.array([[1], [-1]]), ridge=1)
+    found = srs.fit_projection(csr_array([[1.0, 0], [0, 2]]), np.array([[1], [-1]]), ridge=1)
     assert found[:, 0] == pytest.approx([1 / 2, -2 / 5], abs=1e-3)
 
 
 def test_6_memberships_go_with_inverse_squared_distance():
-    found = symbols.memberships(np.array([[1.0], [3]]), np.array([[0.0], [3]]))
+    found = srs.memberships(np.array([[1.0], [3]]), np.array([[0.0], [3]]))
     assert found == pytest.approx(np.array([[0.8, 0.2], [0, 1]]))
 
 
 def test_6_each_class_is_clustered_alone():
     points = np.array([[0.0], [1], [10], [11], [5]])
-    groups = symbols.cluster(points, np.array([0, 0, 0, 0, 1]), 2)
+    groups = srs.cluster(points, np.array([0, 0, 0, 0, 1]), 2)
     assert sorted(group.tolist() for group in groups) == [[0, 1], [2, 3], [4]]
 
 
 def test_7_intervals():
     group = [np.array([[-0.5, 1.2], [1.5, 1.8]])]
-    assert np.array(symbols.intervals(group, None))[:, 0].tolist() == [[-1, 1], [2, 2]]
-    assert np.array(symbols.intervals(group, 2))[:, 0] == pytest.approx(
+    assert np.array(srs.intervals(group, None))[:, 0].tolist() == [[-1, 1], [2, 2]]
+    assert np.array(srs.intervals(group, 2))[:, 0] == pytest.approx(
         np.array([[-1.5, 0.9], [2.5, 2.1]])
     )
 
@@ -117,14 +116,14 @@ def test_7_intervals():
 def test_8_overlap_is_a_share_of_the_second_interval():
     # [0, 4] and [3, 5] share 1; [0, 1] and [2, 3] nothing; [0, 2] holds the point 1.
     low, high = np.array([[0.0, 0, 0], [3, 2, 1]]), np.array([[4.0, 1, 2], [5, 3, 1]])
-    assert symbols.overlaps(low, high).tolist() == [[1 / 2, 0, 1], [1 / 4, 0, 0]]
+    assert srs.overlaps(low, high).tolist() == [[1 / 2, 0, 1], [1 / 4, 0, 0]]
 
 
 def test_8_columns_above_the_mean_sum_of_correlations_are_kept():
     # The sums are 1 + 1 - 1, 1 + 1 - 1, -1 - 1 + 1 and, for the constant, 0. Their mean is 1/4.
     matrix = np.array([[0, 0, 1, 1], [0.5, 0.25, 0.5, 1], [1, 0.5, 0, 1]])
-    assert symbols.select(matrix).tolist() == [0, 1]
-    assert symbols.select(matrix[:, :2]).tolist() == [0, 1]
+    assert srs.select_features(matrix).tolist() == [0, 1]
+    assert srs.select_features(matrix[:, :2]).tolist() == [0, 1]
 
 
 def test_9_the_count_decides_and_a_tie_goes_to_the_nearest_centre():
@@ -142,8 +141,8 @@ def test_9_the_count_decides_and_a_tie_goes_to_the_nearest_centre():
 @given(st.lists(st.floats(-9, 9), min_size=1, max_size=12), st.integers(1, 4))
 def test_every_point_lies_in_the_interval_of_its_cluster(values, clusters):
     points = np.array(values)[:, None]
-    groups = symbols.cluster(points, np.zeros(len(points), int), clusters)
+    groups = srs.cluster(points, np.zeros(len(points), int), clusters)
     assert sorted(np.concatenate(groups)) == list(range(len(points)))
-    low, high = symbols.intervals([points[rows] for rows in groups], None)
+    low, high = srs.intervals([points[rows] for rows in groups], None)
     for at, rows in enumerate(groups):
-        assert (symbols.acceptance(points[rows], low, high)[:, at] > 1).all()
+        assert (srs.acceptance(points[rows], low, high)[:, at] > 1).all()

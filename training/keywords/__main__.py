@@ -1,4 +1,4 @@
-"""Build the keyword word_facts, then train the default and the accurate ranker."""
+"""Build the keyword lexicon, then train the default and the accurate ranker."""
 
 from collections.abc import Callable
 from functools import partial

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from wordfreq import top_n_list
 
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.tasks.legibility import LEGACY, faults, fonts, screen
+from tatparya.tasks.legibility import LEGACY, faults, fonts, pairs_of
 from tatparya.text.tokens import Batch
 from training.data import Data, comments, written
 from training.language_sets import foreign
@@ -110,7 +110,7 @@ def telltales(data: Data, chance: random.Random) -> np.ndarray:
     """The pairs of ASCII characters that some font has far more often than ordinary text."""
 
     def shares(texts: Iterable[str]) -> np.ndarray:
-        pairs = screen.pairs_of(" ".join(texts).encode())
+        pairs = pairs_of(" ".join(texts).encode())
         return np.bincount(pairs, minlength=2**16) / len(pairs)
 
     hindi = chance.sample(data.train_texts("tags/hindi-hdtb"), 3000)

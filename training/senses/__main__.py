@@ -1,6 +1,6 @@
 """Learn English word senses from SemCor: `python -m training.senses DATA`.
 
-Tables are counted on the training documents, and the clues' weights are fitted on held-out ones.
+Tables are counted on the training documents, and the features' weights are fitted on held-out ones.
 """
 
 from collections import Counter
@@ -11,8 +11,8 @@ import numpy as np
 
 from tatparya.models.folder import Card, Model, named
 from tatparya.models.hashes import Table
-from tatparya.tasks.senses import clues, english, habits
-from tatparya.tasks.senses.english import English
+from tatparya.tasks.senses import english, wordnet_features
+from tatparya.tasks.senses.english import EnglishModel
 from training.data import Data
 from training.senses import semcor, usages
 from training.senses.choice import Choices
@@ -30,10 +30,10 @@ CARD = Card(
 )
 
 
-def habit_table(examples: Sequence[Example]) -> Table:
+def collocation_table(examples: Sequence[Example]) -> Table:
     """For each feature of a right sense, the number of documents that have it, if over one."""
     documents = np.unique([example.document for example in examples], return_inverse=True)[1]
-    rows = [habits.features(example.target)[example.gold] for example in examples]
+    rows = [english.collocations(example.target)[example.gold] for example in examples]
     hashes = np.concatenate(rows).astype(np.int64)
     pairs = np.unique(hashes << 16 | np.repeat(documents, list(map(len, rows))))
     distinct, counts = np.unique(pairs >> 16, return_counts=True)
@@ -56,7 +56,7 @@ def as_unseen(examples: Sequence[Example]) -> list[Example]:
 def fit_weights(
     found: Sequence[dict[str, np.ndarray]], choices: Choices
 ) -> tuple[dict[str, float], float]:
-    """The clues' weights and their accuracy. Candidates share one tag, so that clue has none."""
+    """The features' weights and their accuracy. Candidates share one tag, which gets none."""
     names = [name for name in found[0] if name not in ("order", "tag")]
     rows = np.column_stack([np.concatenate([each[name] for each in found]) for name in names])
     weights = choices.fit(rows, np.zeros(len(rows)), penalty=1, steps=300)
@@ -71,14 +71,14 @@ def main() -> None:
     encoded = semcor.examples(semcor.most_varied(training_rows, wordnet, ENCODED_WORDS), wordnet)
     arrays = usages.fit(encoded, semcor.states([example.target for example in encoded]))
     settings: dict[str, dict] = {"weights": {}, "accurate_weights": {}}
-    counted = named("habits", vars(habit_table(training)))
-    draft = English(Model(english.KIND, CARD, settings, arrays | counted))
+    counted = named("habits", vars(collocation_table(training)))
+    draft = EnglishModel(Model(english.KIND, CARD, settings, arrays | counted))
 
     targets = [example.target for example in as_unseen(held)]
     parts = (targets[start : start + _AT_ONCE] for start in range(0, len(targets), _AT_ONCE))
-    shared = (each.totals() for part in parts for each in clues.gather(part))
-    found = [each | draft.clues(target) for each, target in zip(shared, targets, strict=True)]
-    read = map(draft.state_clues, targets, semcor.states(targets))
+    shared = (each.totals() for part in parts for each in wordnet_features.gather(part))
+    found = [each | draft.features(target) for each, target in zip(shared, targets, strict=True)]
+    read = map(draft.state_features, targets, semcor.states(targets))
     choices = Choices.of(held)
     settings["weights"], default = fit_weights(found, choices)
     both = [each | more for each, more in zip(found, read, strict=True)]
@@ -86,7 +86,7 @@ def main() -> None:
     quality = {"accuracy on ambiguous words, SemCor dev": default, "with accurate=True": accurate}
     print(quality)
 
-    arrays |= named("habits", vars(habit_table(training + held)))
+    arrays |= named("habits", vars(collocation_table(training + held)))
     Model(english.KIND, replace(CARD, quality=quality), settings, arrays).save(english.FOLDER)
 
 

@@ -27,10 +27,10 @@ class Choices:
     def loss(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log likelihood of the gold rows, and its gradient by score."""
         powers = np.exp(scores - self._each(np.maximum, scores))
-        chances = powers / self._each(np.add, powers)
-        loss = -np.log(chances[self.gold] + 1e-30).sum()
-        chances[self.gold] -= 1
-        return float(loss), chances
+        probabilities = powers / self._each(np.add, powers)
+        loss = -np.log(probabilities[self.gold] + 1e-30).sum()
+        probabilities[self.gold] -= 1
+        return float(loss), probabilities
 
     def accuracy(self, scores: np.ndarray) -> float:
         scores = scores - 1e-9 * (np.arange(len(scores)) - np.repeat(self.starts, self.sizes))

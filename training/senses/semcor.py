@@ -10,14 +10,13 @@ from rich.progress import track
 
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import cache_folder
-from tatparya.tasks.senses import windows
-from tatparya.tasks.senses.passage import Target, passages
-from tatparya.tasks.senses.targets import word_at
+from tatparya.tasks.senses import encoder_features
+from tatparya.tasks.senses.target_words import Target, tagged_texts, word_at
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.contents import SynsetId
+from tatparya.wordnet.inventories import inventory
 from tatparya.wordnet.net import Wordnet
-from tatparya.wordnet.store import inventory
 from training.data import Data, Row
 
 _HOLD_OUT_EVERY = 17
@@ -63,7 +62,7 @@ def examples(rows: Sequence[Row], wordnet: Wordnet) -> list[Example]:
     """The targets that have more than one candidate."""
     found = []
     choices: dict[str, list[SynsetId]] = {}
-    for row, passage in zip(rows, passages(Batch([row["text"] for row in rows])), strict=True):
+    for row, passage in zip(rows, tagged_texts(Batch([row["text"] for row in rows])), strict=True):
         for tagged in row["targets"]:
             key = tagged["gold_keys"][0]
             if key not in choices:
@@ -99,10 +98,10 @@ def states(targets: Sequence[Target]) -> np.ndarray:
     parts = []
     for start in track(range(0, len(targets), _AT_ONCE), "Encoding"):
         part = targets[start : start + _AT_ONCE]
-        places = repr([(t.passage.batch.texts[t.passage.row], t.span) for t in part])
+        places = repr([(t.tagged.batch.texts[t.tagged.row], t.span) for t in part])
         path = cache_folder() / "states" / f"{hashlib.sha1(places.encode()).hexdigest()}.npy"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.save(path, windows.states(part)[:, 0].astype(np.float16))
+            np.save(path, encoder_features.states(part)[:, 0].astype(np.float16))
         parts.append(np.load(path))
     return np.concatenate(parts).astype(np.float32)

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from tatparya.models.algebra import unit
 from tatparya.models.folder import named, quantise
 from tatparya.models.hashes import Table
-from tatparya.tasks.senses import habits
-from tatparya.tasks.senses.meanings import meanings
+from tatparya.tasks.senses import english
+from tatparya.tasks.senses.wordnet_features import sense_vectors
 from training.senses.choice import Choices
 from training.senses.semcor import Example
 
@@ -27,7 +27,7 @@ def fit(examples: Sequence[Example], states: np.ndarray) -> dict[str, np.ndarray
     synsets, own, counts, centres = _means(gold[:, 0], states)
     _, word, _, word_centres = _means(gold[:, 1], states)
     projection = _telling_directions(states - centres[own], centres[own] - word_centres[word])
-    names = [habits.synset_hash(wordnet, synset) for synset in synsets.tolist()]
+    names = [english.synset_hash(wordnet, synset) for synset in synsets.tolist()]
     rows = np.column_stack([quantise(centres @ projection)[0], counts.clip(0, 127)])
     usages = Table.of(np.array(names, np.uint32), rows.astype(np.int8))
     maps = {"mean": mean, "projection": projection, "to_static": _to_static(examples, states)}
@@ -52,7 +52,9 @@ def _telling_directions(within: np.ndarray, between: np.ndarray) -> np.ndarray:
 
 def _to_static(examples: Sequence[Example], states: np.ndarray) -> np.ndarray:
     """A map from a state to the static vector of its sense, which serves untagged senses too."""
-    vectors = meanings(examples[0].target.wordnet)([s for e in examples for s in e.target.synsets])
+    vectors = sense_vectors(examples[0].target.wordnet)(
+        [s for e in examples for s in e.target.synsets]
+    )
     weights = np.zeros((states.shape[1], len(next(iter(vectors.values())))), np.float32)
     momentum, scale = np.zeros_like(weights), np.zeros_like(weights)
     shuffle = np.random.default_rng(0).permutation
@@ -65,8 +67,8 @@ def _to_static(examples: Sequence[Example], states: np.ndarray) -> np.ndarray:
         glosses = np.array([vectors[sense.synset] for sense in senses])
         scores = (glosses * np.repeat(states[step] @ weights, choices.sizes, axis=0)).sum(axis=1)
         slopes = choices.loss(scores + np.log([sense.seen + 0.5 for sense in senses]) / 2)[1]
-        pulls = np.add.reduceat(glosses * slopes[:, None].astype(np.float32), choices.starts)
-        gradient = states[step].T @ pulls
+        errors = np.add.reduceat(glosses * slopes[:, None].astype(np.float32), choices.starts)
+        gradient = states[step].T @ errors
         momentum += 0.1 * (gradient - momentum)  # Adam, with a rate that falls to zero
         scale += 0.01 * (gradient**2 - scale)
         rate = _RATE * (1 - done / len(steps))

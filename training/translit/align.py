@@ -7,8 +7,8 @@ import numpy as np
 
 _LONGEST = 3  # sounds for one letter
 _ROUNDS = 6
-_SAMPLE = 60  # pairs of each size that the chances are estimated from
-_WORST = -4.6  # mean log chance of a letter, below which a pair is taken for a mistake
+_SAMPLE = 60  # pairs of each size that the probabilities are estimated from
+_WORST = -4.6  # mean log probability of a letter, below which a pair is taken for a mistake
 
 
 def align(pairs: list[tuple[str, str]]) -> list[list[str] | None]:
@@ -19,16 +19,16 @@ def align(pairs: list[tuple[str, str]]) -> list[list[str] | None]:
     chunks: dict[str, int] = {}
     lattices = [_lattice([pairs[n] for n in group], chunks) for group in groups.values()]
     sizes = np.array([len(chunk) for chunk in chunks])
-    chances = np.tile(np.array([0.2, 1, 0.2, 0.02])[sizes], (26, 1))
+    probabilities = np.tile(np.array([0.2, 1, 0.2, 0.02])[sizes], (26, 1))
     for _ in range(_ROUNDS):
-        counts = np.full(chances.shape, 1e-6)
+        counts = np.full(probabilities.shape, 1e-6)
         for letters, spans in lattices:
             step = -(-len(letters) // _SAMPLE)
-            _expect(letters[::step], spans[::step], chances, counts, step)
-        chances = counts / counts.sum(axis=1, keepdims=True)
+            _expect(letters[::step], spans[::step], probabilities, counts, step)
+        probabilities = counts / counts.sum(axis=1, keepdims=True)
     aligned: list[list[str] | None] = [None] * len(pairs)
     for group, lattice in zip(groups.values(), lattices, strict=True):
-        cuts, scores = _best_cuts(*lattice, chances)
+        cuts, scores = _best_cuts(*lattice, probabilities)
         for number, cut, score in zip(group, cuts.tolist(), scores, strict=True):
             if score > _WORST:
                 aligned[number] = [pairs[number][1][a:b] for a, b in pairwise(cut)]
@@ -52,7 +52,7 @@ def _shifted(values: np.ndarray, by: int) -> np.ndarray:
 
 
 def _arrivals(reached: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """The chance of arriving at each place by a chunk of each length."""
+    """The probability of arriving at each place by a chunk of each length."""
     return np.stack([_shifted(reached, size) for size in range(_LONGEST + 1)], axis=1) * moves
 
 
@@ -61,11 +61,15 @@ def _start(spans: np.ndarray) -> np.ndarray:
 
 
 def _expect(
-    letters: np.ndarray, spans: np.ndarray, chances: np.ndarray, counts: np.ndarray, weight: int
+    letters: np.ndarray,
+    spans: np.ndarray,
+    probabilities: np.ndarray,
+    counts: np.ndarray,
+    weight: int,
 ) -> None:
     reached, trail = _start(spans), []
     for letter in letters.T[:, :, None, None]:
-        moves = chances[letter, spans]
+        moves = probabilities[letter, spans]
         arrivals = _arrivals(reached, moves)
         trail.append((letter, moves, arrivals))
         reached = arrivals.sum(axis=1)
@@ -76,12 +80,12 @@ def _expect(
 
 
 def _best_cuts(
-    letters: np.ndarray, spans: np.ndarray, chances: np.ndarray
+    letters: np.ndarray, spans: np.ndarray, probabilities: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     reached, trail = _start(spans), []
     for letter in letters.T[:, :, None, None]:
         # The slight tilt breaks ties one way: in "aa" the first letter has the sound.
-        arrivals = _arrivals(reached, chances[letter, spans]) * (
+        arrivals = _arrivals(reached, probabilities[letter, spans]) * (
             1 + 1e-9 * np.arange(spans.shape[2])
         )
         trail.append(arrivals.argmax(axis=1))

@@ -8,9 +8,8 @@ from scipy.optimize import minimize
 
 from tatparya.models.folder import SHIPPED, Card, Model
 from tatparya.models.window import Window
-from tatparya.tasks.translit.guesses import letter_features
-from tatparya.tasks.translit.reader import KIND, Reader
-from tatparya.tasks.translit.vocabulary import Vocabulary
+from tatparya.tasks.translit.decoding import NgramModel, letter_features
+from tatparya.tasks.translit.latin import KIND, Transliterator
 from tatparya.text.scripts import to_roman
 from training import window
 from training.data import Data, written
@@ -48,23 +47,23 @@ def fit_network(pairs: list[Pair], plan: Plan) -> tuple[Window, np.ndarray]:
     return Window.from_arrays(network.arrays()), np.array(list(numbers), object)
 
 
-def fit_weights(reader: Reader, pairs: list[Pair]) -> np.ndarray:
-    """The weights under which the right reading is likeliest among the guesses."""
+def fit_weights(reader: Transliterator, pairs: list[Pair]) -> np.ndarray:
+    """The weights under which the right reading is likeliest among the hypotheses."""
     answers = defaultdict(set)
     for roman, native in pairs:
         answers[roman].add(words.sounds_of(native))
     blocks, romans, right = [], [], []
-    for group, guesses in reader.guesses(answers):
-        blocks.append(reader.evidence(guesses))
-        romans += [group[word] for word in guesses.words]
+    for group, hypotheses in reader.hypotheses(answers):
+        blocks.append(reader.features(hypotheses))
+        romans += [group[word] for word in hypotheses.words]
         right += [
-            s in answers[group[w]] for w, s in zip(guesses.words, guesses.sounds, strict=True)
+            s in answers[group[w]] for w, s in zip(hypotheses.words, hypotheses.sounds, strict=True)
         ]
-    evidence, ids = np.vstack(blocks), np.unique(romans, return_inverse=True)[1]
+    features, ids = np.vstack(blocks), np.unique(romans, return_inverse=True)[1]
     reachable = np.bincount(ids, right) > 0
 
     def loss(weights: np.ndarray) -> float:
-        scores = evidence @ weights
+        scores = features @ weights
         best = np.full(len(reachable), -np.inf)
         np.maximum.at(best, ids, scores)
         powers = np.exp(scores - best[ids])
@@ -72,7 +71,7 @@ def fit_weights(reader: Reader, pairs: list[Pair]) -> np.ndarray:
         return -np.log(shares[reachable] + 1e-4).mean()
 
     mask = np.array(right)
-    return minimize(loss, np.eye(evidence.shape[1])[0], method="L-BFGS-B").x
+    return minimize(loss, np.eye(features.shape[1])[0], method="L-BFGS-B").x
 
 
 def common_words(pairs: list[Pair], frequencies: Counter[str], language: str) -> dict[str, str]:
@@ -91,14 +90,14 @@ def common_words(pairs: list[Pair], frequencies: Counter[str], language: str) ->
     return dict(sorted(common.items()))
 
 
-def vocabulary(pairs: list[Pair], frequencies: Counter[str], fewest: int) -> Vocabulary:
+def language_model(pairs: list[Pair], frequencies: Counter[str], fewest: int) -> NgramModel:
     by_sounds: Counter[str] = Counter()
     for native, count in (frequencies | Counter({native for _, native in pairs})).items():
         by_sounds[words.sounds_of(native)] += count
-    return Vocabulary.of(by_sounds, fewest)
+    return NgramModel.of(by_sounds, fewest)
 
 
-def top_one(reader: Reader, pairs: list[Pair]) -> float:
+def top_one(reader: Transliterator, pairs: list[Pair]) -> float:
     found = reader.read(roman for roman, _ in pairs)
     return 100 * sum(found[roman] == native for roman, native in pairs) / len(pairs)
 
@@ -106,10 +105,10 @@ def top_one(reader: Reader, pairs: list[Pair]) -> float:
 def train(data: Data, language: str) -> None:
     pairs, frequencies = words.training_pairs(data, language), words.frequencies(data, language)
     dev = list(words.pairs(data, "dakshina", language, "dev"))
-    reader = Reader(
+    reader = Transliterator(
         language,
         *fit_network(pairs, PLAN),
-        vocabulary(pairs, frequencies, fewest=4 if language == "kn" else 3),
+        language_model(pairs, frequencies, fewest=4 if language == "kn" else 3),
         np.zeros(0),
         common_words(pairs, frequencies, language),
     )

@@ -174,7 +174,7 @@ def _show(results: Sequence[Evaluation], report: Path | None) -> None:
     result = results[0]
     say(*(f"Warning: {warning}" for warning in result.warnings))
     if report:
-        from tatparya.report.evaluation import evaluation_page
+        from tatparya.report.classifier_page import evaluation_page
         from tatparya.report.page import save
 
         save(evaluation_page(results), report)

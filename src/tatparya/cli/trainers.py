@@ -163,11 +163,11 @@ def train_sarcasm(
     encoding: Encoding = None,
 ) -> None:
     """Train an attention network, for `sarcasm --method NETWORK --model FOLDER`."""
-    from tatparya.papers.attention.training import marked, train
+    from tatparya.papers.attention.training import is_sarcastic, train
 
     check_model(output, source)
     _, examples = read_labelled(source, label, column, sheet, encoding)
-    truth = marked(examples.labels, sarcastic)
+    truth = is_sarcastic(examples.labels, sarcastic)
     model = train(examples.texts, truth, method, glove, epochs, seed, say)
     model.save(output)
     say(f"Saved the network of epoch {model.settings['epoch']} in {output}")

@@ -13,10 +13,9 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.senses import WINDOW
-from tatparya.tasks.senses.passage import Target
 from tatparya.tasks.senses.result import Graph, Sense, Vertex, decided
-from tatparya.tasks.senses.targets import senses_at
-from tatparya.wordnet.forms import NOUN
+from tatparya.tasks.senses.target_words import Target, senses_at
+from tatparya.wordnet.entries import NOUN
 from tatparya.wordnet.net import Wordnet
 
 DAMPING = 0.85
@@ -108,13 +107,13 @@ def similarities(wordnet: Wordnet, words: Sequence[Sequence[int]]) -> np.ndarray
 
 def context(target: Target, window: int = WINDOW) -> dict[int, list[int]]:
     """The nearest nouns on each side that the wordnet has: each one's position and synsets."""
-    passage, wordnet = target.passage, target.wordnet
-    terms = passage.terms(wordnet)
+    tagged, wordnet = target.tagged, target.wordnet
+    terms = tagged.terms(wordnet)
 
     def nouns(places: range) -> Iterator[tuple[int, list[int]]]:
         for at in places:
-            if passage.parts(at) == NOUN and passage.words[at] not in wordnet.vocabulary.stop:
-                senses = senses_at(passage, at, wordnet)
+            if tagged.parts(at) == NOUN and tagged.words[at] not in wordnet.vocabulary.stop:
+                senses = senses_at(tagged, at, wordnet)
                 synsets = [s.synset for s in senses if wordnet.parts[s.synset] == NOUN]
                 if synsets and (terms[at] != terms[target.first] or terms[at] < 0):
                     yield at, synsets
@@ -135,12 +134,12 @@ def decide(target: Target, method: str, window: int = WINDOW) -> Sense:
     weights = similarities(wordnet, [target.synsets, *nouns.values()])
     scores = MEASURES[method](weights).round(9).tolist()
     owners = [(target.span, synset) for synset in target.synsets]
-    owners += [(target.passage.spans[at], s) for at, synsets in nouns.items() for s in synsets]
+    owners += [(target.tagged.spans[at], s) for at, synsets in nouns.items() for s in synsets]
     vertices = [
         Vertex(word, wordnet.synset(synset), score)
         for (word, synset), score in zip(owners, scores, strict=True)
     ]
     ends = np.nonzero(np.triu(weights))
     edges = list(zip(ends[0].tolist(), ends[1].tolist(), weights[ends].tolist(), strict=True))
-    evidence = tuple(target.passage.spans[at] for at in nouns)
+    evidence = tuple(target.tagged.spans[at] for at in nouns)
     return decided(Graph(vertices, edges), len(target.senses), evidence, wordnet.name)

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.lang import negators, word_list
+from tatparya.lang import ROMANISED, negators, word_list
 from tatparya.models import contextual
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.head import Head
@@ -108,9 +108,10 @@ def clean(tokens: Sequence[tags.Token]) -> list[tuple[str, str]]:
 
 
 def _in_own_script(token: tags.Token) -> str:
-    if not token.language.endswith("-Latn"):
+    if token.language not in ROMANISED:
         return token.text
-    return to_native(np.array([token.text], object), np.zeros(1, bool), token.language[:2])[0]
+    language = ROMANISED[token.language].code
+    return to_native(np.array([token.text], object), np.zeros(1, bool), language)[0]
 
 
 def polarity_features(batch: Batch, terms: Terms | None = None) -> np.ndarray:
@@ -128,7 +129,9 @@ def polarity_features(batch: Batch, terms: Terms | None = None) -> np.ndarray:
         states[row] += found[0]
         counts[row] += 1
     seen = [[sum(pos == tag for _, pos in words) for tag in UNIVERSAL] for words in readings]
-    return np.hstack([states / counts, np.log1p(np.array(seen, np.float32).reshape(-1, 17))])
+    return np.hstack(
+        [states / counts, np.log1p(np.array(seen, np.float32).reshape(-1, len(UNIVERSAL)))]
+    )
 
 
 def _around(tokens: list[tags.Token], start: int, end: int) -> tuple[list[tags.Token], str]:
@@ -143,7 +146,7 @@ def _around(tokens: list[tags.Token], start: int, end: int) -> tuple[list[tags.T
 def polarities(
     batch: Batch, terms: Terms | None = None, model: str | Path | None = None
 ) -> np.ndarray:
-    """The chance of each polarity for each text or term, by the shipped head or a trained one."""
+    """The probability of each polarity for each text or term, by the shipped or a trained head."""
     task = "sentiment" if terms is None else "aspects"
     head = _head(_shipped() if model is None else Model.load(model, KIND), task)
     return head.probabilities(polarity_features(batch, terms))

@@ -142,15 +142,15 @@ class TnT:
             return [(state, log(count / self.totals[state])) for state, count in seen.items()]
         if ("", capital) not in self.suffixes:
             capital = not capital
-        chances = np.zeros_like(self.totals)
+        probabilities = np.zeros_like(self.totals)
         found = [self.suffixes.get((suffix, capital)) for suffix in _suffixes(key)]
         # The same word in the other case counts as its longest suffix.
         for states in filter(None, [*found, self.lexicon.get((key, not capital))]):
-            chances *= self.theta
-            chances[list(states)] += np.array(list(states.values())) / sum(states.values())
-            chances /= chances.sum()
-        likely = np.flatnonzero(chances * BEAM >= chances.max())
-        scores = np.log(chances[likely] / self.totals[likely])
+            probabilities *= self.theta
+            probabilities[list(states)] += np.array(list(states.values())) / sum(states.values())
+            probabilities /= probabilities.sum()
+        likely = np.flatnonzero(probabilities * BEAM >= probabilities.max())
+        scores = np.log(probabilities[likely] / self.totals[likely])
         return list(zip(likely.tolist(), scores.tolist(), strict=True))
 
     def viterbi(self, sentence: Sequence[Emissions]) -> list[int]:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import polars as pl
 
 from tatparya.files.cells import as_strings
-from tatparya.report import subjects
+from tatparya.report import leading_subjects
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
-from tatparya.report.shares import Share
-from tatparya.report.survey import NEGATIVE, SHARE_COUNTS, Survey, ranked, shares
+from tatparya.report.tallies import NEGATIVE, SHARE_COUNTS, Share, Tallies, ranked, shares
 from tatparya.text.normalize import normalize
 
 _NAME_LENGTH = 500
@@ -30,7 +29,7 @@ def group_names(column: pl.Series) -> pl.Series:
     return spelt["name"].alias(column.name)
 
 
-class Member(NamedTuple):
+class ComparedGroup(NamedTuple):
     """`standing` is 1 if clearly more negative than the rest, and -1 if clearly less."""
 
     name: str
@@ -42,25 +41,25 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GroupComparison:
     """`rest` adds up the `left_out` smaller members."""
 
     column: str
-    members: list[Member]
+    members: list[ComparedGroup]
     left_out: int
     rest: Share
 
     @property
-    def worst(self) -> Member | None:
+    def worst(self) -> ComparedGroup | None:
         return next((m for m in self.members if m.standing > 0 and m.name != _BLANK), None)
 
 
 def comparison(
-    survey: Survey, column: pl.Series, lines: pl.DataFrame | None, by_share: bool
-) -> Comparison:
+    tallies: Tallies, column: pl.Series, lines: pl.DataFrame | None, by_share: bool
+) -> GroupComparison:
     """`lines` are the themes or aspects of which each member's commonest is shown."""
     keys = group_names(column)
-    rows = survey.read.select("row", "side", "copy", key=keys.gather(survey.read["row"]))
+    rows = tallies.read.select("row", "side", "copy", key=keys.gather(tallies.read["row"]))
     counts = rows.group_by("key").agg(pl.col("row").min(), **SHARE_COUNTS)
     counts = counts.sort("rows", "row", descending=[True, False])
     whole, own = shares(rows.select(**SHARE_COUNTS).row(0, named=True))
@@ -75,32 +74,37 @@ def comparison(
     clear.sort(key=lambda each: -shares(each)[1].interval[0])
     shown = [*counts.head(_SHOWN).iter_rows(named=True), *clear[:_STANDING_OUT]]
     if lines is not None:
-        lines = subjects.named(lines, NEGATIVE if by_share else None)
+        lines = leading_subjects.named(lines, NEGATIVE if by_share else None)
         lines = lines.with_columns(key=keys.gather(lines["row"]))
     members, rest = [], whole
     for each in shown:
         name = each["key"]
         if (safe := masked_name(name)) != name:
-            safe += f" ({survey.source(each['row'])})"
-        subject = () if lines is None else _commonest(survey, lines.filter(key=each["key"]))
-        labels = _labels(survey, rows["key"] == each["key"])
+            safe += f" ({tallies.source(each['row'])})"
+        subject = () if lines is None else _commonest(tallies, lines.filter(key=each["key"]))
+        labels = _labels(tallies, rows["key"] == each["key"])
         members.append(
-            Member(shortened(safe) or _BLANK, shares(each)[0], standing(each), labels, *subject)
+            ComparedGroup(
+                shortened(safe) or _BLANK, shares(each)[0], standing(each), labels, *subject
+            )
         )
         rest = rest.without(members[-1].share)
     if by_share:
         members.sort(key=lambda member: -member.share.value)
-    return Comparison(shortened(column.name), members, counts.height - len(members), rest)
+    return GroupComparison(shortened(column.name), members, counts.height - len(members), rest)
 
 
-def _labels(survey: Survey, chosen: pl.Series) -> list[tuple[str, int]]:
-    if survey.has_sides or not survey.labels:
+def _labels(tallies: Tallies, chosen: pl.Series) -> list[tuple[str, int]]:
+    if tallies.has_sides or not tallies.labels:
         return []
-    counts = ranked(survey.read.select("sentiment").filter(chosen), "sentiment")
-    return [(shortened(label), count) for label, count in counts.head(subjects.LEADERS).iter_rows()]
+    counts = ranked(tallies.read.select("sentiment").filter(chosen), "sentiment")
+    return [
+        (shortened(label), count)
+        for label, count in counts.head(leading_subjects.LEADERS).iter_rows()
+    ]
 
 
-def _commonest(survey: Survey, lines: pl.DataFrame) -> tuple[str, int]:
-    for name, count, _ in subjects.tallied(lines).head(1).iter_rows():
-        return subjects.shown_name(survey, name, lines.filter(name=name)["row"]), count
+def _commonest(tallies: Tallies, lines: pl.DataFrame) -> tuple[str, int]:
+    for name, count, _ in leading_subjects.tallied(lines).head(1).iter_rows():
+        return leading_subjects.shown_name(tallies, name, lines.filter(name=name)["row"]), count
     return "", 0

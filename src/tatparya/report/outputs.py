@@ -15,7 +15,7 @@ from tatparya.pipeline.job import Findings
 from tatparya.report import dates
 
 if TYPE_CHECKING:
-    from tatparya.report.survey import Survey
+    from tatparya.report.tallies import Tallies
 
 
 def check_columns(
@@ -62,10 +62,10 @@ class Outputs:
         return write.annotated(self.table, self.added)
 
     @cached_property
-    def _survey(self) -> "Survey":
-        from tatparya.report.survey import Survey
+    def _tallies(self) -> "Tallies":
+        from tatparya.report.tallies import Tallies
 
-        return Survey(self.findings, self.names)
+        return Tallies(self.findings, self.names)
 
     def write_table(self, path: Path, uncorrected: pl.DataFrame | None = None) -> None:
         """In the format that the suffix names. A workbook gets further sheets.
@@ -79,11 +79,11 @@ class Outputs:
         written = self.frame.columns[self.table.frame.width :]
         columns = {"text": self.table.column, **dict(zip(self.added.columns, written, strict=True))}
         given = self.findings.rows if uncorrected is None else uncorrected
-        return sheets.write(self.frame, columns, self._survey, given, path)
+        return sheets.write(self.frame, columns, self._tallies, given, path)
 
     def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page
 
         table = self.table
         column = None if table.is_folder or table.frame.width == 1 else table.column
-        page.save(analysis.render(table.name, self._survey, self._days, self._by, column), path)
+        page.save(analysis.render(table.name, self._tallies, self._days, self._by, column), path)

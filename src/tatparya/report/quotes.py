@@ -19,7 +19,7 @@ _ALIKE = 0.4
 _WORD = regex.compile(r"\w+|\S")
 # Controls, and the marks that would turn the rest of a line round.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Bidi_Control}]")
-_INSIDE_A_SYLLABLE = regex.compile(r"[\p{M}\u200c\u200d]|(?<=[\u094d\u0ccd\u200d])")
+_INSIDE_A_SYLLABLE = regex.compile(r"[\p{M}\u200c\u200d]|(?<=[\p{ccc=Virama}\u200d])")
 
 Spans = Sequence[tuple[int, int]]
 

@@ -8,7 +8,7 @@ from tatparya.atomic import replacing
 from tatparya.files import ledger
 from tatparya.files.xlsx import Sheet, write_xlsx
 from tatparya.pipeline.annotation import named
-from tatparya.report.survey import NEGATIVE, SIDES, Survey, is_own
+from tatparya.report.tallies import NEGATIVE, SIDES, Tallies, is_own
 
 REVIEW_ROWS = 1000
 _PLACES, _TERMS = 20, 8
@@ -16,13 +16,13 @@ _SHARES = ("share", "negative share")
 
 
 def write(
-    frame: pl.DataFrame, columns: dict[str, str], survey: Survey, given: pl.DataFrame, path: Path
+    frame: pl.DataFrame, columns: dict[str, str], tallies: Tallies, given: pl.DataFrame, path: Path
 ) -> None:
     """`columns` say what `frame` calls the text and each column that was added.
 
     `given` are the findings as the models gave them, by which `train` tells corrections.
     """
-    labels = list(survey.labels)
+    labels = list(tallies.labels)
     further = [
         (ledger.THEMES, "topic", _themes),
         (ledger.ASPECTS, "aspects", _aspects),
@@ -31,25 +31,25 @@ def write(
     ]
     sheets = [Sheet(frame, ledger.RESULTS, {columns["sentiment"]: labels} if labels else {})]
     for title, needed, make in further:
-        if survey.has(needed):
-            sheets.append(Sheet(make(survey), title, {ledger.CORRECTED: labels}, _SHARES, "text"))
-    sheets.append(Sheet(_ledger(survey, columns, given).frame(), ledger.TITLE, hidden=True))
+        if tallies.has(needed):
+            sheets.append(Sheet(make(tallies), title, {ledger.CORRECTED: labels}, _SHARES, "text"))
+    sheets.append(Sheet(_ledger(tallies, columns, given).frame(), ledger.TITLE, hidden=True))
     with replacing(path) as draft:
         write_xlsx(sheets, draft)
 
 
-def _places(survey: Survey, rows: pl.Expr) -> pl.Expr:
+def _places(tallies: Tallies, rows: pl.Expr) -> pl.Expr:
     """The first of a list of rows, as text."""
-    names = rows.list.head(_PLACES).list.eval(named(pl.element(), survey.names).cast(pl.String))
+    names = rows.list.head(_PLACES).list.eval(named(pl.element(), tallies.names).cast(pl.String))
     more = pl.when(rows.list.len() > _PLACES).then(pl.lit(", …")).otherwise(pl.lit(""))
     return names.list.join(", ") + more
 
 
 def _tally(
-    survey: Survey, lines: pl.DataFrame, title: str, sided: bool, **more: pl.Expr
+    tallies: Tallies, lines: pl.DataFrame, title: str, sided: bool, **more: pl.Expr
 ) -> pl.DataFrame:
     """A line for each theme or aspect, with the most complained of first."""
-    row, side, units = pl.col("row"), pl.col("side"), f"{survey.unit}s"
+    row, side, units = pl.col("row"), pl.col("side"), f"{tallies.unit}s"
     counts = lines.group_by("name").agg(
         *((side == each).sum().alias(each) for each in SIDES),
         count=row.n_unique(),
@@ -62,44 +62,44 @@ def _tally(
     return counts.sort(*order, "name", descending=[True] * len(order) + [False]).select(
         pl.col("name").alias(title),
         pl.col("count").alias(units),
-        (pl.col("count") / survey.read.height).alias("share"),
-        *[pl.col("own").alias("without copies")] * survey.has("duplicate_of"),
+        (pl.col("count") / tallies.read.height).alias("share"),
+        *[pl.col("own").alias("without copies")] * tallies.has("duplicate_of"),
         *sides * sided,
         *(pl.col(name).list.join(", ") for name in more),
-        _places(survey, pl.col("places")).alias(f"first {'negative ' * sided}{units}"),
+        _places(tallies, pl.col("places")).alias(f"first {'negative ' * sided}{units}"),
     )
 
 
-def _themes(survey: Survey) -> pl.DataFrame:
-    return _tally(survey, survey.themes, "theme", survey.has_sides)
+def _themes(tallies: Tallies) -> pl.DataFrame:
+    return _tally(tallies, tallies.themes, "theme", tallies.has_sides)
 
 
-def _aspects(survey: Survey) -> pl.DataFrame:
+def _aspects(tallies: Tallies) -> pl.DataFrame:
     terms = pl.col("term").unique(maintain_order=True).head(_TERMS)
-    return _tally(survey, survey.aspects, "aspect", True, **{"written as": terms})
+    return _tally(tallies, tallies.aspects, "aspect", True, **{"written as": terms})
 
 
-def _copies(survey: Survey) -> pl.DataFrame:
-    groups = survey.copy_groups
+def _copies(tallies: Tallies) -> pl.DataFrame:
+    groups = tallies.copy_groups
     return groups.select(
-        named(pl.col("first"), survey.names).alias(f"first {survey.unit}"),
+        named(pl.col("first"), tallies.names).alias(f"first {tallies.unit}"),
         times="size",
         kinds=pl.col("kinds").list.unique(maintain_order=True).list.join(", "),
         **{"stock phrase": pl.when("stock").then(pl.lit("yes")).otherwise(pl.lit("no"))},
-        copies=_places(survey, pl.col("copies")),
-        similar=_places(survey, pl.col("similar")),
-        text=survey.rows["text"].gather(groups["first"]),
+        copies=_places(tallies, pl.col("copies")),
+        similar=_places(tallies, pl.col("similar")),
+        text=tallies.rows["text"].gather(groups["first"]),
     )
 
 
-def _review(survey: Survey) -> pl.DataFrame:
+def _review(tallies: Tallies) -> pl.DataFrame:
     """The texts whose label is most in doubt, each once."""
-    mocking = pl.col("sarcasm").eq_missing("sarcastic") if survey.has("sarcasm") else pl.lit(False)
-    doubted = survey.read.filter(is_own & (pl.col("unsure") | mocking))
-    doubted = doubted.with_columns(text=survey.rows["text"].gather(doubted["row"]))
+    mocking = pl.col("sarcasm").eq_missing("sarcastic") if tallies.has("sarcasm") else pl.lit(False)
+    doubted = tallies.read.filter(is_own & (pl.col("unsure") | mocking))
+    doubted = doubted.with_columns(text=tallies.rows["text"].gather(doubted["row"]))
     doubted = doubted.unique("text", keep="first").sort("sentiment_score", "row").head(REVIEW_ROWS)
     return doubted.select(
-        named(pl.col("row"), survey.names).alias(survey.unit),
+        named(pl.col("row"), tallies.names).alias(tallies.unit),
         pl.col("text").alias(ledger.TEXT),
         pl.col("sentiment").alias(ledger.GIVEN),
         pl.lit(None, pl.String).alias(ledger.CORRECTED),
@@ -108,18 +108,18 @@ def _review(survey: Survey) -> pl.DataFrame:
     )
 
 
-def _ledger(survey: Survey, columns: dict[str, str], given: pl.DataFrame) -> ledger.Ledger:
+def _ledger(tallies: Tallies, columns: dict[str, str], given: pl.DataFrame) -> ledger.Ledger:
     kept = ledger.Ledger(
         {k: columns[k] for k in ("text", "sentiment", "status", "topic") if k in columns}
     )
-    if survey.labels:
+    if tallies.labels:
         keys, labels = ledger.keys(given["text"]), given["sentiment"]
-        for label in survey.labels:
+        for label in tallies.labels:
             kept.labels[label] = (
                 keys.filter(labels == label).unique(maintain_order=True).str.join().item()
             )
-    if survey.has("topic"):
+    if tallies.has("topic"):
         kept.topics = ledger.topic_counts(given["topic"])
-    if own := survey.job.own.get("sentiment"):
+    if own := tallies.job.own.get("sentiment"):
         kept.model = own.adapted or ledger.CLASSIFIER
     return kept

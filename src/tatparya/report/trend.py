@@ -8,8 +8,7 @@ from typing import NamedTuple, cast
 import polars as pl
 
 from tatparya.report.dates import spelt
-from tatparya.report.shares import Share
-from tatparya.report.survey import SHARE_COUNTS, Survey, shares
+from tatparya.report.tallies import SHARE_COUNTS, Share, Tallies, shares
 
 _STEPS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 _MOST_PERIODS, _FEWEST_PERIODS = 36, 3
@@ -47,8 +46,8 @@ class Trend:
         return self.after.against(self.before)
 
 
-def trend(survey: Survey, days: pl.Series) -> Trend:
-    rows = survey.read.select("side", "copy", day=days.gather(survey.read["row"]))
+def trend(tallies: Tallies, days: pl.Series) -> Trend:
+    rows = tallies.read.select("side", "copy", day=days.gather(tallies.read["row"]))
     dated = rows.drop_nulls("day")
     if dated.is_empty():
         return Trend("day", [], "", "", rows.height, 0, "", Share(0, 0), Share(0, 0))

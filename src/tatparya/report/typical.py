@@ -8,7 +8,7 @@ import polars as pl
 
 from tatparya.models import static
 from tatparya.report.quotes import LENGTH, Quote, quote
-from tatparya.report.survey import Survey
+from tatparya.report.tallies import Tallies
 from tatparya.text.tokens import Batch
 
 _CONSIDERED, _COMPARED = 400, 40
@@ -29,11 +29,11 @@ class Choice(NamedTuple):
     task: str
 
 
-class Quoter:
+class QuotePicker:
     """`choose` gives lists that are empty until `fill`, which runs the models once for them all."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, tallies: Tallies) -> None:
+        self.tallies = tallies
         self._waiting: list[tuple[list[Quote], Choice]] = []
 
     def choose(self, lines: pl.DataFrame, count: int, task: str = "sentiment") -> list[Quote]:
@@ -55,12 +55,12 @@ class Quoter:
         if not lines["copy"].all():
             lines = lines.filter(~pl.col("copy"))
         lines = lines.gather_every(lines.height // _CONSIDERED + 1)
-        read = self.survey.read
+        read = self.tallies.read
         details = read[read["row"].search_sorted(lines["row"])].rename({"side": "overall"})
         found = details.with_columns(
             lines.select(pl.selectors.by_name("side", "start", "end", require_all=False))
         ).with_columns(
-            text=self.survey.rows["text"].gather(lines["row"]).str.head(LENGTH),
+            text=self.tallies.rows["text"].gather(lines["row"]).str.head(LENGTH),
             agrees=pl.col("side").eq_missing(pl.col("overall")),
         )
         faults = (
@@ -89,16 +89,16 @@ class Quoter:
 
     def fill(self) -> None:
         choices = [choice for _, choice in self._waiting]
-        texts = self.survey.texts([choice.row for choice in choices])
+        texts = self.tallies.texts([choice.row for choice in choices])
         starts = [max(c.subject[0] - _EXCERPT, 0) if c.subject else 0 for c in choices]
         excerpts = [text[at : at + 2 * _EXCERPT] for text, at in zip(texts, starts, strict=True)]
         wanted = any(choice.label for choice in choices)
-        results = self.survey.job.results(Batch(excerpts)) if wanted else {}
+        results = self.tallies.job.results(Batch(excerpts)) if wanted else {}
         for at, (quotes, choice) in enumerate(self._waiting):
             spans = _deciding(results[choice.task][at], choice.label) if choice.label else []
             marks = [(starts[at] + start, starts[at] + end) for start, end in spans]
             subject = [choice.subject] if choice.subject else []
-            quotes.append(quote(self.survey.source(choice.row), texts[at], marks, subject))
+            quotes.append(quote(self.tallies.source(choice.row), texts[at], marks, subject))
 
 
 def _deciding(result: Any, label: str) -> list[tuple[int, int]]:

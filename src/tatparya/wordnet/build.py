@@ -13,8 +13,15 @@ from tatparya.models.folder import Card, Model, pack_words
 from tatparya.text.normalize import fold_words
 from tatparya.text.tokens import Batch
 from tatparya.wordnet.contents import Contents, SynsetId
-from tatparya.wordnet.forms import ANY_PART, LOOKALIKE, PARTS, spellings, token_hashes
-from tatparya.wordnet.vocabulary import NO_TERM, Vocabulary
+from tatparya.wordnet.entries import (
+    ANY_PART,
+    LOOKALIKE,
+    NO_TERM,
+    PARTS,
+    WordIndex,
+    spellings,
+    token_hashes,
+)
 
 KIND = "wordnet"
 _BITS = {pos: 1 << at for at, pos in enumerate(PARTS)}
@@ -35,7 +42,7 @@ def build(contents: Contents, name: str, language: str, card: Card) -> Model:
         form.translate(_SPACED): [(root.translate(_SPACED), _BITS[pos]) for root, pos in roots]
         for form, roots in contents.irregular.items()
     }
-    vocabulary = Vocabulary(language, list(entries), np.array(entry_parts, np.uint8), irregular)
+    vocabulary = WordIndex(language, list(entries), np.array(entry_parts, np.uint8), irregular)
     texts = Batch([" \n ".join((s.gloss, *s.examples, *s.cues, "")) for s in synsets])
     terms, tokens = _terms(texts, vocabulary)
     kept = tokens != NO_TERM
@@ -96,7 +103,7 @@ def _entries(contents: Contents) -> dict[str, list[tuple[int, int, int]]]:
     return entries | {cue: [] for cue in cues if cue not in entries}
 
 
-def _terms(texts: Batch, vocabulary: Vocabulary) -> tuple[list[str], np.ndarray]:
+def _terms(texts: Batch, vocabulary: WordIndex) -> tuple[list[str], np.ndarray]:
     """All terms, and each token's."""
     numbers = dict(vocabulary.numbers)
     terms = [

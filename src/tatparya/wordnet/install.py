@@ -16,7 +16,7 @@ from typing import IO, cast
 from tatparya.atomic import replacing
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import filling
-from tatparya.wordnet import store
+from tatparya.wordnet import inventories
 from tatparya.wordnet.catalogue import Resource
 from tatparya.wordnet.net import Wordnet
 
@@ -49,7 +49,7 @@ def fetch(resource: Resource, source: Path | None = None) -> Wordnet:
                 copy = draft / path.relative_to(found)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
-            return store.compiled(resource, draft)
+            return inventories.compiled(resource, draft)
 
 
 def _download(resource: Resource, target: Path) -> Path:

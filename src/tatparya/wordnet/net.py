@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from tatparya.models.folder import Model, unpack_words
 from tatparya.models.runs import counts
 from tatparya.wordnet.contents import Synset, SynsetId
-from tatparya.wordnet.vocabulary import Vocabulary
+from tatparya.wordnet.entries import WordIndex
 
 
 class WordSense(NamedTuple):
@@ -27,12 +27,12 @@ class Wordnet:
         self.name: str = model.settings["name"]
         self.language: str = model.settings["language"]
         self.skipped: int = model.settings["skipped"]
-        # Each synset's part of speech, as one of the bits in `forms`.
+        # Each synset's part of speech, as one of the bits in `entries`.
         self.parts = model.arrays["parts"]
         # Four rows, sorted by the first: an entry, a synset whose gloss or examples have it, and
         # the hashes of the tokens before and after it there.
         self.uses = model.arrays["uses"]
-        self.vocabulary = Vocabulary(
+        self.vocabulary = WordIndex(
             self.language,
             unpack_words(model.arrays["terms"]),
             model.arrays["entry_parts"],

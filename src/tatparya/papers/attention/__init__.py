@@ -23,8 +23,6 @@ WINDOW = 50
 FILTERS, FILTER_WIDTH = 32, 5
 UNITS = 128
 DENSE = (256, 128)
-# A full list would take "you", "really" and "so", which carry much of the tone.
-_ENGLISH_STOP = "am are as be been being into is it its their there these this those was were"
 _STATIC_LENGTH = 6  # about that of a GloVe vector
 _WINDOWS_AT_ONCE = 128
 
@@ -54,7 +52,7 @@ def reach(method: str) -> int:
 
 def stems_of(batch: Batch) -> tuple[list[str], np.ndarray]:
     """The distinct stems, and each key's place among them: -1 for punctuation and stop words."""
-    english = word_list("joiners", "en").union(_ENGLISH_STOP.split())
+    english = word_list("joiners", "en") | word_list("toneless", "en")
     stop = batch.among(english | word_list("stop", "hi", "kn"))
     kept = np.flatnonzero(batch.matches(r"[\pL\pN\p{So}]") & ~stop)
     numbers: dict[str, int] = {}
@@ -93,7 +91,7 @@ class Windows(NamedTuple):
         return (self.starts[chosen, None] + along) * real, real
 
 
-class Vectors:
+class StemVectors:
     """Frozen vectors for `stems`: a `table` from a GloVe file, or the static ones of `words`."""
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
@@ -104,7 +102,7 @@ class Vectors:
         self.words = [] if self.own else unpack_words(arrays["words"])
 
     @classmethod
-    def learnt_from(cls, batch: Batch) -> "Vectors":
+    def learnt_from(cls, batch: Batch) -> "StemVectors":
         """Static vectors, where each stem stands for its commonest word in the batch."""
         found, places = stems_of(batch)
         counts, words = np.bincount(batch.ids).tolist(), dict[str, str]()
@@ -124,20 +122,20 @@ class Vectors:
         return self.arrays["table"][rows] * (self.arrays["scales"][rows] * (rows >= 0))[:, None]
 
 
-class Network:
+class AttentionNetwork:
     def __init__(self, model: Model) -> None:
         self.method = model.kind
-        self.vectors = Vectors(model.arrays)
+        self.vectors = StemVectors(model.arrays)
         self.weights = {
             name: model.arrays[name].astype(np.float32).reshape(shape)
             for name, shape in shapes(self.method, self.vectors.width).items()
         }
 
-    def read(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         windows = Windows.of(batch)
-        chances, attention = np.full(len(batch), 0.5), np.zeros(len(batch.ids))
+        probabilities, attention = np.full(len(batch), 0.5), np.zeros(len(batch.ids))
         if not len(windows.rows):
-            return chances, attention
+            return probabilities, attention
         table = self.vectors.of(windows.stems)
         sizes = np.bincount(windows.rows, windows.lengths, len(batch))
         shares = windows.lengths / sizes[windows.rows]
@@ -149,7 +147,7 @@ class Network:
             found[chosen], weights = self._run(table[windows.words[places]] * real[..., None], real)
             attention[windows.tokens[places[real]]] = (weights * shares[chosen, None])[real]
         means = np.bincount(windows.rows, found * shares, len(batch))
-        return np.where(sizes > 0, means, chances), attention
+        return np.where(sizes > 0, means, probabilities), attention
 
     def _run(self, words: np.ndarray, real: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each window's probability, and the attention paid to each of its words."""
@@ -162,14 +160,14 @@ class Network:
         layer = weights["kernels"], weights["loops"], weights["biases"]
         states = np.add(*bilstm(*layer, words.swapaxes(0, 1), lengths)).swapaxes(0, 1)
         energies = self._dense("attention", states).reshape(count, time)
-        paid = softmax(np.where(np.arange(time) < lengths[:, None], energies, -np.inf))
-        state = (paid[:, None] @ states)[:, 0]
+        attended = softmax(np.where(np.arange(time) < lengths[:, None], energies, -np.inf))
+        state = (attended[:, None] @ states)[:, 0]
         for name in ("first", "second"):
             state = np.maximum(self._dense(name, state), 0)
         # A step's attention is shared equally by the words that it saw.
-        spread = real * sum(np.pad(paid, ((0, 0), (at, width - 1 - at))) for at in range(width))
-        chances = sigmoid(self._dense("output", state)[:, 0])
-        return chances, spread / spread.sum(axis=1, keepdims=True)
+        spread = real * sum(np.pad(attended, ((0, 0), (at, width - 1 - at))) for at in range(width))
+        probabilities = sigmoid(self._dense("output", state)[:, 0])
+        return probabilities, spread / spread.sum(axis=1, keepdims=True)
 
     def _dense(self, layer: str, state: np.ndarray) -> np.ndarray:
         return state @ self.weights[layer] + self.weights[f"{layer}_bias"]
@@ -180,20 +178,20 @@ def check_method(method: str) -> None:
         raise TatparyaError(f"there is no network {method!r}: choose from {', '.join(METHODS)}")
 
 
-def _load(folder: Path, method: str) -> Network:
+def _load(folder: Path, method: str) -> AttentionNetwork:
     model = Model.load(folder, method)
     try:
-        return Network(model)
+        return AttentionNetwork(model)
     except (KeyError, ValueError) as error:
         raise TatparyaError(f"the model in {folder} is damaged: {error!r}") from error
 
 
 @cache
-def _shipped(method: str) -> Network:
+def _shipped(method: str) -> AttentionNetwork:
     return _load(SHIPPED / method, method)
 
 
-def read(
+def predict(
     batch: Batch, method: str, model: str | Path | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each text's probability of sarcasm, and the attention paid to each of the batch's tokens.
@@ -201,4 +199,4 @@ def read(
     A text's weights add up to one. With no word left to read it gets 0.5 and no weights.
     """
     check_method(method)
-    return (_shipped(method) if model is None else _load(Path(model), method)).read(batch)
+    return (_shipped(method) if model is None else _load(Path(model), method)).predict(batch)

@@ -50,7 +50,7 @@ class BiLSTM(nn.Module):
         return {ours: gates(theirs) for ours, theirs in names.items()}
 
 
-class Trainable(nn.Module):
+class TorchNetwork(nn.Module):
     def __init__(self, method: str, inputs: int) -> None:
         super().__init__()
         self.reach = reach(method)
@@ -69,12 +69,14 @@ class Trainable(nn.Module):
         lengths = (lengths[:, None] - self.reach + 1).clamp(min=1)
         time = torch.arange(words.shape[1])
         states = torch.add(*self.lstm(words, lengths[:, 0]))
-        paid = self.attention(states)[..., 0].masked_fill(time >= lengths, -torch.inf).softmax(1)
-        state = self.dropout((paid[..., None] * states).sum(1))
+        attended = (
+            self.attention(states)[..., 0].masked_fill(time >= lengths, -torch.inf).softmax(1)
+        )
+        state = self.dropout((attended[..., None] * states).sum(1))
         return self.output(self.second(self.first(state).relu()).relu())[:, 0]
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """The weights as `Network` takes them."""
+        """The weights as `AttentionNetwork` takes them."""
         own = {name: values.numpy() for name, values in self.state_dict().items()}
         arrays = self.lstm.arrays()
         for layer in ("filters", "attention", "first", "second", "output"):
@@ -95,19 +97,19 @@ class Trainer:
 
     def fit(
         self, held: np.ndarray, epochs: int, seed: int, progress: Callable[[str], None]
-    ) -> tuple[Trainable, int]:
+    ) -> tuple[TorchNetwork, int]:
         """The network when its loss on the `held` windows was least, and that epoch."""
-        chance = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            network = Trainable(self.method, self.table.shape[1])
+            network = TorchNetwork(self.method, self.table.shape[1])
             adam = torch.optim.Adam(network.parameters(), _RATE, fused=True)
             best, least, best_epoch = network, np.inf, 0
             for epoch in range(1, epochs + 1):
-                groups = self._groups(chance.permutation(np.flatnonzero(~held)))
-                chance.shuffle(groups)
+                groups = self._groups(rng.permutation(np.flatnonzero(~held)))
+                rng.shuffle(groups)
                 trained = self._epoch(network, adam, groups)
-                loss, right = self._measure(network, np.flatnonzero(held))
+                loss, right = self._evaluate(network, np.flatnonzero(held))
                 progress(
                     f"Epoch {epoch} of at most {epochs}: training loss {trained:.3f}, "
                     f"validation loss {loss:.3f}, validation accuracy {right:.1%}"
@@ -123,31 +125,32 @@ class Trainer:
         chosen = chosen[np.argsort(self.windows.lengths[chosen], kind="stable")]
         return np.array_split(chosen, -(-len(chosen) // _GROUP))
 
-    def _odds(self, network: Trainable, chosen: np.ndarray) -> torch.Tensor:
+    def _logits(self, network: TorchNetwork, chosen: np.ndarray) -> torch.Tensor:
         places, real = self.windows.padded(chosen, network.reach)
         words = self.table[self.windows.words[places]] * real[..., None]
         return network(torch.from_numpy(words), torch.from_numpy(self.windows.lengths[chosen]))
 
-    def _epoch(self, network: Trainable, adam: torch.optim.Adam, groups: list[np.ndarray]) -> float:
+    def _epoch(
+        self, network: TorchNetwork, adam: torch.optim.Adam, groups: list[np.ndarray]
+    ) -> float:
         network.train()
         total = 0.0
         for at in range(0, len(groups), _GROUPS_A_STEP):
             step = groups[at : at + _GROUPS_A_STEP]
-            odds = torch.cat([self._odds(network, group) for group in step])
-            loss = nn.BCEWithLogitsLoss()(odds, self.truth[np.concatenate(step)])
+            logits = torch.cat([self._logits(network, group) for group in step])
+            loss = nn.BCEWithLogitsLoss()(logits, self.truth[np.concatenate(step)])
             adam.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1)
             adam.step()
-            total += loss.item() * len(odds)
+            total += loss.item() * len(logits)
         return total / sum(map(len, groups))
 
-    def _measure(self, network: Trainable, chosen: np.ndarray) -> tuple[float, float]:
+    def _evaluate(self, network: TorchNetwork, chosen: np.ndarray) -> tuple[float, float]:
         network.eval()
         groups = self._groups(chosen)
         with torch.no_grad():
-            odds = torch.cat([self._odds(network, group) for group in groups])
+            logits = torch.cat([self._logits(network, group) for group in groups])
         truth = self.truth[np.concatenate(groups)]
-        return nn.BCEWithLogitsLoss()(odds, truth).item(), (
-            (odds > 0) == truth
-        ).float().mean().item()
+        accuracy = ((logits > 0) == truth).float().mean()
+        return nn.BCEWithLogitsLoss()(logits, truth).item(), accuracy.item()

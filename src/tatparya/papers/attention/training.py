@@ -8,7 +8,14 @@ import numpy as np
 
 from tatparya.errors import TatparyaError, require
 from tatparya.models.folder import Card, Model, pack_words, quantise
-from tatparya.papers.attention import BILSTM, Network, Vectors, Windows, check_method, stems_of
+from tatparya.papers.attention import (
+    BILSTM,
+    AttentionNetwork,
+    StemVectors,
+    Windows,
+    check_method,
+    stems_of,
+)
 from tatparya.tasks.topics.labels import label_key
 from tatparya.tasks.topics.learning import deal, fingerprints
 from tatparya.text.tokens import Batch
@@ -19,7 +26,7 @@ _SARCASTIC = {"sarcastic", "sarcasm", "sarc", "ironic", "irony", "yes", "true", 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
-def marked(labels: Sequence[str], sarcastic: str | None = None) -> list[bool]:
+def is_sarcastic(labels: Sequence[str], sarcastic: str | None = None) -> list[bool]:
     """Which labels say "sarcastic": the one named, or else the one with a usual name."""
     distinct = sorted(set(labels))
     if len(distinct) != 2:
@@ -57,7 +64,7 @@ def train(
 
     if unread := len(texts) - len(readable):
         progress(f"Left out {unread:,} texts of only stop words and punctuation")
-    vectors = Vectors(read(glove_file)) if glove_file else Vectors.learnt_from(batch)
+    vectors = StemVectors(read_glove(glove_file)) if glove_file else StemVectors.learnt_from(batch)
     table = vectors.of(windows.stems)
     if glove_file:
         known = np.asarray(table.any(axis=1))[windows.words].mean()
@@ -70,14 +77,14 @@ def train(
     network, epoch = trainer.fit(held[windows.rows], epochs, seed, progress)
     card = Card(f"A {method} network for sarcasm, learnt from {len(readable):,} texts")
     model = Model(method, card, {"epoch": epoch, "seed": seed}, network.arrays() | vectors.arrays)
-    right = (Network(model).read(batch)[0] > 0.5) == truth
+    right = (AttentionNetwork(model).predict(batch)[0] > 0.5) == truth
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)
     return model
 
 
-def read(path: Path) -> dict[str, np.ndarray]:
-    """The arrays of `Vectors`. A stem has the vector of its first, so its commonest, word."""
+def read_glove(path: Path) -> dict[str, np.ndarray]:
+    """The arrays of `StemVectors`. A stem has the vector of its first, so its commonest, word."""
     words, rows, scales = [], [], []
     try:
         for word, vector in _entries(path):

@@ -22,7 +22,7 @@ _SHARE, _EVIDENCE = 0.4, 5.0
 _ONE_WORD = 10.0
 
 
-class Words(NamedTuple):
+class WordFeatures(NamedTuple):
     """Each character's features, where each word starts, and the text that it belongs to."""
 
     features: np.ndarray
@@ -50,7 +50,7 @@ def _kinds() -> np.ndarray:
     return kinds
 
 
-def words_of(texts: Sequence[str]) -> Words:
+def words_of(texts: Sequence[str]) -> WordFeatures:
     """The words between spaces. A word's features depend on that word alone."""
     joined = "   " + " ".join(texts) + " "
     codes = np.minimum(code_points(joined), _KNOWN)
@@ -68,7 +68,7 @@ def words_of(texts: Sequence[str]) -> Words:
     rows = np.searchsorted(np.cumsum([len(text) + 1 for text in texts]), firsts, "right")
     own = kinds[3:][live]
     counts = np.add.reduceat(np.stack([own == 0, own > _NEUTRAL]), starts, axis=1, dtype=np.int32)
-    return Words(features[:, live], starts, rows, counts.sum(axis=0), counts[1] > counts[0])
+    return WordFeatures(features[:, live], starts, rows, counts.sum(axis=0), counts[1] > counts[0])
 
 
 @cache

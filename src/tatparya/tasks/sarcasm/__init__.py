@@ -45,7 +45,7 @@ def run(
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
     if method:
-        chances, weights = paper(method).read(batch, method, model)
+        chances, weights = paper(method).predict(batch, method, model)
         chosen = _choose(chances >= _NETWORK_SARCASTIC_FROM, chances > _NETWORK_UNSURE_FROM)
         explained = ~unread
     elif model is not None:

@@ -11,16 +11,22 @@ from tatparya.notebook.frames import Layout
 from tatparya.notebook.results import Parts
 from tatparya.tasks import paper
 from tatparya.tasks.senses import default
-from tatparya.tasks.senses.passage import Passage, Target, passages
 from tatparya.tasks.senses.result import Sense
-from tatparya.tasks.senses.targets import Inventories, ambiguous_words, word_at
+from tatparya.tasks.senses.target_words import (
+    TaggedText,
+    Target,
+    Wordnets,
+    ambiguous_words,
+    tagged_texts,
+    word_at,
+)
 from tatparya.tasks.task import ACCURATE, METHOD, Offsets, Option, Task, is_many, one_or_many
 from tatparya.text import patterns
 from tatparya.text.spans import checked_span
 from tatparya.text.tokens import Batch
-from tatparya.wordnet import store
+from tatparya.wordnet import inventories
 from tatparya.wordnet.contents import Synset, SynsetId
-from tatparya.wordnet.forms import NOUN
+from tatparya.wordnet.entries import NOUN
 from tatparya.wordnet.net import Wordnet
 
 if TYPE_CHECKING:
@@ -38,7 +44,7 @@ def run(
     batch: Batch,
     method: str | None = None,
     accurate: bool = False,
-    wordnet: store.Choice = None,
+    wordnet: inventories.Choice = None,
     window: int | None = None,
 ) -> list[list[Sense]]:
     """Each text's ambiguous words. The paper's methods decide nouns only."""
@@ -56,18 +62,18 @@ def _each_word(
     keep: Callable[[Sense], T],
     method: str | None = None,
     accurate: bool = False,
-    wordnet: store.Choice = None,
+    wordnet: inventories.Choice = None,
     window: int | None = None,
 ) -> list[list[T]]:
-    inventories = _inventories(method, accurate, wordnet, window)
-    read = passages(batch)
-    _warn_of_english(read, inventories)
-    words = (target for passage in read for target in ambiguous_words(passage, inventories))
-    targets = [word for word in words if not method or word.passage.parts(word.first) == NOUN]
+    wordnets = _wordnets(method, accurate, wordnet, window)
+    read = tagged_texts(batch)
+    _warn_of_english(read, wordnets)
+    words = (target for tagged in read for target in ambiguous_words(tagged, wordnets))
+    targets = [word for word in words if not method or word.tagged.parts(word.first) == NOUN]
     kept = {target: keep(sense) for target, sense in _decided(targets, method, accurate, window)}
     results: list[list[T]] = [[] for _ in read]
     for target in targets:
-        results[target.passage.row].append(kept[target])
+        results[target.tagged.row].append(kept[target])
     return results
 
 
@@ -77,41 +83,41 @@ def _at_spans(
     candidates: Sequence[Sequence[SynsetId] | None] | None = None,
     method: str | None = None,
     accurate: bool = False,
-    wordnet: store.Choice = None,
+    wordnet: inventories.Choice = None,
     window: int | None = None,
 ) -> list[Sense]:
     """One word of each text. For each there is its `span`, and its `candidates` or None."""
-    inventories = _inventories(method, accurate, wordnet, window)
-    read = passages(batch)
+    wordnets = _wordnets(method, accurate, wordnet, window)
+    read = tagged_texts(batch)
     results, targets = [], []
-    for passage, place, choices in zip(read, span, candidates or [None] * len(read), strict=True):
-        word = checked_span(batch.texts[passage.row], place)
-        target = word_at(passage, word, choices, inventories)
+    for tagged, place, choices in zip(read, span, candidates or [None] * len(read), strict=True):
+        word = checked_span(batch.texts[tagged.row], place)
+        target = word_at(tagged, word, choices, wordnets)
         results.append(Sense(*word, inventory=target.wordnet.name if target else None))
         if target is None:
-            _warn_of_english([passage], inventories)
+            _warn_of_english([tagged], wordnets)
         elif target.senses:
             targets.append(target)
     for target, sense in _decided(targets, method, accurate, window):
-        results[target.passage.row] = sense
+        results[target.tagged.row] = sense
     return results
 
 
-def _inventories(
-    method: str | None, accurate: bool, wordnet: store.Choice, window: int | None
-) -> Inventories:
+def _wordnets(
+    method: str | None, accurate: bool, wordnet: inventories.Choice, window: int | None
+) -> Wordnets:
     if method and accurate:
         raise TatparyaError(f"accurate applies to the default method, not to {method}")
     if window is not None and not method:
         raise TatparyaError("window applies to the published methods only")
     if window not in (None, *range(1, WIDEST_WINDOW + 1)):
         raise TatparyaError(f"window must be from 1 to {WIDEST_WINDOW}, not {window!r}")
-    store.check(wordnet)
-    return cache(partial(store.inventory, choice=wordnet))
+    inventories.check(wordnet)
+    return cache(partial(inventories.inventory, choice=wordnet))
 
 
-def _warn_of_english(read: Sequence[Passage], inventories: Inventories) -> None:
-    if any(set(p.languages) - {""} == {"en"} for p in read) and not inventories("en"):
+def _warn_of_english(read: Sequence[TaggedText], wordnets: Wordnets) -> None:
+    if any(set(p.languages) - {""} == {"en"} for p in read) and not wordnets("en"):
         warnings.warn("English words need `tatparya models fetch wordnet-en`", stacklevel=2)
 
 
@@ -166,7 +172,7 @@ def _layout() -> Layout:
 @one_or_many
 def senses(
     text: Any,
-    wordnet: store.Choice = None,
+    wordnet: inventories.Choice = None,
     *,
     method: str | None = None,
     accurate: bool = False,
@@ -196,7 +202,7 @@ def disambiguate(
     text: Any,
     span: Any,
     candidates: Any = None,
-    wordnet: store.Choice = None,
+    wordnet: inventories.Choice = None,
     *,
     method: str | None = None,
     accurate: bool = False,

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
 
 from tatparya.models.memo import Memo
-from tatparya.tasks.senses.passage import for_each_wordnet
+from tatparya.tasks.senses.target_words import for_each_wordnet
 from tatparya.wordnet.net import Wordnet
 
 _DAMPING = 0.85

@@ -46,7 +46,7 @@ def train(
     scorer: Scorer
     if method == "srs":
         srs = paper(method)
-        settings = srs.Settings(**srs_settings)
+        settings = srs.SrsSettings(**srs_settings)
         scorer, options = srs.learn(batch, classes, settings), asdict(settings)
     else:
         scorer = ensemble_training.learn(batch, classes, accurate, balanced)

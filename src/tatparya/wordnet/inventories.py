@@ -15,7 +15,7 @@ from tatparya.wordnet.catalogue import INDOWORDNET_NAMES, RESOURCES, Resource
 from tatparya.wordnet.net import Wordnet
 
 STARTER = "starter"
-_LAYOUT = b"1"  # Change this when `build` or `forms` changes what is compiled.
+_LAYOUT = b"1"  # Change this when `build` or `entries` changes what is compiled.
 _SLOW_BYTES = 2**20
 
 Choice = str | os.PathLike[str] | None

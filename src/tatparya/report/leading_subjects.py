@@ -6,8 +6,8 @@ import polars as pl
 
 from tatparya.report.masking import PRIVATE, masked_phrase
 from tatparya.report.quotes import Quote, shortened
-from tatparya.report.survey import Survey, is_own
-from tatparya.report.typical import Quoter
+from tatparya.report.tallies import Tallies, is_own
+from tatparya.report.typical import QuotePicker
 from tatparya.tasks.keywords import top_phrases
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.text.rendering import shown
@@ -31,16 +31,16 @@ class Subject:
     keywords: list[str] = field(default_factory=list)
 
 
-def shown_name(survey: Survey, name: str, rows: pl.Series) -> str:
+def shown_name(tallies: Tallies, name: str, rows: pl.Series) -> str:
     """A name that was taken from the texts of `rows`, fit to be shown."""
-    given = survey.rows["text"].gather(rows.head(_SEARCHED))
+    given = tallies.rows["text"].gather(rows.head(_SEARCHED))
     texts = pl.Series(map(shown, given), dtype=pl.String)
     holders = texts.filter(texts.str.contains_any([name], ascii_case_insensitive=True))
     return shortened(masked_phrase(name[:1000], holders.head(_CHECKED)))
 
 
 def named(lines: pl.DataFrame, side: str | None) -> pl.DataFrame:
-    """The lines of `Survey.themes` or `Survey.aspects` that name something, on one side or all."""
+    """The lines of `Tallies.themes` or `Tallies.aspects` that name something, on a side or all."""
     lines = lines.filter(pl.col("name") != OTHER)
     return lines.filter(pl.col("side") == side) if side else lines
 
@@ -51,27 +51,27 @@ def tallied(lines: pl.DataFrame, *keys: str) -> pl.DataFrame:
     return counts.sort("own", "count", "name", descending=[True, True, False])
 
 
-def leading(quoter: Quoter, lines: pl.DataFrame, side: str | None, most: int) -> list[Subject]:
-    survey, subjects = quoter.survey, list[Subject]()
+def leading(picker: QuotePicker, lines: pl.DataFrame, side: str | None, most: int) -> list[Subject]:
+    tallies, subjects = picker.tallies, list[Subject]()
     sided = named(lines, side)
     for name, count, own in tallied(sided).head(most).iter_rows():
         chosen = sided.filter(pl.col("name") == name)
         whole = lines["row"].filter(lines["name"] == name).n_unique()
-        places = [survey.place(row) for row in chosen["row"].head(_PLACES)]
-        quotes = quoter.choose(
+        places = [tallies.place(row) for row in chosen["row"].head(_PLACES)]
+        quotes = picker.choose(
             chosen, 1 + (len(subjects) < LEADERS), "sentiment" if side else "topic"
         )
-        shown = shown_name(survey, name, chosen["row"])
+        shown = shown_name(tallies, name, chosen["row"])
         subjects.append(Subject(name, shown, count, own, whole, places, quotes))
     return subjects
 
 
-def keywords(survey: Survey, rows: pl.Series, most: int) -> list[Subject]:
+def keywords(tallies: Tallies, rows: pl.Series, most: int) -> list[Subject]:
     """The keywords that most of `rows` have. Where none is shared, each text's best."""
-    phrases = top_phrases(survey.rows["keywords"], 2 * most, rows)
+    phrases = top_phrases(tallies.rows["keywords"], 2 * most, rows)
     shared = [phrase for phrase in phrases if len(phrase.rows) > 1]
     found = [
-        Subject(text, shown_name(survey, text, pl.Series(own)), len(own), len(own))
+        Subject(text, shown_name(tallies, text, pl.Series(own)), len(own), len(own))
         for text, own in (shared if len(shared) >= LEADERS else phrases)
     ]
     return [subject for subject in found if subject.name != PRIVATE][:most]
