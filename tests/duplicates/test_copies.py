@@ -41,12 +41,16 @@ def is_copy(copy, kept):
         (f"{EN}, it cost ₹1,20,000 and isn’t mine", f"{EN}, it cost ₹ १२०००० and isnt mine"),
         (HI, HI.replace("बंद", "बन्द").replace("मोहल्ले में", "मोहल्लेमें")),
         (KN, KN.replace("ರೋಗಿ", "ರೊಗಿ")),
+        (EN, f"Begin forwarded message:\n{EN}\n*Forwarded as received*"),
+        (EN, EN.replace("damaged", "damsged")),
+        (f"{EN} at 10 Mbps", f"{EN} at 10 mbps".lower()),
+        (f"{HI} यह गाँव कृपया अनुमति", f"{ROMAN} ye gaon kripya anumati"),
         (HI, ROMAN),
         (KN, KN_ROMAN),
         (f"{LETTER} {EN}. Please send another one soon.", EN),
         (CITED, "Fast Joins over Sorted Streams. J. Miller, A. Rao. J Data Eng. 1999"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_what_a_copy_may_differ_in(kept, copy):
     assert is_copy(copy, kept)
@@ -76,6 +80,20 @@ def test_what_a_copy_may_differ_in(kept, copy):
         (EN + " with the {} salt", "nitrate", "nitrite"),
         (EN + ", says {} today", "ramesh", "rajesh"),
         (EN + ", says {} today", "Baker", "Bakr"),
+        (EN + ", says {} today", "kamala", "kamla"),
+        (EN + ", says {} today", "S. Uma", "Suma"),
+        (EN + ", says {} today", "Ram Anand", "Raman And"),
+        (EN + " and he is {}", "not able", "notable"),
+        (EN + " at {} here", "5 MW", "5 mW"),
+        (EN + ", code {} here", "aXbQ7", "AxBq7"),
+        (EN + ", balance {} here", "-₹500", "₹500"),
+        (EN + " in wards {} here", "1-5", "1, 5"),
+        (EN + " with grade {} here", "A*", "A"),
+        (EN + ", pay {} today", "ram.k@okaxis", "ramk@okaxis"),
+        (HI + " {}", "पिता", "पीता"),
+        (HI + " {}", "कार्ड", "कॉर्ड"),
+        (KN + " {}", "ಬಂದಿದೆ", "ಬಂದಿದೇ"),
+        (KN + " {}", "ಬೆಳೆಗಳಿಗೆ", "ಬೇಳೆಗಳಿಗೆ"),
         (HI + " {}", "दिन", "दीन"),
         (HI + " {}", "कमल", "कमला"),
         ("{} " + EN, "", "It is not true that"),
@@ -85,7 +103,7 @@ def test_what_a_copy_may_differ_in(kept, copy):
         (CITED.replace("streams", "streams {}"), "A", "B"),
         (CITED.replace("Journal of", "{}"), "Journal of", "Workshop on"),
     ],
-    ids=range(26),
+    ids=range(40),
 )
 def test_neither_text_accounts_for_the_other(frame, one, other):
     a, b = frame.format(one), frame.format(other)
@@ -139,6 +157,12 @@ def test_copies_are_found_in_a_crowd_of_form_letters():
     letters = [LETTER.replace("food", a).replace("medicine", b) for a in goods for b in goods[:5]]
     copies = [letters[40].replace(",", " -"), letters[41].replace("submitted", "submited")]
     assert tp.duplicates(letters + copies).copy_of == {75: 40, 76: 41}
+
+
+@pytest.mark.parametrize("original", [0, 1])
+def test_of_old_letters_that_score_alike_the_original_is_found(original):
+    old = [LETTER.replace("Kamal", name) for name in ("Geeta", "Gita")]
+    assert tp.duplicates([f"Fwd: {old[original]}"], against=old).copy_of == {0: 1 + original}
 
 
 OTHERS = "kamala raipur june tension pensions father mother rice price गाँव खाना कमला ನೀರು ಶಾಲೆ ghar"

@@ -18,7 +18,7 @@ from tatparya.tasks.duplicates.result import (
     Pair,
     Passage,
 )
-from tatparya.tasks.duplicates.wording import accounted, differences, wordings
+from tatparya.tasks.duplicates.wording import accounted, differ_in_case, differences, wordings
 from tatparya.tasks.task import Fetch
 from tatparya.text.rendering import hidden_links
 
@@ -42,7 +42,7 @@ class Reading:
     def link(self, copy: int, kept: int) -> Pair | None:
         """The pair of the two, if `kept` accounts for all of `copy`."""
         ours, theirs = self.wordings[copy], self.wordings[kept]
-        if not hidden_links(ours.text) <= hidden_links(theirs.text):
+        if not hidden_links(ours.text) <= hidden_links(theirs.text) or differ_in_case(ours, theirs):
             return None
         whole = Passage(0, len(ours.text), 0, len(theirs.text))
         if (

@@ -9,6 +9,7 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.duplicates.candidates import candidates, crowding
+from tatparya.tasks.duplicates.copies import Reading, chunked
 from tatparya.tasks.duplicates.groups import Grouping, Link, link
 from tatparya.tasks.duplicates.judge import Judge, chunks
 from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage, Verdict
@@ -178,7 +179,19 @@ class _Search:
                 ranked.append(
                     (held * verdict.score, rows, min(a, b), (max(a, b), verdict, b < old_from))
                 )
-        return {new: match for *_, new, match in sorted(ranked)}
+        matches = defaultdict(list)
+        for *_, new, match in sorted(ranked, reverse=True):
+            matches[new].append(match)
+        best = {new: own[0] for new, own in matches.items()}
+        # Form letters score alike, so one that accounts for the new text comes first.
+        contested = [new for new, own in matches.items() if len(own) > 1]
+        for some in chunked(contested, lambda new: len(matches[new])):
+            positions = sorted({*some, *(match[0] for new in some for match in matches[new])})
+            reading = Reading(positions, self.texts(positions))
+            for new in some:
+                originals = (match for match in matches[new] if reading.link(new, match[0]))
+                best[new] = next(originals, best[new])
+        return best
 
 
 def _pair(a: int, b: int, verdict: Verdict, turned: bool) -> Pair:

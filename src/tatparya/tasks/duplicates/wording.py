@@ -11,7 +11,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from tatparya.lang import language_of_letter, negators, word_list
 from tatparya.tasks.duplicates.numbers import plain_digits
-from tatparya.tasks.duplicates.spelling import same_word
+from tatparya.tasks.duplicates.spelling import is_listed, same_word
 from tatparya.text.cutting import cut
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import normalize
@@ -26,21 +26,30 @@ _MOST_TRIED = 25  # pairs of differing words, for slips among them
 
 _FORWARDING = re.compile(
     r"(?:[\W_]*?(?:rt @\w+:?|(?:fwd?|forwarded) ?:|forwarded (?:as received|many times|message)\b"
-    r"|forwarded(?=[\]_*]|[ \t]*\r?\n)))*",
+    r"|begin forwarded message:|original message(?= ?--)|forwarded(?=[\]_*]|[ \t]*\r?\n)))*",
     re.IGNORECASE,
 )
+_FORWARDED = re.compile(r"forwarded as received[\W_]{0,9}\Z", re.IGNORECASE)
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _GROUPED = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?![\d,])")
 _UNSEEN = regex.compile(r"[\ufe0e\ufe0f]|(?<=\p{L})['’‘`´ʼ](?=\p{L})")
 _PUNCTUATION = regex.compile(r"(?:(?![%‰&§@])[\p{P}\s|`´~])*")
 _EMOTICON = re.compile(r"[:;]-?[()]")
-# Where a mark is a sign, and no punctuation: -5, .5, O-, O -ve, C#, 5*, 6", and > unless it quotes.
+# Where a mark is a sign, and no punctuation: -5, .5, O-, O -ve, C#, 5*, 6", > unless it quotes,
+# -₹5, 1-5, ~5, A*, and the dot of ram.k@bank.
 _SIGN = regex.compile(
     r"(?<![\w.])[-–.](?=\d)|(?<=\b[A-Za-z]{1,2})[-–](?!\w)|[-–](?=[vV][eE]\b)"
-    r"|(?<=\w)#|(?<=\d ?)\*|\*(?= ?\d)|(?<=\d)['\"’”′″](?![\w.])|(?<!^[\s>]*)>",
+    r"|(?<=\w)#|(?<=\d ?)\*|\*(?= ?\d)|(?<=\d)['\"’”′″](?![\w.])|(?<!^[\s>]*)>"
+    r"|(?<!\w)[-–](?=\p{Sc}|Rs\b)|(?:(?<=\d ?)-|(?<=\d\s*)[–—])(?=\s*\d)|~(?= ?[\d\p{Sc}~])"
+    r"|(?<=\b[A-E])\*|(?<=\w)[._-](?=[\w.-]{1,40}@\w)",
     regex.MULTILINE,
 )
-_SIGNS = str.maketrans("–−’”′″", "--'\"'\"")
+_SIGNS = str.maketrans("–—−’”′″", "---'\"'\"")
+# Units and codes whose case has a meaning: 5 mW, 10 Mb, aXb7.
+_CASED = re.compile(
+    r"(?:(?<=\d)|(?<=\d ))(?i:[kmg](?:b|bps|b/s|wh?|v|j|pa))\b"
+    r"|\b(?=\w*\d)(?=\w*[a-z]\d*[A-Z])\w+"
+)
 
 
 @lru_cache(maxsize=2**16)
@@ -68,11 +77,13 @@ class Wording:
         keys = []
         forwarding = _FORWARDING.match(text)
         first = forwarding.end() if forwarding else 0
+        forwarded = _FORWARDED.search(text)
+        last = forwarded.start() if forwarded else len(text)
         for token in cut(text):
             key = _key(token.text)
             if not key and _SIGN.match(text, token.start):
                 key = token.text.translate(_SIGNS)
-            if key and token.start >= first:
+            if key and first <= token.start < last:
                 self.tokens.append(token)
                 keys.append(key)
         self.keys = tuple(keys)
@@ -91,6 +102,12 @@ class Wording:
                 at += 1
             bounds.add(at)
         return bounds
+
+    @lazy
+    def cased(self) -> set[str]:
+        """Its units and codes as typed, unless one style of case covers the whole text."""
+        text = self.text
+        return set() if text.islower() or text.isupper() else set(_CASED.findall(text))
 
     @lazy
     def script(self) -> str:
@@ -168,7 +185,7 @@ def _follow(copy: Wording, kept: Wording, start: int) -> int | None:
             return None
         if ours[here] == theirs[there] or _one_word(copy, here, kept, there):
             here, there = here + 1, there + 1
-        elif rejoined := _respaced(ours, here, theirs, there):
+        elif rejoined := _respaced(copy, here, kept, there):
             here, there = rejoined
         else:
             return None
@@ -192,24 +209,39 @@ def _is_name(text: Wording, at: int) -> bool:
     return at not in text.bounds and 2 * capitals < min(len(text.tokens), 40)
 
 
-def _respaced(
-    ours: Sequence[str], here: int, theirs: Sequence[str], there: int
-) -> tuple[int, int] | None:
-    """Where two runs of keys agree again, if they differ only in spaces. 1 2 is not 12."""
-    a, b = ours[here], theirs[there]
-    here, there = here + 1, there + 1
-    while a != b:
-        if b.startswith(a) and here < len(ours) and _may_join(a, ours[here]):
-            a, here = a + ours[here], here + 1
-        elif a.startswith(b) and there < len(theirs) and _may_join(b, theirs[there]):
-            b, there = b + theirs[there], there + 1
-        else:
+def _respaced(copy: Wording, here: int, kept: Wording, there: int) -> tuple[int, int] | None:
+    """Where two texts agree again, if one has as a single key what the other has as several."""
+    if stop := _spelt_out(copy.keys[here], kept, there):
+        return here + 1, stop
+    if stop := _spelt_out(kept.keys[there], copy, here):
+        return stop, there + 1
+    return None
+
+
+def _spelt_out(whole: str, text: Wording, start: int) -> int | None:
+    """Where the keys that make up `whole` stop. "not able" does not make up "notable"."""
+    joined, stop = text.keys[start], start + 1
+    while joined != whole:
+        if stop == len(text.keys) or not whole.startswith(joined) or not _may_join(text, stop):
             return None
-    return here, there
+        joined, stop = joined + text.keys[stop], stop + 1
+    negated = not negators().isdisjoint(text.keys[start:stop])
+    return None if is_listed(whole) and negated != (whole in negators()) else stop
 
 
-def _may_join(first: str, second: str) -> bool:
-    return not (first[-1].isdigit() and second[0].isdigit())
+def _may_join(text: Wording, at: int) -> bool:
+    """May this key be part of the one before? 1 2 is not 12, nor S. Uma Suma."""
+    first, second = text.keys[at - 1 : at + 1]
+    if first[-1].isdigit() and second[0].isdigit():
+        return False
+    is_initial = len(first) == 1 and text.text.startswith(".", text.tokens[at - 1].end)
+    return not (is_initial and first.isalpha() and len(second) > 2)
+
+
+def differ_in_case(a: Wording, b: Wording) -> bool:
+    """Has each its own case for one unit or code?"""
+    ours, theirs = a.cased - b.cased, b.cased - a.cased
+    return not {word.lower() for word in ours}.isdisjoint(word.lower() for word in theirs)
 
 
 def differences(a: Wording, b: Wording) -> tuple[tuple[str, ...], tuple[str, ...]]:
