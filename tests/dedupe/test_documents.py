@@ -45,6 +45,11 @@ def test_what_a_page_hides_is_not_read():
     assert html_text(page) == "seen\nopen\nad"
 
 
+def test_a_class_of_one_tag_and_a_frame_s_fallback_are_hidden():
+    page = "<style>p.x {display: none}</style><p class=x>a</p><iframe>b</iframe><b class=x>c</b>"
+    assert html_text(page) == "c"
+
+
 def test_hidden_runs_are_not_read_but_tell_documents_apart(docx):
     def run(text, properties=""):
         return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text} </w:t></w:r>"

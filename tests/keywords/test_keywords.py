@@ -187,7 +187,18 @@ def test_accurate_keywords_read_every_form_and_ignore_other_rows():
 
 def test_terms_with_digits_or_signs_are_kept_whole(cases):
     terms = {c["text"]: c["expect"][0] for c in cases("faults") if c["call"] == "keywords"}
-    for term in ("C#", "R&D", "AT&T", "5G", ".NET", "H1N1", "A/C", "SARS-CoV-2", "GPT-4o"):
+    for term in (
+        "COVID‑19",
+        "C#",
+        "R&D",
+        "AT&T",
+        "5G",
+        ".NET",
+        "H1N1",
+        "A/C",
+        "SARS-CoV-2",
+        "GPT-4o",
+    ):
         terms[f"We talked about {term} on Monday."] = term
     terms["ಕೋವಿಡ್-19 ಬಗ್ಗೆ ಮಾಹಿತಿ ಇಲ್ಲ"] = "ಕೋವಿಡ್-19"
     for text, term in terms.items():

@@ -26,6 +26,7 @@ PLAIN = "\nThe battery life isn't good.\nAT&T's service is \"great\"\n"
         ("<A HREF=x.html target=_blank download>here</A><BR >now", "here\nnow"),
         ("a<!-- <b> -->b<style>p {}</style><script src='x'>if (a<b) go()</script>c", "abc"),
         ("<address>Pune</address><td>1<td>2<o:p></o:p>", "\nPune\n 1 2"),
+        ("<jats:p>On <jats:italic>rice</jats:italic></jats:p>", "\nOn rice\n"),
         ("can&amp;#39;t, didnâ€™t, &amp;lt;", "can't, didn't, &lt;"),
     ],
 )

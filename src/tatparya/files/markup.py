@@ -23,7 +23,9 @@ _SPACES = re.compile(r"\s+")
 _HTML_BLOCKS = """address article aside blockquote br caption dd details div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main ol option p pre section
     summary table td th tr ul"""
-_HTML_UNSEEN = frozenset(["title", "script", "style", "template", "noscript", "nav", "svg"])
+_HTML_UNSEEN = frozenset(
+    ["title", "script", "style", "template", "noscript", "nav", "svg", "iframe"]
+)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0p[tx]", re.I)
 _CSS_NAME = re.compile(r"[.#][\w-]+")
 
@@ -94,6 +96,7 @@ class _Page(_Gatherer):
             return False
         names = {f".{name}" for name in attributes.get("class", "").split()}
         names.add(f"#{attributes.get('id')}")
+        names |= {tag + name for name in names}
         return not names & self.hiding or bool(names & self.showing) or "display" in style
 
     def data(self, text: str) -> None:

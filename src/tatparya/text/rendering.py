@@ -12,11 +12,11 @@ from html.entities import html5
 
 _BLOCKS = """address article aside blockquote body br caption center dd details div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html li main nav ol option p pre
-    section summary table tbody tfoot thead title tr ul"""
+    sec section summary table tbody tfoot thead title tr ul"""
 _SPACED = "audio button embed iframe img input select td textarea th video"
-_INLINE = """a abbr b bdi bdo big cite code col colgroup del em font i ins kbd label link mark meta
-    nobr noscript o:p path picture q s samp small source span strike strong sub sup svg time tt u
-    var wbr"""
+_INLINE = """a abbr b bdi bdo big bold cite code col colgroup del em font i ins italic kbd label
+    link mark meta nobr noscript o:p path picture q s samp small source span strike strong sub sup
+    svg time tt u var wbr"""
 _SHOWN_AS = {
     name: shown
     for names, shown in ((_BLOCKS, "\n"), (_SPACED, " "), (_INLINE, ""))
@@ -97,9 +97,9 @@ def hidden_links(text: str) -> set[str]:
 def _replacement(match: re.Match[str], closed: set[str]) -> str | None:
     """What a match is shown as, or None if it is text after all."""
     if match["tag"]:
-        name = match["tag"].lower()
+        name = match["tag"].lower().removeprefix("jats:")  # as in Crossref's abstracts
         certain = match["closes"] or match["attributes"] or name in _NO_PLACEHOLDERS
-        return _SHOWN_AS.get(name) if certain or name in closed or ":" in name else None
+        return _SHOWN_AS.get(name) if certain or name in closed or ":" in match["tag"] else None
     if match["apostrophe"]:
         return "'"
     if match[0].startswith("<"):

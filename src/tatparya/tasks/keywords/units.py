@@ -24,7 +24,7 @@ _TERM = re.compile(
     r")(?![\w#&+/]|\.\d)"
 )
 # The number of COVID-19, which a case ending may follow.
-_NUMBERED = re.compile(r"[-‐](?<=[^\W\d].|[\u0900-\u0dff].)\d{1,4}(?:\.\d)?(?![-.,:/]?\d|%)")
+_NUMBERED = re.compile(r"[-‐‑](?<=[^\W\d].|[\u0900-\u0dff].)\d{1,4}(?:\.\d)?(?![-.,:/]?\d|%)")
 _NO_TERM = re.compile(r"(?i)(?:rs|inr|re|no)\d|[cdsw]/o$|n/a$")  # Rs2.50, S/O
 _LONGEST_COMPOUND = 7  # tokens
 _FEWEST_NOMINAL = 0.1
