@@ -140,6 +140,13 @@ LAYOUTS = {
     "|Document Type=l",
     "abstract": "=n|key=1|title=12|authors=k|abstract=60|notes=20|keywords=k|type=l",
     "Grievance details": "No=n|Name of applicant=3|Address=14|Grievance details=9|Remarks=30",
+    "ದೂರಿನ ವಿವರ": "ಸಂಖ್ಯೆ=n|ಹೆಸರು=2|ದೂರಿನ ವಿವರ=9|ಕೈಗೊಂಡ ಕ್ರಮ=40",
+    "समस्या": "क्रमांक=n|आवेदक=2|समस्या=9|विभाग का उत्तर=40|की गई कार्यवाही=30",
+    "description": "number=n|short_description=5|description=20|close_notes=30|work_notes=40",
+    "subject_content_text": "no=n|subject_content_text=20|remarks_text=30",
+    "tweet": "id=n|user_description=20|tweet=12",
+    "Anything else?": "Time=n|What is your full address?=12|What did you like?=k|Anything else?=9",
+    "Tell us how it went": "Name=1|Tell us how it went=12",
     "Why": "id=n|Feedback=l|Why=8",
     "Comments, if any": "Sl=n|Course=c|Comments, if any=3",
 }
@@ -158,6 +165,7 @@ def test_people_s_own_words_are_chosen(load, column, separator):
     [
         ("Time=n|What did you dislike?=9|Comments=9", "which column"),
         ("id=n|Description=40|Review=9", "which column"),
+        ("id=n|Query=9|Response=40", "which column"),
         ("id=n|Name=3|Status=c|Reply=30", "no column"),
     ],
 )
@@ -165,6 +173,27 @@ def test_doubt_is_a_question_that_lists_the_columns(load, layout, message):
     with pytest.raises(TatparyaError, match=message) as refusal:
         load(export(layout))
     assert all(repr(column.split("=")[0]) in str(refusal.value) for column in layout.split("|"))
+
+
+def test_a_common_label_in_the_first_row_makes_no_header(load):
+    table = load("".join(f"{at},{text},complaint\n" for at, text in enumerate(ANSWERS)))
+    assert table.texts == ANSWERS
+
+
+def test_rows_may_end_with_a_separator_that_the_header_lacks(load):
+    rows = "".join(f"J\tRao, A\t{text}\t2019\t\n" for text in ANSWERS)
+    table = load(f"PT\tAU\tAB\tPY\n{rows}", "savedrecs.txt")
+    assert (table.column, table.texts, table.problems) == ("AB", ANSWERS, {})
+
+
+def test_the_only_sheet_with_prose_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Total", 4])
+    answers = book.create_sheet("Form Responses 1")
+    for row in [("No", "What could be better?"), *enumerate(ANSWERS)]:
+        answers.append(row)
+    book.save(tmp_path / "form.xlsx")
+    assert read(tmp_path / "form.xlsx").texts == ANSWERS
 
 
 def test_a_lone_column_is_not_split_at_a_word_that_could_be_a_header(load):

@@ -15,17 +15,21 @@ def _singular(words: Iterable[str]) -> frozenset[str]:
 
 
 # Beside a column of people's own words, one with such a name holds what others said to them.
-_ANSWER_WORDS = _singular(["response", "answer", "remark"])
+_ANSWER_WORDS = _singular(word_list("answer_headers"))
 _TEXT_WORDS = _ANSWER_WORDS | _singular(word_list("text_headers"))
 _DETAIL_WORDS = _singular(word_list("detail_headers"))
 _NOT_OWN_WORDS = regex.compile(
-    r"repl(?:y|ie)|translat|resolution|action taken|internal note|funding|response (?:from|by)"
+    r"repl(?:y|ie)|translat|resolution|action taken|funding|response (?:from|by)"
+    r"|(?:internal|work|close|closing|private) (?:note|comment)|(?:user|channel) description"
     r"|(?:developer|owner|agent|admin|officer) ?(?:comment|remark|note|message)"
     r"|(?:developer|owner|agent|admin|officer|company|business|seller|hotel|management|support"
     rf"|official) ?(?:response|answer)|{any_of(word_list('reply_headers'))}"
 )
+_ASKS_DETAIL = regex.compile(r"(?:what i |(?:please )?enter )?your (?:\w+ ){0,2}(?:name|addres)")
 _WORD = regex.compile(r"\p{L}[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+")
-_QUALIFIER = regex.compile(r" (?:(?:of|on|about|for|with|if) .*|original|display|detail)$")
+_QUALIFIER = regex.compile(
+    r" (?:(?:of|on|about|for|with|if) .*|original|display|detail|(?<=remark |response )text)$"
+)
 _LONGEST_NAME, _LISTED = 200, 30
 _FIRST_SAMPLE, _LATER_SAMPLE, _MOST_SAMPLED, _CHARACTERS = 1000, 50, 3000, 1000
 # A column is plainly the text if its cells have this many times the words of any other's.
@@ -52,6 +56,11 @@ def means_text(name: str) -> bool:
 def is_text_word(name: str) -> bool:
     """Is it a name such as `Comments`, with no other word?"""
     return _words(name) in _TEXT_WORDS
+
+
+def names_writer(name: str) -> bool:
+    """Is it a name such as `Author`, which no cell below a header would hold?"""
+    return _words(name) in ("name", "user", "author", "respondent")
 
 
 def same_name(a: str, b: str) -> bool:
@@ -89,6 +98,7 @@ class Sample:
     def __init__(self) -> None:
         self.words = self.cells = 0
         self._distinct: set[int] = set()
+        self._choices: set[int] = set()  # A cell may list several.
 
     @property
     def mean(self) -> float:
@@ -97,7 +107,12 @@ class Sample:
     @property
     def is_varied(self) -> bool:
         """Labels, ticked choices and stock replies are not."""
-        return len(self._distinct) > min(self.cells / 2, 2 * self.cells**0.5)
+        distinct = min(len(self._distinct), len(self._choices))
+        return distinct > min(self.cells / 2, 2 * self.cells**0.5)
+
+    @property
+    def has_phrases(self) -> bool:
+        return self.mean >= _PHRASE
 
     def add(self, column: pl.Series) -> "Sample":
         if self.cells > _MOST_SAMPLED:
@@ -111,7 +126,9 @@ class Sample:
             counts = cells.str.count_matches(r"(?:^|\s)[\pP\pS]*\pL")
             self.words += int(counts.sum())
             self.cells += int((counts > 0).sum())
-            self._distinct.update(cells.filter(counts > 0).hash())
+            cells = cells.filter(counts > 0)
+            self._distinct.update(cells.hash())
+            self._choices.update(cells.str.extract_all(r"[^,;\s][^,;]*").explode().hash())
         return self
 
 
@@ -123,6 +140,7 @@ def text_column(samples: Mapping[str, Sample], source: str) -> str:
     varied = [name for name in words if samples[name].is_varied]
     most = max((words[name] for name in varied), default=0)
     rivals = [name for name in varied if words[name] * _LEAD > most]
+    prose = [name for name in varied if words[name] >= _PROSE]
     named = [name for name in words if means_text(name)]
     plain = [name for name in named if _words(name) == "text" and words[name]]
     if len(plain) == 1:
@@ -131,12 +149,15 @@ def text_column(samples: Mapping[str, Sample], source: str) -> str:
         named = [name for name in named if words[name] and (name in varied or most < _PROSE)]
     if chosen := _best_named(named):
         questions = [name for name in rivals if name != chosen and name.rstrip().endswith("?")]
+        # A response may be somebody's reply to the other column.
+        if _head(chosen) in _ANSWER_WORDS:
+            questions += [name for name in prose if name != chosen]
         if most < _PROSE or (chosen in rivals and not questions):
             return chosen
     elif not named and len(rivals) == 1 and most >= _PHRASE:
         # A few long answers do not outweigh a full column of short ones.
-        prose = [name for name in varied if words[name] >= _PROSE]
-        if all(samples[name].words <= samples[rivals[0]].words for name in prose):
+        fullest = max((samples[name].words for name in prose), default=0)
+        if samples[rivals[0]].words >= fullest:
             return rivals[0]
     names = listed(sorted(samples, key=lambda name: (name not in varied, -samples[name].mean)))
     if named or most >= _PHRASE:
@@ -150,6 +171,8 @@ def _candidates(samples: Mapping[str, Sample]) -> list[str]:
     """All but the columns of replies, translations and details such as names."""
     names = []
     for name in samples:
+        if _ASKS_DETAIL.fullmatch(_words(name)):
+            continue
         is_question = name.rstrip().endswith("?") or len(name.split()) > 4
         if is_question or not (_head(name) in _DETAIL_WORDS or _NOT_OWN_WORDS.search(_words(name))):
             names.append(name)
@@ -161,8 +184,8 @@ def _candidates(samples: Mapping[str, Sample]) -> list[str]:
 
 def _best_named(names: list[str]) -> str | None:
     """`Review` before `clean review`. A description may be of the product, so it beats no other."""
-    originals = [name for name in names if _words(name).endswith("text original")]
+    originals = [name for name in names if _words(name).endswith(("text original", "raw content"))]
     bare = [name for name in names if is_text_word(name)]
-    if any(_head(name) == "description" for name in names):
+    if {"description"} < set(map(_head, names)):
         bare = []
     return next((choice[0] for choice in (names, originals, bare) if len(choice) == 1), None)

@@ -68,7 +68,9 @@ def _separator(sample: Callable[[str], dict[int, Row]], suffix: str, column: str
         first, has_header = find_header(numbered, column)
         rows = list(numbered.values())
         head = rows[first]
-        regular = sum(len(row) == len(head) for row in rows[first:]) / len(rows[first:])
+        # Web of Science ends each row but the header with a separator.
+        widths = [len(row) - (len(row) > len(head) and not row[-1]) for row in rows[first:]]
+        regular = widths.count(len(head)) / len(widths)
         # Below a lone name, separators that spaces follow are those of prose.
         is_prose = len(rows[0]) == 1 and all(cell.startswith(" ") for cell in head[1:])
         if names_text(head, column) and (first == 0 or regular > (0.9 if is_prose else 0.5)):

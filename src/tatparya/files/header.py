@@ -9,7 +9,7 @@ from typing import Any
 
 from tatparya.errors import TatparyaError
 from tatparya.files.cells import cell_text
-from tatparya.files.columns import is_text_word, means_text, same_name
+from tatparya.files.columns import is_text_word, means_text, names_writer, same_name
 from tatparya.files.pieces import Piece, Rows, check_size
 
 Row = Sequence[Any]
@@ -60,9 +60,18 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         return (means_text(name) and name.count(" ") < 2) or (
             name.isascii() and name.isidentifier()
         )
-    return not any(map(_is_figure, names)) and all(
+    if any(map(_is_figure, names)):
+        return False
+    return any(map(names_writer, names)) or all(
         len(name.split()) <= 3 or name.endswith(("?", ":")) for name in names
     )
+
+
+def _without_labels(row: Row, below: Sequence[Row]) -> Row:
+    """The cells that are not common in their columns, as the label "complaint" may be."""
+    others = [other for other in below if other != row]
+    columns = zip_longest(row, zip_longest(*others), fillvalue=())
+    return [cell for cell, cells in columns if cells.count(cell) <= max(len(others) / 10, 1)]
 
 
 def find_header(sample: dict[int, Row], column: str | None) -> tuple[int, bool]:
@@ -74,7 +83,7 @@ def find_header(sample: dict[int, Row], column: str | None) -> tuple[int, bool]:
         widest_above = max(counts[:at], default=0)
         # Below a header, a cell that says "Review" is a value.
         is_data = widest_above > max(count / 2, 1) and any(map(_is_figure, rows[at]))
-        named.append(not is_data and names_text(rows[at], column))
+        named.append(not is_data and names_text(_without_labels(rows[at], rows[at + 1 :]), column))
         set_apart = at > 0 and numbers[at] > numbers[at - 1] + 1
         wider_follows = count == 1 and max(counts[at:][:3]) > 1 and usual > 1
         if named[at] and count + set_apart > widest_above and not wider_follows:

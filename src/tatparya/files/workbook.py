@@ -20,7 +20,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from tatparya.errors import TatparyaError
 from tatparya.files import ledger
 from tatparya.files.cells import as_strings
-from tatparya.files.columns import choose, continuation, listed, means_text, same_name
+from tatparya.files.columns import Sample, choose, continuation, listed, means_text, same_name
 from tatparya.files.header import Header, filled, first_rows
 from tatparya.files.pieces import Piece, check_size
 from tatparya.files.table import Table
@@ -170,7 +170,7 @@ def _table(name: str, rows: list[list[Any]], column: str | None) -> Table:
 
 
 def _plain_sheet(name: str, tables: dict[str, Table], column: str | None) -> str:
-    """The only sheet that has the column asked for, or a column that is named as text."""
+    """The only sheet that has the column asked for, or one named as text, or else any phrases."""
     fitting = [
         title
         for title, table in tables.items()
@@ -186,6 +186,11 @@ def _plain_sheet(name: str, tables: dict[str, Table], column: str | None) -> str
             f"no sheet of {name} has a column {column!r}: name one of {listed(headings)}, "
             f"or give --sheet with one of {listed([*tables])}"
         )
+    fitting = fitting or [
+        title
+        for title, table in tables.items()
+        if any(Sample().add(cells).has_phrases for cells in table.frame.get_columns())
+    ]
     if len(fitting) != 1:
         raise TatparyaError(
             f"which sheet of {name} holds the texts? Give --sheet with one of {listed([*tables])}"
