@@ -14,7 +14,6 @@ import tatparya as tp
 from benchmarks.aspects import majority
 from benchmarks.tools import accuracy, table
 from tatparya.models.contextual import encoder
-from tatparya.models.head import Head
 from tatparya.papers import kbert
 from tatparya.tasks.aspects.result import POLARITIES, Example
 from tatparya.tasks.aspects.spans import of_spans
@@ -84,7 +83,7 @@ def _aspects(data: Data) -> str:
     )
     scores = {}
     for name, features in (("K-BERT", _trigram_features), ("Plain frozen BERT", _plain_features)):
-        head = Head.fit(features(train), np.array(labels), len(POLARITIES))
+        head = kbert.polarity_head(features(train), np.array(labels))
         scores[name] = accuracy(gold, head.probabilities(features(test)).argmax(axis=1).tolist())
     words = TfidfVectorizer(analyzer=list, min_df=2)
     seen, unseen = words.fit_transform(_bags(train)), words.transform(_bags(test))

@@ -33,7 +33,14 @@ class Head:
         return softmax(self.scores(features))
 
     @classmethod
-    def fit(cls, features: np.ndarray, labels: np.ndarray, classes: int, alpha: float = 1) -> Head:
+    def fit(
+        cls,
+        features: np.ndarray,
+        labels: np.ndarray,
+        classes: int,
+        alpha: float = 1,
+        rate: float = 1e-3,
+    ) -> Head:
         """Learn `labels`, which count from 0 to below `classes`, with an L2 penalty of `alpha`."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
@@ -42,7 +49,12 @@ class Head:
         rows = min(_ROWS_A_STEP, len(labels))
         epochs = max(_EPOCHS, _FEWEST_STEPS * rows // len(labels))
         learner = MLPClassifier(
-            (_WIDTH,), alpha=alpha, batch_size=rows, max_iter=epochs, random_state=0
+            (_WIDTH,),
+            alpha=alpha * rows / _ROWS_A_STEP,
+            learning_rate_init=rate,
+            batch_size=rows,
+            max_iter=epochs,
+            random_state=0,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             learner.fit((features - centre) / spread, labels)

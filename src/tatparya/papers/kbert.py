@@ -218,9 +218,14 @@ def _fit_polarity(
     if len(set(labels)) < 2:
         raise TatparyaError("K-BERT needs examples of at least two polarities")
     gold = np.array([POLARITIES.index(label) for label in labels])
-    head = Head.fit(polarity_features(batch, terms), gold, len(POLARITIES))
+    head = polarity_head(polarity_features(batch, terms), gold)
     card = Card(f"A K-BERT head for {task}, learnt from {len(gold):,} examples")
     return Model(KIND, card, arrays=named(task, head.arrays()))
+
+
+def polarity_head(features: np.ndarray, labels: np.ndarray) -> Head:
+    """Examples are few beside the encoder's width, so the penalty is strong."""
+    return Head.fit(features, labels, len(POLARITIES), alpha=10, rate=2e-4)
 
 
 def joined(first: Model, second: Model) -> Model:
