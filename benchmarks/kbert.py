@@ -116,7 +116,7 @@ def _other_heads(data: Data) -> str:
             line.append(accuracy(gold, found))
         lines.append(line)
     rows = random.Random(0).sample(data.rows("sentiment/indicsentiment-kn", "test"), _REVIEWS)
-    line = [f"sentiment/indicsentiment-kn, {_REVIEWS} reviews, positive or negative"]
+    line = [f"sentiment/indicsentiment-kn, {_REVIEWS} reviews, neutral ruled out"]
     for method in ("kbert", None):
         results = tp.sentiment([row["text"] for row in rows], method=method)
         found = [max(POLARITIES[:2], key=result.scores.__getitem__) for result in results]
