@@ -160,6 +160,14 @@ def test_forgetting_words_changes_no_result():
     assert phrases("The battery life and the screen") == expected
 
 
+def test_words_read_a_few_at_a_time_get_the_same_facts(monkeypatch):
+    keys = Batch(["Dr. A. Rao's 3 C++ books", "ಪಿಂಚಣಿ ಯೋಜನೆಗಳನ್ನು aap kab karenge"]).key_list
+    expected = word_facts().facts(keys).tolist()
+    word_facts()._remembered.clear()
+    monkeypatch.setattr("tatparya.tasks.keywords.word_facts._WORDS_AT_ONCE", 2)
+    assert word_facts().facts(keys).tolist() == expected
+
+
 def test_the_command_and_its_options(cli):
     status, output, _ = cli("keywords", "The battery life and the screen", "--top", 1, "--json")
     assert (status, [(k["text"], k["spans"]) for k in json.loads(output)]) == (

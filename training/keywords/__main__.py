@@ -33,7 +33,7 @@ def main(data: Data) -> None:
     every = Examples(abstracts + articles)
     shifts = {"shifts": scripts.shifts(data)}
     recipes: dict[str, tuple[str, Callable[[Examples], Arrays], Callable[[Model], Ranker]]] = {
-        KIND: ("", lambda examples: fit(examples, examples.measures), Ranker),
+        KIND: ("", lambda examples: fit(examples, examples.features), Ranker),
         ACCURATE: (
             ", with LaBSE",
             lambda examples: fit_contextual(examples) | shifts,

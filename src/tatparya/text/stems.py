@@ -3,6 +3,7 @@
 A stem is only a key that a word's forms share. A root is a word as a dictionary would list it.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -50,7 +51,7 @@ def _stripped(language: Language, word: str) -> str:
 
 
 @cache
-def _inflections(language: Language) -> list[tuple[regex.Pattern, str, regex.Pattern, frozenset]]:
+def _inflections(language: Language) -> list[tuple[regex.Pattern, str, re.Pattern, frozenset]]:
     """For each rule: how a root ends, what is `cut` off it, the `endings` added, and its `parts`.
 
     A group named `other` in the endings holds those that are no case.
@@ -59,11 +60,17 @@ def _inflections(language: Language) -> list[tuple[regex.Pattern, str, regex.Pat
         (
             regex.compile(f"{rule['entry']}$"),
             rule.get("cut", ""),
-            regex.compile(f"(?:{lang.expanded(rule['endings'], language)})$"),
+            _at_end(lang.expanded(rule["endings"], language)),
             frozenset(rule["parts"].split()),
         )
         for rule in language.inflections
     ]
+
+
+def _at_end(endings: str) -> re.Pattern:
+    """`re` searches these three times as fast as `regex`, but no two groups may have one name."""
+    numbered = re.sub("<other>", lambda group: f"<other{group.start()}>", endings)
+    return re.compile(f"(?:{numbered})$")
 
 
 def roots(word: str, language: Language, part: str | None = None) -> Iterator[Root]:
@@ -73,7 +80,9 @@ def roots(word: str, language: Language, part: str | None = None) -> Iterator[Ro
     for root_end, cut, endings, parts in _inflections(language):
         if part and part not in parts:
             continue
-        for ending in endings.finditer(word, overlapped=True):
+        start = 0
+        while start <= len(word) and (ending := endings.search(word, start)):
+            start = ending.start() + 1
             root = word[: ending.start()] + cut
             if len(root) > 1 and root_end.search(root):
-                yield Root(root, ending[0], parts, ending.lastgroup != "other")
+                yield Root(root, ending[0], parts, ending.lastgroup is None)

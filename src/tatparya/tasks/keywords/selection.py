@@ -124,10 +124,9 @@ def best(batch: Batch, found: Candidates, scores: np.ndarray, top: int) -> np.nd
     stems, bounds = units.stems.tolist(), found.bounds.tolist()
     first, last = found.first.tolist(), found.last.tolist()
     # A compound also holds its first and last words.
-    halves = {
-        unit: token_stems[[units.first[unit], units.last[unit]]].tolist()
-        for unit in (units.first != units.last).nonzero()[0].tolist()
-    }
+    compounds = (units.first != units.last).nonzero()[0]
+    ends = token_stems.take([units.first[compounds], units.last[compounds]])
+    halves = dict(zip(compounds.tolist(), ends.T.tolist(), strict=True))
     order, chosen = ranked(found, scores).tolist(), []
     for start, stop in pairwise(found.rows.searchsorted(np.arange(len(batch) + 1)).tolist()):
         taken: set[int] = set()

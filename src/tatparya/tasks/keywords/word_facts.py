@@ -1,6 +1,7 @@
 """What is known of a word apart from its context: its stem, its endings and how common it is."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache, partial
 
@@ -10,7 +11,7 @@ import regex
 from tatparya import lang
 from tatparya.lang import Language, negators, word_list
 from tatparya.models.folder import SHIPPED, Model, unpack_words
-from tatparya.models.hashes import Strings, Table
+from tatparya.models.hashes import Strings
 from tatparya.models.memo import Memo
 from tatparya.text.stems import Root, roots, stems
 from tatparya.text.tokens import Batch
@@ -99,7 +100,8 @@ def _endings(form: str, *names: str) -> tuple[str, ...]:
 
 class WordFacts:
     def __init__(self, model: Model) -> None:
-        self.commonness = Table(model.arrays["stems"], model.arrays["commonness"])
+        hashes, levels = model.arrays["stems"].tolist(), model.arrays["commonness"].tolist()
+        self._commonness = dict(zip(hashes, levels, strict=True))
         self._nouns = frozenset(unpack_words(model.arrays["nouns"]))
         self._remembered = Memo(self._records, _ROOM)
         self._never = _skipped(*lang.LANGUAGES)
@@ -134,8 +136,8 @@ class WordFacts:
         return typed[: len(base)] if typed.lower().startswith(base) else base
 
     def stem_hashes(self, keys: Sequence[str]) -> np.ndarray:
-        plain = (key if key.isascii() else _VARYING.sub("", self.base(key)) or key for key in keys)
-        return Strings(stems(plain)).whole()
+        bases = [key if key.isascii() else _VARYING.sub("", self.base(key)) or key for key in keys]
+        return Strings(stems(bases)).whole()
 
     def facts(self, keys: list[str]) -> np.ndarray:
         """A record of `FACTS` for each folded token."""
@@ -144,12 +146,17 @@ class WordFacts:
 
     def _records(self, keys: list[str]) -> list[bytes]:
         found = np.zeros(len(keys), FACTS)
-        found["stem"] = self.stem_hashes(keys)
-        found["commonness"] = self.commonness.get(found["stem"])
-        columns = {trait: found[trait] for trait in _TRAITS}
-        for at, key in enumerate(keys):
-            for trait in self._traits(key):
-                columns[trait][at] = True
+        hashes, traits = [], defaultdict(list)
+        for start in range(0, len(keys), _WORDS_AT_ONCE):  # so few that each is split only once
+            some = keys[start : start + _WORDS_AT_ONCE]
+            hashes += self.stem_hashes(some).tolist()
+            for at, key in enumerate(some, start):
+                for trait in self._traits(key):
+                    traits[trait].append(at)
+        found["stem"] = hashes
+        found["commonness"] = [self._commonness.get(stem, 0) for stem in hashes]
+        for trait, places in traits.items():
+            found[trait][places] = True
         return found.view(f"V{FACTS.itemsize}").tolist()
 
     def _traits(self, key: str) -> Iterator[str]:
