@@ -4,7 +4,7 @@ from collections import Counter
 
 import tatparya as tp
 from benchmarks.tools import table
-from tatparya.tasks.aspects import labelled
+from tatparya.tasks.aspects import examples as labelled
 from tatparya.tasks.aspects.result import POLARITIES, Aspect, Example
 from tatparya.tasks.aspects.scoring import term_f1
 from training.aspects import everyday, public

@@ -16,7 +16,7 @@ from benchmarks.tools import accuracy, table
 from tatparya.models.contextual import encoder
 from tatparya.papers import kbert
 from tatparya.tasks.aspects.result import POLARITIES, Example
-from tatparya.tasks.aspects.spans import of_spans
+from tatparya.tasks.aspects.term_spans import of_spans
 from tatparya.text.tokens import Batch
 from training.aspects import public
 from training.data import Data

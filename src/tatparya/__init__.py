@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tatparya.pipeline.dedupe.index import DuplicateIndex
     from tatparya.pipeline.sharded.run import analyze_shards
     from tatparya.tasks.aspects import aspects
-    from tatparya.tasks.aspects.labelled import group_aspects, train_aspects
+    from tatparya.tasks.aspects.examples import group_aspects, train_aspects
     from tatparya.tasks.basics import normalize, sentences, tokenize
     from tatparya.tasks.duplicates import duplicates
     from tatparya.tasks.keywords import keywords, top_keywords
@@ -57,8 +57,8 @@ _HOMES = {
     "DuplicateIndex": "pipeline.dedupe.index",
     "analyze": "pipeline.analyze",
     "analyze_shards": "pipeline.sharded.run",
-    "group_aspects": "tasks.aspects.labelled",
-    "train_aspects": "tasks.aspects.labelled",
+    "group_aspects": "tasks.aspects.examples",
+    "train_aspects": "tasks.aspects.examples",
     "to_conllu": "tasks.tags.conllu",
     "train_tagger": "tasks.tags.tagger",
 }

@@ -150,7 +150,7 @@ def test_a_row_counts_once_for_each_polarity():
     ],
 )
 def test_quality(data, name, floors):
-    from tatparya.tasks.aspects.labelled import measure
+    from tatparya.tasks.aspects.examples import measure
     from training.aspects.public import held_out
 
     polarity, terms = measure(held_out(data, name, "test"))

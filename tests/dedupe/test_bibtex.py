@@ -64,6 +64,7 @@ def test_the_copy_keeps_the_fullest_entry_and_every_other_byte(
     ("added", "note"),
     [
         (BARE.replace("Year=", "DOI={https://doi.org/10.1000/b2}, Year="), "its doi differs"),
+        (BARE.replace("Year=", "pages={1--19}, Year="), "its last page differs"),
         (BARE.replace("Year=", "annote={Read it again}, Year="), OWN_EXTRAS),
         (BARE + "@misc{part, crossref = {Again}}", "another entry refers to it"),
     ],

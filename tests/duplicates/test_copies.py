@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.duplicates.copies import Reading
+from tatparya.tasks.duplicates.copies import CopyRule
 
 EN = "The parcel reached our office in Mysuru after 12 days and the box was badly damaged"
 HI = "हमारे मोहल्ले में पिछले तीन दिन से पानी की सप्लाई बंद है और रमेश जी परेशान हैं"
@@ -24,7 +24,7 @@ LETTER = (
 
 
 def is_copy(copy, kept):
-    return bool(Reading([0, 1], [copy, kept]).link(0, 1))
+    return bool(CopyRule([0, 1], [copy, kept]).link(0, 1))
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.tasks.duplicates import KINDS, SKETCH_VERSION, alignment, nearest, resolve, sketch
+from tatparya.tasks.duplicates.compared_words import ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.numbers import quantities
-from tatparya.tasks.duplicates.words import Words
 from tatparya.text.tokens import Batch
 
 EN = "The parcel reached our office in Mysuru after 12 days and the box was badly damaged"
@@ -120,7 +120,7 @@ def test_a_best_match_is_never_in_the_padding(monkeypatch):
         return [*others, np.arange(best.size, dtype=np.float32).reshape(best.shape)]
 
     monkeypatch.setattr(alignment, "_grids", rising)
-    words = Words(Batch(["the box was badly torn", "the parcel was very badly torn"]))
+    words = ComparedWords(Batch(["the box was badly torn", "the parcel was very badly torn"]))
     a, b = alignment.align(words, Lexicon(words), np.array([[0, 5]]), np.array([[5, 11]]))
     assert (set(a.partner), set(b.partner)) == ({5}, {4})
 

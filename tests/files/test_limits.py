@@ -77,7 +77,7 @@ def test_a_table_of_mostly_padding_is_refused(tmp_path, monkeypatch, name, conte
 def test_a_quote_is_not_held_open_past_the_limit(monkeypatch):
     monkeypatch.setattr(delimited, "LONGEST_QUOTED", 100)
     given = iter([b'1,"open\n', *[b"2,plain\n"] * 1000])
-    records = next(records for _, records in delimited.split("a", given, ",") if records)
+    records = next(records for records in delimited.split("a", given, ",") if records)
     assert records[:2] == [["1", '"open'], ["2", "plain"]]
     assert len(list(given)) > 900
 

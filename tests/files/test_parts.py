@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tatparya import TatparyaError
-from tatparya.files import delimited, json_lines, source
+from tatparya.files import source
 from tatparya.files.read import read, read_parts
 from tatparya.files.table import joined
 from tatparya.files.write import write, writing
@@ -71,14 +71,10 @@ def in_parts(path, block=16, **options):
     | st.tuples(st.just("a.jsonl"), json_files()),
     st.sampled_from([8, 60, 200]),
 )
-def test_parts_and_quick_parsers_give_what_python_reads_whole(tmp_path_factory, file, block):
+def test_parts_give_what_is_read_whole(tmp_path_factory, file, block):
     path = tmp_path_factory.getbasetemp() / file[0]
     path.write_bytes(file[1].encode(errors="surrogateescape"))
-    with pytest.MonkeyPatch.context() as patch:
-        for module in (delimited, json_lines):
-            patch.setattr(module, "regular_start", lambda block, record: 0)
-        expected = outcome(lambda: read(path))
-    assert outcome(lambda: read(path)) == expected
+    expected = outcome(lambda: read(path))
     if expected != "refused":
         assert contents(joined(in_parts(path, block))) == expected
 

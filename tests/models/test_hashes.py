@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tatparya.models.hashes import Strings, Table, places
+from tatparya.models.hashes import HashTable, Strings, places
 
 HASHES = st.sampled_from([0, 1, 2, 2**31, 2**32 - 2, 2**32 - 1]) | st.integers(0, 2**32 - 1)
 
@@ -14,7 +14,7 @@ def test_equal_strings_and_only_those_hash_alike(strings):
 
 
 def test_a_table_gives_zero_for_what_it_lacks():
-    table = Table.of(Strings(["a", "b"]).whole(), np.array([7, 9]))
+    table = HashTable.of(Strings(["a", "b"]).whole(), np.array([7, 9]))
     assert table.get(Strings(["b", "c", "a"]).whole()).tolist() == [9, 0, 7]
 
 

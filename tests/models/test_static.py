@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tatparya.models import ngrams, runs, static
-from tatparya.models.sounds import loose, skeletons
+from tatparya.models.phonetics import loose, skeletons
 from tatparya.models.vocabulary import Vocabulary
 from tatparya.text.characters import Joined
 from tatparya.text.tokens import Batch

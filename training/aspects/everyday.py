@@ -8,7 +8,7 @@ import regex
 
 from tatparya.lang import FORMS
 from tatparya.models import word_classes
-from tatparya.tasks.aspects import names
+from tatparya.tasks.aspects import translations as names
 from tatparya.tasks.aspects.result import Aspect, Example
 from tatparya.tasks.polarity.scope import CONCEDED, DECIDING, scopes
 from tatparya.text.tokens import Batch

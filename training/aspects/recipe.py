@@ -4,8 +4,8 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Card
 from tatparya.models.recurrent import Inputs, Recurrent
+from tatparya.tasks.aspects.examples import measure
 from tatparya.tasks.aspects.inputs import TARGETS_ONLY, inputs, with_context
-from tatparya.tasks.aspects.labelled import measure
 from tatparya.tasks.aspects.learning import targets
 from tatparya.tasks.aspects.model import ADAPTED, FRESH, KIND, PLAIN, AspectModel
 from tatparya.text.tokens import Batch

@@ -8,9 +8,9 @@ import numpy as np
 
 from tatparya.models.folder import SHIPPED, Card, Model, named
 from tatparya.models.head import Head
+from tatparya.tasks.duplicates.compared_words import SHORT, ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.short import KIND, UNSURE, ShortPairs, encoder_features
-from tatparya.tasks.duplicates.words import SHORT, Words
 from tatparya.text.tokens import Batch
 from training.copies.pairs import Example
 
@@ -36,7 +36,7 @@ def read(examples: list[Example]) -> Read:
     parts = []
     for start in range(0, len(examples), 8000):
         part = examples[start : start + 8000]
-        words = Words(Batch([text for example in part for text in example[:2]]))
+        words = ComparedWords(Batch([text for example in part for text in example[:2]]))
         sizes = words.sizes.reshape(-1, 2)
         kept = np.flatnonzero((sizes.min(axis=1) > 0) & (sizes.max(axis=1) <= SHORT))
         shorter = sizes[kept].argmin(axis=1)
@@ -87,7 +87,7 @@ def second_opinions(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which of the read examples the encoder is asked about, and its features for them."""
     asked = np.flatnonzero(seen.open & (chances > UNSURE[0]) & (chances < UNSURE[1]))
-    words = Words(Batch([text for at in seen.examples[asked] for text in examples[at][:2]]))
+    words = ComparedWords(Batch([text for at in seen.examples[asked] for text in examples[at][:2]]))
     rows = np.arange(0, 2 * len(asked), 2)
     return asked, encoder_features(words, rows, rows + 1, chances[asked])
 

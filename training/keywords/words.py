@@ -10,7 +10,7 @@ import wordfreq
 
 from tatparya.lang import LANGUAGES
 from tatparya.models.folder import Card, Model, pack_words
-from tatparya.models.hashes import Table
+from tatparya.models.hashes import HashTable
 from tatparya.tasks.keywords.word_facts import KIND, WordFacts, is_sure, readings
 from tatparya.text.tokens import Batch
 from training.data import Data
@@ -65,7 +65,7 @@ def kannada_nouns(seen: Iterable[str]) -> list[str]:
     )
 
 
-def commonness(facts: WordFacts, sources: list[dict[str, float]]) -> Table:
+def commonness(facts: WordFacts, sources: list[dict[str, float]]) -> HashTable:
     """Each stem's level in the source that uses it most. A source gives its words' shares."""
     levels: dict[int, int] = {}
     for shares in sources:
@@ -74,7 +74,7 @@ def commonness(facts: WordFacts, sources: list[dict[str, float]]) -> Table:
             by_stem[stem] += share
         for stem, share in by_stem.items():
             levels[stem] = max(round(10 * (9 + log10(share) - _RAREST)), levels.get(stem, 0))
-    return Table.of(np.array([*levels], np.uint32), np.array([*levels.values()], np.uint8))
+    return HashTable.of(np.array([*levels], np.uint32), np.array([*levels.values()], np.uint8))
 
 
 def _listed_shares(language: str) -> dict[str, float]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from tatparya.models.folder import Card, Model, named
-from tatparya.models.hashes import Table
+from tatparya.models.hashes import HashTable
 from tatparya.tasks.senses import english, wordnet_features
 from tatparya.tasks.senses.english import EnglishModel
 from training.data import Data
@@ -30,14 +30,14 @@ CARD = Card(
 )
 
 
-def collocation_table(examples: Sequence[Example]) -> Table:
+def collocation_table(examples: Sequence[Example]) -> HashTable:
     """For each feature of a right sense, the number of documents that have it, if over one."""
     documents = np.unique([example.document for example in examples], return_inverse=True)[1]
     rows = [english.collocations(example.target)[example.gold] for example in examples]
     hashes = np.concatenate(rows).astype(np.int64)
     pairs = np.unique(hashes << 16 | np.repeat(documents, list(map(len, rows))))
     distinct, counts = np.unique(pairs >> 16, return_counts=True)
-    return Table(
+    return HashTable(
         distinct[counts > 1].astype(np.uint32), counts[counts > 1].clip(0, 255).astype("u1")
     )
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import named, quantise
-from tatparya.models.hashes import Table
+from tatparya.models.hashes import HashTable
 from tatparya.tasks.senses import english
 from tatparya.tasks.senses.wordnet_features import sense_vectors
 from training.senses.choice import Choices
@@ -29,7 +29,7 @@ def fit(examples: Sequence[Example], states: np.ndarray) -> dict[str, np.ndarray
     projection = _telling_directions(states - centres[own], centres[own] - word_centres[word])
     names = [english.synset_hash(wordnet, synset) for synset in synsets.tolist()]
     rows = np.column_stack([quantise(centres @ projection)[0], counts.clip(0, 127)])
-    usages = Table.of(np.array(names, np.uint32), rows.astype(np.int8))
+    usages = HashTable.of(np.array(names, np.uint32), rows.astype(np.int8))
     maps = {"mean": mean, "projection": projection, "to_static": _to_static(examples, states)}
     halved = {name: array.astype(np.float16) for name, array in maps.items()}
     return named("usages", vars(usages)) | named("state", halved)

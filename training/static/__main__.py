@@ -5,8 +5,8 @@ import numpy as np
 from tatparya.lang import FORMS
 from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise
 from tatparya.models.ngrams import batch_counts
+from tatparya.models.phonetics import SKELETON_ROWS
 from tatparya.models.runs import counts
-from tatparya.models.sounds import SKELETON_ROWS
 from tatparya.models.static import StaticVectors
 from tatparya.text.tokens import Batch
 from training import teacher

@@ -8,7 +8,7 @@ import regex
 
 from tatparya.models.algebra import unit
 from tatparya.models.contextual import encoder
-from tatparya.models.sounds import loose
+from tatparya.models.phonetics import loose
 from tatparya.models.vocabulary import INSIDE, Vocabulary
 from tatparya.text.normalize import normalize
 from tatparya.text.scripts import to_roman

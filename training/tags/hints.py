@@ -12,14 +12,14 @@ from sklearn.cluster import MiniBatchKMeans
 from sklearn.utils.extmath import randomized_svd
 
 from tatparya.models.algebra import unit
-from tatparya.models.hashes import Strings, Table
+from tatparya.models.hashes import HashTable, Strings
 from tatparya.text.tokens import Batch
 
 Hint = Mapping[str, Hashable]
 _CONTEXTS = 400
 
 
-def hint_table(hints: list[Hint]) -> Table:
+def hint_table(hints: list[Hint]) -> HashTable:
     """A column for each kind of hint, numbering its 255 commonest values."""
     words = sorted({word for hint in hints for word in hint})
     columns = []
@@ -27,7 +27,7 @@ def hint_table(hints: list[Hint]) -> Table:
         commonest = Counter(hint.values()).most_common(255)
         numbers = {value: number for number, (value, _) in enumerate(commonest, 1)}
         columns.append([numbers.get(hint.get(word), 0) for word in words])
-    return Table.of(Strings(words).whole(), np.array(columns, np.uint8).T)
+    return HashTable.of(Strings(words).whole(), np.array(columns, np.uint8).T)
 
 
 def neighbour_clusters(texts: Batch, fewest: int, ending: int = 0) -> list[Hint]:

@@ -15,7 +15,7 @@ from cyclopts import Parameter
 from tatparya.cli import terminal
 from tatparya.cli.checks import check_page, check_workbook
 from tatparya.cli.options import Accurate, Column, Encoding, Sheet
-from tatparya.cli.preview import Preview
+from tatparya.cli.preview import TerminalTable
 from tatparya.cli.terminal import say
 from tatparya.errors import TatparyaError, counted
 from tatparya.files import write
@@ -162,7 +162,7 @@ def _streamed(job: Job, tables: Iterator[Table]) -> Annotations:
 def _emit(parts: Annotations, output: Path | None, printed: bool) -> str:
     """Write or print each part as it comes, and sum them up."""
     statuses: Counter[str] = Counter()
-    preview = Preview() if printed and sys.stdout.isatty() else None
+    preview = TerminalTable() if printed and sys.stdout.isatty() else None
     with ExitStack() as stack:
         put = stack.enter_context(write.writing(output)) if output else None
         for table, added in parts:

@@ -16,8 +16,8 @@ from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.read import STANDARD_INPUT, WORKBOOKS
 from tatparya.pipeline.dedupe.choice import STOCK, USUAL_KINDS, groups_of
-from tatparya.pipeline.dedupe.collection import Rows, kind_of
-from tatparya.pipeline.dedupe.search import Search
+from tatparya.pipeline.dedupe.collection import Collection, kind_of
+from tatparya.pipeline.dedupe.sketched import Search
 from tatparya.pipeline.dedupe.store import FILE, Store, opened
 from tatparya.tasks.duplicates import KINDS, TASK
 
@@ -133,7 +133,7 @@ def _check_targets(
 
 def _read(
     paths: list[Path], column: str | None, sheet: str | None, encoding: str | None
-) -> Iterator[Rows]:
+) -> Iterator[Collection]:
     """An option applies to each input that can take it."""
     books = [path for path in paths if path.suffix.lower() in WORKBOOKS]
     for path in paths:
@@ -144,7 +144,7 @@ def _read(
 
 
 @contextmanager
-def _holding(old: Rows, new: Rows) -> Iterator[Store]:
+def _holding(old: Collection, new: Collection) -> Iterator[Store]:
     """The old material, less any of it that is the new material itself."""
     own = {new.item(row, detailed=False).name for row in range(len(new.texts))}
     items = (old.item(row) for row, text in enumerate(old.texts) if text)

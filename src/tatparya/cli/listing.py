@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from tatparya.cli.terminal import ROWS_SHOWN, one_line, print_fitted, say
-from tatparya.pipeline.dedupe.choice import Group, Member
-from tatparya.pipeline.dedupe.collection import Rows
+from tatparya.pipeline.dedupe.choice import Member, MemberGroup
+from tatparya.pipeline.dedupe.collection import Collection
 from tatparya.tasks.duplicates.result import EXACT
 
 _EXCERPT = 200
@@ -38,7 +38,9 @@ _COLUMNS = {
 class Listing:
     """`spare` holds the rows that can be left out, and `unread` the status of each not compared."""
 
-    def __init__(self, new: Rows, groups: list[Group], faults: Mapping[int, str]) -> None:
+    def __init__(
+        self, new: Collection, groups: list[MemberGroup], faults: Mapping[int, str]
+    ) -> None:
         self.new, self.groups = new, groups
         self.unread = dict(sorted({**faults, **new.table.problems}.items()))
         members = (member for group in groups for member in group.members)

@@ -19,7 +19,7 @@ _SHORT = {
 }
 
 
-class Preview:
+class TerminalTable:
     def __init__(self) -> None:
         self._header: list[str] = []
         self._rows: list[tuple[list[str], list[str]]] = []

@@ -65,7 +65,7 @@ def evaluate_aspects(
 
 
 def _measured(examples: Sequence[Example], **options: Any) -> str:
-    from tatparya.tasks.aspects.labelled import measure
+    from tatparya.tasks.aspects.examples import measure
 
     polarity, terms = measure(examples, **options)
     return f"term F1 {terms:.1f}, polarity given the term {polarity:.1f}%"

@@ -11,11 +11,9 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-import polars as pl
-
 from tatparya.errors import TatparyaError
 from tatparya.files.header import Header, Row, find_header, first_rows, names_text
-from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size, regular_start
+from tatparya.files.pieces import PIECE_CELLS, Piece, Rows, check_size
 from tatparya.files.source import bytes_of, lines_of, text_of
 
 Blocks = Callable[[], Iterator[bytes]]
@@ -40,8 +38,7 @@ def read_delimited(name: str, size: int, text: Blocks, suffix: str, column: str 
         return _without_last_blank_lines(chain([first], given))
 
     def sample(separator: str) -> dict[int, Row]:
-        chunks = split(name, _finer(blocks()), separator)
-        return first_rows(chain.from_iterable(records for _, records in chunks))
+        return first_rows(chain.from_iterable(split(name, _finer(blocks()), separator)))
 
     separator = declared[1].decode() if declared else _separator(sample, suffix, column)
     if separator == _ONE_COLUMN and suffix not in _SEPARATORS:
@@ -116,22 +113,12 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[Piece]:
     for block in blocks:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")
         numbers = range(done + 1, (done := done + block.count(b"\n") + 1) + 1)
-        if regular_start(block, "(?s:.)"):  # no damaged bytes
-            text = pl.Series([block], dtype=pl.Binary).cast(pl.String)
-            yield Piece(numbers, {"text": text.str.split("\n").explode()})
-        else:
-            yield Piece.of(numbers, [("text", text_of(block).split("\n"))])
+        yield Piece.of(numbers, [("text", text_of(block).split("\n"))])
 
 
 def _pieces(name: str, blocks: Iterable[bytes], separator: str, header: Header) -> Iterator[Piece]:
     done, width = 0, len(header.cells or ())
-    for regular, records in split(name, blocks, separator, quickly=True):
-        skipped = max(header.first_number - 1 - done, 0)
-        if regular.height > skipped:
-            numbers = range(done + skipped + 1, done + regular.height + 1)
-            piece = Piece(numbers, dict(enumerate(regular.slice(skipped).get_columns())))
-            yield _marked(piece, width)
-        done += regular.height
+    for records in split(name, blocks, separator):
         kept = [
             number
             for number, row in enumerate(records, done + 1)
@@ -153,41 +140,15 @@ def _marked(piece: Piece, width: int) -> Piece:
     return piece
 
 
-def split(
-    name: str, blocks: Iterable[bytes], separator: str, quickly: bool = False
-) -> Iterator[tuple[pl.DataFrame, Records]]:
-    """For each block, its first regular records if they are wanted `quickly`, and the rest."""
-    rest, width = b"", 0
+def split(name: str, blocks: Iterable[bytes], separator: str) -> Iterator[Records]:
+    """The records of each block."""
+    rest = b""
     for block in chain(blocks, [b""]):
         still_open = rest and block and b'"' not in block
         rest += block
-        if still_open and len(rest) <= LONGEST_QUOTED:
-            continue
-        regular = pl.DataFrame()
-        if quickly and separator != _ONE_COLUMN and len(separator) == 1:
-            regular, rest = _regular(rest, separator, width)
-        records, rest = _records(name, rest, separator, more=bool(block))
-        width = regular.width or (len(records[-1]) if records else width)
-        yield regular, records
-
-
-def _regular(block: bytes, separator: str, width: int) -> tuple[pl.DataFrame, bytes]:
-    """The first records that have one width and keep every rule, which polars reads far quicker."""
-    width = width or block.count(separator.encode(), 0, block.find(b"\n") + 1) + 1
-    mark = f"\\x{ord(separator):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
-    size = width > 1 and regular_start(block, rf"{cell}(?:{mark}{cell}){{{width - 1}}}\r?\n")
-    if not size:
-        return pl.DataFrame(), block
-    names = [f"c{at}" for at in range(width)]
-    # Under a header, the first cell cannot pass for a byte-order mark or for compressed data.
-    frame = pl.read_csv(
-        separator.join(f'"{name}"' for name in names).encode() + b"\n" + block[:size],
-        separator=separator,
-        schema=dict.fromkeys(names, pl.String),
-        empty_string_is_null=False,
-    )
-    return frame, block[size:]
+        if not (still_open and len(rest) <= LONGEST_QUOTED):
+            records, rest = _records(name, rest, separator, more=bool(block))
+            yield records
 
 
 @cache

@@ -158,14 +158,3 @@ def check_size(name: str, height: int, width: int, size: int = 0) -> None:
             f"{name} has {height:,} rows of {width:,} columns: "
             f"the limits are {MOST_COLUMNS:,} columns and {most:,} cells"
         )
-
-
-def regular_start(block: bytes, record: str) -> int:
-    """How many bytes at the start of the block are records that match the pattern."""
-    try:
-        text = pl.Series([block], dtype=pl.Binary).cast(pl.String)
-        if text.str.contains(rf"\A(?:{record})*\z").item():  # quicker than finding an end
-            return len(block)
-        return int(text.str.extract_all(rf"\A(?:{record})*").list.first().str.len_bytes().sum())
-    except pl.exceptions.PolarsError:  # damaged bytes, or a pattern too large to compile
-        return 0

@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save
 
 from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
-from tatparya.migrations.models import upgraded
+from tatparya.migrations.manifest import upgraded
 
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"

@@ -79,14 +79,14 @@ def common(features: np.ndarray, ids: np.ndarray, fewest: int) -> tuple[np.ndarr
 
 
 @dataclass(frozen=True)
-class Table:
+class HashTable:
     """A value, or a row of values, for each of some sorted hashes."""
 
     hashes: np.ndarray
     values: np.ndarray
 
     @classmethod
-    def of(cls, hashes: np.ndarray, values: np.ndarray) -> "Table":
+    def of(cls, hashes: np.ndarray, values: np.ndarray) -> "HashTable":
         distinct, first = np.unique(hashes, return_index=True)
         return cls(distinct, values[first])
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.phonetics import SKELETON_ROWS, skeletons
 from tatparya.models.runs import sums
-from tatparya.models.sounds import SKELETON_ROWS, skeletons
 from tatparya.models.vocabulary import Pieces, Vocabulary
 from tatparya.text.characters import Classes, bounds_of
 from tatparya.text.lazy import once

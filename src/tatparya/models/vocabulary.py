@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.models.sounds import loose_spelling
+from tatparya.models.phonetics import loose_spelling
 from tatparya.text.characters import bounds_of, lengths_of
 from tatparya.text.tokens import Batch
 

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 import regex
 
-from tatparya.models.hashes import Strings, Table, mix
+from tatparya.models.hashes import HashTable, Strings, mix
 from tatparya.text.words import Words
 
 _PREFIXES = np.array([1, 2, 3, 4, 6])
@@ -20,7 +20,7 @@ WHOLE, SHAPE = 0, 1
 SUFFIX = {size: 3 + len(_PREFIXES) + at for at, size in enumerate(_SUFFIXES.tolist())}
 _SALTS = np.array([0, 1, 2, *[3] * len(_PREFIXES), *[4] * len(_SUFFIXES)], np.uint64)
 _FIRST_HINT_SALT = 5
-NO_HINTS = Table(np.zeros(0, np.uint32), np.zeros((0, 0), np.uint8))
+NO_HINTS = HashTable(np.zeros(0, np.uint32), np.zeros((0, 0), np.uint8))
 
 _DIGIT = regex.compile(r"\d")
 _RUN = regex.compile(
@@ -29,7 +29,7 @@ _RUN = regex.compile(
 _REMEMBERED, _LONGEST_REMEMBERED = 2**16, 100
 
 
-def word_features(words: Words, hints: Table = NO_HINTS) -> np.ndarray:
+def word_features(words: Words, hints: HashTable = NO_HINTS) -> np.ndarray:
     """A row of hashes for each spelling. Zero stands for none."""
     count = len(words.spellings)
     strings = Strings(zeroed_keys(words) + list(map(shape, words.spellings)))

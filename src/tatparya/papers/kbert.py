@@ -20,7 +20,7 @@ from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.head import Head
 from tatparya.tasks import tags
 from tatparya.tasks.aspects.result import POLARITIES, Example
-from tatparya.tasks.aspects.spans import Terms, of_spans
+from tatparya.tasks.aspects.term_spans import Terms, of_spans
 from tatparya.tasks.tags.conllu import Sentence
 from tatparya.tasks.tags.tagger import Tagger
 from tatparya.tasks.translit.latin import to_native

@@ -37,7 +37,7 @@ def too_large(limit: int) -> str:
     return f"the request is larger than the limit of {limit / 1e6:g} MB"
 
 
-class Body:
+class CountedBody:
     """Counts the bytes, since a chunked body states no length."""
 
     def __init__(self, receive: Receive, limit: int) -> None:
@@ -81,7 +81,7 @@ class Guard:
         headers, path, settings = Headers(scope=scope), scope["path"], self._settings
         limit = settings.most_upload if path in UPLOADS else settings.most_json
         caching = (b"cache-control", b"no-store" if path.startswith("/api/") else b"no-cache")
-        body, status = Body(receive, limit), 0
+        body, status = CountedBody(receive, limit), 0
 
         async def send_guarded(message: Message) -> None:
             nonlocal status

@@ -14,7 +14,7 @@ from tatparya.server.endpoints import TaskName, one_of
 from tatparya.server.jobs import FileJob, Jobs, Progress
 from tatparya.server.lanes import Lanes, check_encoder, while_wanted
 from tatparya.server.order import REPORT, Order
-from tatparya.server.review import Correction, Filter, Row, Rows
+from tatparya.server.review import Correction, Filter, Row, RowPage
 from tatparya.server.settings import Resources
 from tatparya.server.shapes import Shape
 
@@ -26,7 +26,7 @@ _GIVES_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: _F
 DateOrder = one_of(*ORDERS)
 
 
-class Reading(BaseModel):
+class ReadOptions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str = Field(
@@ -44,7 +44,7 @@ class Reading(BaseModel):
         return uploads.Upload(self.name, content, self.column, self.sheet, self.encoding)
 
 
-class Choices(Reading):
+class Choices(ReadOptions):
     tasks: list[TaskName] | None = None
     topics: str | None = Field(None, max_length=5000, description="Between commas")
     accurate: bool = False
@@ -73,7 +73,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         return router.api_route(f"/api/{path}", methods=[method], tags=["files"], **options)
 
     @route("POST", "preview", openapi_extra=_TAKES_FILE)
-    async def preview(reading: Annotated[Reading, Query()], request: Request) -> Preview:
+    async def preview(reading: Annotated[ReadOptions, Query()], request: Request) -> Preview:
         """A file's sheets, columns and first rows. Nothing is kept."""
         with lanes.previews.place():
             call = partial(uploads.preview, await reading.upload(request))
@@ -84,7 +84,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         """Analyse every row of a file, as `tatparya analyze` does."""
         check_encoder(choices.accurate)
         with jobs.room() as place:
-            asked = choices.model_dump(exclude=set(Reading.model_fields))
+            asked = choices.model_dump(exclude=set(ReadOptions.model_fields))
             order = Order(await choices.upload(request), resources, **asked)
             return jobs.start(FileJob(order, choices.name), order.analyse, place)
 
@@ -105,7 +105,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         await jobs.delete(job)
 
     @route("GET", "jobs/{job}/rows")
-    async def list_rows(job: Job, wanted: Annotated[Filter, Query()]) -> Rows:
+    async def list_rows(job: Job, wanted: Annotated[Filter, Query()]) -> RowPage:
         """A page of the rows that pass every filter."""
         return await asyncio.to_thread(job.finished()[1].page, wanted)
 

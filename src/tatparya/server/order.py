@@ -11,7 +11,7 @@ import polars as pl
 from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
 from tatparya.report.comparison import group_names
 from tatparya.report.outputs import Outputs, check_columns
-from tatparya.server import learning
+from tatparya.server import adapting as learning
 from tatparya.server.child import tell
 from tatparya.server.settings import Resources
 from tatparya.server.uploads import Upload, without_command_line

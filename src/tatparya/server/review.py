@@ -76,7 +76,7 @@ class Row(BaseModel):
     group: str | None = None
 
 
-class Rows(Shape):
+class RowPage(Shape):
     matching: int
     rows: list[Row]
     counts: dict[str, dict[str, int]] = Field(
@@ -118,14 +118,14 @@ class Review:
                 columns |= {n: rows[n].clone().scatter(at, v) for n, v in changes.items()}
         return columns
 
-    def page(self, wanted: Filter) -> Rows:
+    def page(self, wanted: Filter) -> RowPage:
         rows = self._listed()
         counts = {name: _commonest(rows[name]) for name in _FACETS if name in rows}
         kinds = {name: test.sum() for name, (needs, test) in _KINDS.items() if needs in rows}
         counts["only"] = rows.select(**kinds).row(0, named=True)
         found = rows.filter(_tests(wanted, rows.columns))
         shown = found.slice(wanted.offset, wanted.limit)
-        return Rows(matching=found.height, rows=_as_rows(shown), counts=counts)
+        return RowPage(matching=found.height, rows=_as_rows(shown), counts=counts)
 
     def row(self, row: int) -> Row:
         return _as_rows(self._listed().slice(row - FIRST_ROW, 1))[0]

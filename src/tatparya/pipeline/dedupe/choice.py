@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tatparya.pipeline.dedupe.search import Search
+from tatparya.pipeline.dedupe.sketched import Search
 from tatparya.pipeline.dedupe.store import Item, Store
-from tatparya.tasks.duplicates.copies import Reading, chunked
+from tatparya.tasks.duplicates.copies import CopyRule, chunked
 from tatparya.tasks.duplicates.result import (
     CONTAINED,
     EDITED,
@@ -74,7 +74,7 @@ class Member:
         self.differences, self.is_spare, self.note = pair.differences, note is None, note
 
 
-class Group(NamedTuple):
+class MemberGroup(NamedTuple):
     members: list[Member]
     is_stock: bool
 
@@ -84,7 +84,7 @@ def groups_of(
     search: Search,
     stores: Iterable[Store],
     kinds: Collection[str] = USUAL_KINDS,
-) -> list[Group]:
+) -> list[MemberGroup]:
     """The groups, in the order of their first rows. Only members of `kinds` can be spare."""
     count = len(search.texts)
     old: list[Item] = []  # They follow the new rows.
@@ -106,7 +106,7 @@ def groups_of(
     groups = []
     for some in chunked(connected, len):
         positions = [at for rows in some for at in rows]
-        choice = _Choice(material, Reading(positions, [item(at).text for at in positions]), kinds)
+        choice = _Choice(material, CopyRule(positions, [item(at).text for at in positions]), kinds)
         for rows in some:
             new = sorted((at for at in rows if at < count), key=material.merit, reverse=True)
             members = {at: Member(item(at), None) for at in rows if at >= count}
@@ -150,10 +150,10 @@ def _tree(heads: list[int], links: Links) -> list[Pair]:
 
 
 class _Choice:
-    def __init__(self, material: Material, reading: Reading, kinds: Collection[str]) -> None:
+    def __init__(self, material: Material, reading: CopyRule, kinds: Collection[str]) -> None:
         self.material, self.reading, self.kinds = material, reading, kinds
 
-    def group(self, members: dict[int, Member], links: Links) -> Group:
+    def group(self, members: dict[int, Member], links: Links) -> MemberGroup:
         """`members` are by position, with the old first and then the best to keep."""
 
         def allowed(pair: Pair) -> bool:
@@ -175,7 +175,7 @@ class _Choice:
                 self._keep_or_drop(members[pair.a], members[pair.b], pair, pair.a in originals)
         shown = dict.fromkeys([*heads, *sorted(members)])
         stock = not copies and self.reading.is_stock(heads[0], len(members))
-        return Group([members[at] for at in shown], stock)
+        return MemberGroup([members[at] for at in shown], stock)
 
     def _keep_or_drop(self, member: Member, other: Member, pair: Pair, is_original: bool) -> None:
         """For a member that is no spare copy. A retelling goes only if its kind is named."""

@@ -37,7 +37,7 @@ _NOTES = ("annote", "annotation", "comment", "review", "file")
 _REFERRING = ("crossref", "xref", "xdata", "related", "entryset")
 
 
-class Rows:
+class Collection:
     """A table. The other kinds of collection change what differs."""
 
     unit = "row", "rows"
@@ -49,7 +49,7 @@ class Rows:
         self.source = name_of(path) if path == STANDARD_INPUT else repaired(str(path.resolve()))
 
     @classmethod
-    def read(cls, path: Path, **options: str | None) -> "Rows":
+    def read(cls, path: Path, **options: str | None) -> "Collection":
         return cls(path, read(path, **options))
 
     @staticmethod
@@ -106,7 +106,7 @@ class Rows:
         return None
 
 
-class Files(Rows):
+class Files(Collection):
     unit = "file", "files"
 
     def __init__(self, path: Path, table: Table, paths: list[Path]) -> None:
@@ -171,7 +171,7 @@ def _copy_folder(folder: Path, target: Path, spare: Set[Path]) -> None:
             _copy_folder(path, target / path.name, spare)
 
 
-class Entries(Rows):
+class Entries(Collection):
     unit = "entry", "entries"
 
     def __init__(self, path: Path, column: str | None, encoding: str | None) -> None:
@@ -209,6 +209,8 @@ class Entries(Rows):
         fields = self._fields(row)
         details = {name: re.search(r"\d+", fields.get(name, "")) for name in _NUMBERED}
         details["doi"] = re.search(r"10\.\S+", bibtex.plain(fields.get("doi", "")).lower())
+        details["last page"] = re.search(r"(?<=[-–] )\d+|(?<=[-–])\d+", fields.get("pages", ""))
+        details["isbn"] = re.search(r"\d{9,12}[\dXx]", fields.get("isbn", "").replace("-", ""))
         found = {name: value[0] for name, value in details.items() if value}
         notes = (f"{name}: {bibtex.plain(fields[name])}" for name in _NOTES if fields.get(name))
         found |= self._scoped(row) | dict.fromkeys(map(repaired, notes), "")
@@ -246,11 +248,11 @@ def _as_saved(text: str, data: bytes, encoding: str | None) -> tuple[bytes, str]
     return b"", "utf-8"
 
 
-def kind_of(path: Path) -> type[Rows]:
+def kind_of(path: Path) -> type[Collection]:
     """A lone document counts as a folder of one file, but a text file as a table of lines."""
     suffix = path.suffix.lower()
     if path != STANDARD_INPUT and path.is_dir():
         return Files
     if suffix in DOCUMENT_SUFFIXES and suffix not in TEXT_SUFFIXES:
         return Files
-    return Entries if suffix in bibtex.SUFFIXES else Rows
+    return Entries if suffix in bibtex.SUFFIXES else Collection

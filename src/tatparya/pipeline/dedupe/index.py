@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tatparya.errors import TatparyaError
-from tatparya.pipeline.dedupe.search import Search
+from tatparya.pipeline.dedupe.sketched import Search
 from tatparya.pipeline.dedupe.store import Item, is_writable, opened
 from tatparya.tasks.duplicates import Duplicates
 from tatparya.tasks.task import Texts, is_many

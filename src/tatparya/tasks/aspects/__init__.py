@@ -14,7 +14,7 @@ from tatparya.notebook.results import Parts
 from tatparya.tasks import paper, status
 from tatparya.tasks.aspects.model import AspectModel, find_terms, shipped
 from tatparya.tasks.aspects.result import POLARITIES, POLARITY, Aspect
-from tatparya.tasks.aspects.spans import of_spans
+from tatparya.tasks.aspects.term_spans import of_spans
 from tatparya.tasks.polarity.model import reading
 from tatparya.tasks.sarcasm.clash import judged
 from tatparya.tasks.sentiment.default import correct

@@ -8,8 +8,8 @@ import numpy as np
 
 from tatparya.models import static
 from tatparya.records import plain
-from tatparya.tasks.aspects.names import name_of, spellings
 from tatparya.tasks.aspects.result import POLARITIES, Aspect
+from tatparya.tasks.aspects.translations import name_of, spellings
 from tatparya.text.tokens import Batch
 
 # The cosines at which two terms are one. Within a script, nearness is seldom sameness.

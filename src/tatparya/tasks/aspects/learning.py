@@ -8,7 +8,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.blas import one_thread
 from tatparya.models.folder import Card, named
-from tatparya.tasks.aspects import spans
+from tatparya.tasks.aspects import term_spans as spans
 from tatparya.tasks.aspects.inputs import inputs
 from tatparya.tasks.aspects.model import PLAIN, TUNINGS, AspectModel, shipped
 from tatparya.tasks.aspects.result import (

@@ -18,7 +18,7 @@ from tatparya.models.blas import one_thread
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.recurrent import Inputs, Recurrent
 from tatparya.tasks import language, status
-from tatparya.tasks.aspects import spans
+from tatparya.tasks.aspects import term_spans as spans
 from tatparya.tasks.aspects.inputs import inputs, with_context
 from tatparya.tasks.aspects.result import BEGINS, CONTINUES, OUTSIDE, PLACE
 from tatparya.tasks.aspects.tuning import Tuning

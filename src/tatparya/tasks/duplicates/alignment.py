@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.models.runs import positions
+from tatparya.tasks.duplicates.compared_words import NUMBER, ROMANISED, ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon, is_variant
-from tatparya.tasks.duplicates.words import NUMBER, ROMANISED, Words
 
 SYNONYM = 0.8
 _VARIANT = 0.96  # The vectors of one word's romanised spellings are this close.
@@ -19,7 +19,7 @@ class Side(NamedTuple):
     """One passage of each pair: the words of pair `i` are `starts[i]:starts[i + 1]`."""
 
     starts: np.ndarray
-    words: np.ndarray  # positions in `Words`
+    words: np.ndarray  # positions in `ComparedWords`
     literal: np.ndarray  # the other passage has this word, perhaps mistyped, inflected or split
     heard: np.ndarray  # how nearly it has the word's sound in another spelling, from 0 to 1
     meant: np.ndarray  # the cosine to its nearest word
@@ -42,7 +42,9 @@ class Side(NamedTuple):
         return np.diff(self.starts)
 
 
-def align(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> tuple[Side, Side]:
+def align(
+    words: ComparedWords, lexicon: Lexicon, a: np.ndarray, b: np.ndarray
+) -> tuple[Side, Side]:
     """`a` and `b` have a row for each pair: where its passage starts and stops. None is empty."""
     sides = _blank(a), _blank(b)
     widths = [-(-side.sizes // _STEP) * _STEP for side in sides]
@@ -93,7 +95,9 @@ def _equal(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return values[a][:, :, None] == values[b][:, None]
 
 
-def _grids(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
+def _grids(
+    words: ComparedWords, lexicon: Lexicon, a: np.ndarray, b: np.ndarray
+) -> list[np.ndarray]:
     """Each word of `a` against each of `b`: literal, heard (in tenths), meant and best."""
     meant = lexicon.vectors[lexicon.keys[a]] @ lexicon.vectors[lexicon.keys[b]].transpose(0, 2, 1)
     one_script = _equal(lexicon.scripts, a, b)
@@ -113,12 +117,12 @@ def _grids(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> list
     return [literal, heard, meant, best]
 
 
-def _plain(words: Words, at: np.ndarray) -> np.ndarray:
+def _plain(words: ComparedWords, at: np.ndarray) -> np.ndarray:
     return words.roles[at] != NUMBER
 
 
 def _add_respelt(
-    words: Words,
+    words: ComparedWords,
     lexicon: Lexicon,
     a: np.ndarray,
     b: np.ndarray,
@@ -145,7 +149,7 @@ def _add_respelt(
 
 
 def _split_in_two(
-    words: Words, lexicon: Lexicon, whole: np.ndarray, first: np.ndarray
+    words: ComparedWords, lexicon: Lexicon, whole: np.ndarray, first: np.ndarray
 ) -> list[int]:
     """Which of the words `whole` are their `first` and the word after it, written as one."""
     second = np.minimum(first + 1, len(words.ids) - 1)
@@ -160,7 +164,7 @@ def _split_in_two(
     return found
 
 
-def _heard(words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _heard(words: ComparedWords, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Ten for the same consonants, less for the same first few, and less for very few."""
     prefixes, lengths = words.skeletons
     keys_a, keys_b = lexicon.keys[a], lexicon.keys[b]

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from tatparya.models.hashes import mix
+from tatparya.tasks.duplicates.compared_words import OTHER_FORM, SHORT
 from tatparya.tasks.duplicates.nearest import cosines, nearest
 from tatparya.tasks.duplicates.sketches import HASHES, Sketches
-from tatparya.tasks.duplicates.words import OTHER_FORM, SHORT
 
 Pairs = tuple[np.ndarray, np.ndarray]
 

@@ -7,11 +7,11 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 from tatparya.lang import word_list
-from tatparya.models.sounds import loose
+from tatparya.models.phonetics import loose
 from tatparya.tasks.duplicates.alignment import Side
+from tatparya.tasks.duplicates.compared_words import NEGATOR, NUMBER, STOP, WORD, ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.numbers import number_words, plain_figure, quantities
-from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text.scripts import to_roman
 
 NEGATION, NUMBERS, NAMES, OPPOSITES, ROLES = "negation", "numbers", "names", "opposites", "roles"
@@ -22,7 +22,7 @@ _STRONG_FEELING = 0.5
 
 
 class _Passage:
-    def __init__(self, words: Words, side: Side) -> None:
+    def __init__(self, words: ComparedWords, side: Side) -> None:
         self.side = side
         self.first, self.stop = int(side.words[0]), int(side.words[-1]) + 1
         self.roles: list[int] = words.roles[self.first : self.stop].tolist()
@@ -35,7 +35,7 @@ class _Passage:
 class Conflicts:
     """Tests of one pair of passages."""
 
-    def __init__(self, words: Words, lexicon: Lexicon, a: Side, b: Side) -> None:
+    def __init__(self, words: ComparedWords, lexicon: Lexicon, a: Side, b: Side) -> None:
         self.words, self.lexicon = words, lexicon
         self.a, self.b = _Passage(words, a), _Passage(words, b)
         literal = 1 - (len(self.a.own) + len(self.b.own)) / (len(a.words) + len(b.words))

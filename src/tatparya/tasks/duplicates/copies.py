@@ -29,7 +29,7 @@ _NEAR, _LARGE = 3, 24
 _CHUNK_TEXTS = 2_000
 
 
-class Reading:
+class CopyRule:
     """Some texts, by position, as the rule for copies reads them."""
 
     def __init__(self, positions: Sequence[int], texts: Sequence[str]) -> None:
@@ -140,7 +140,7 @@ class _Marker:
     def __call__(self, groups: list[_Group]) -> list[tuple[list[Pair], dict[int, int], bool]]:
         members = {at for group in groups for at in group.members}
         positions = sorted(members | {pair.a for group in groups for pair in group.pairs})
-        reading = Reading(positions, self.texts(positions))
+        reading = CopyRule(positions, self.texts(positions))
         found = []
         for group in groups:
             pairs, copy_of = (
@@ -154,7 +154,7 @@ class _Marker:
         return found
 
 
-def _within(reading: Reading, group: _Group) -> tuple[list[Pair], dict[int, int]]:
+def _within(reading: CopyRule, group: _Group) -> tuple[list[Pair], dict[int, int]]:
     """The links of copies come first, and then as many of the others as join the group."""
     links = reading.copies(group.members)
     known = {pair[:2]: pair for pair in group.pairs}
@@ -170,7 +170,7 @@ def _within(reading: Reading, group: _Group) -> tuple[list[Pair], dict[int, int]
     return pairs, {at: link.b for at, link in links.items()}
 
 
-def _across(reading: Reading, group: _Group, old_from: int) -> tuple[list[Pair], dict[int, int]]:
+def _across(reading: CopyRule, group: _Group, old_from: int) -> tuple[list[Pair], dict[int, int]]:
     copy_of = {}
     for pair in group.pairs:
         old = pair.b + old_from

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from tatparya.tasks.duplicates.result import CONTAINED, Verdict
+from tatparya.tasks.duplicates.result import CONTAINED, Match
 
 Link = tuple[int, int]  # two rows, the shorter text first
-Read = Callable[[list[Link], bool], Iterable[Verdict | None]]
+Read = Callable[[list[Link], bool], Iterable[Match | None]]
 
 _WITNESSES = 3
 # So many times, each connected set is offered whole to its best centre. Then only neighbours are.
@@ -24,7 +24,7 @@ class Grouping:
 
     def __init__(self, read: Read, links: list[Link]) -> None:
         self._read = read
-        self.verdicts: dict[Link, Verdict | None] = {
+        self.verdicts: dict[Link, Match | None] = {
             pair: verdict
             for pair, verdict in zip(links, read(links, False), strict=True)
             if verdict

@@ -7,12 +7,12 @@ from functools import cache, partial
 import numpy as np
 
 from tatparya.tasks.duplicates import references
+from tatparya.tasks.duplicates.compared_words import SHORT, ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.long import FEWEST_WORDS, long_verdicts
 from tatparya.tasks.duplicates.overlap import EXCERPT, Document, Overlap
-from tatparya.tasks.duplicates.result import Verdict
+from tatparya.tasks.duplicates.result import Match
 from tatparya.tasks.duplicates.short import ShortPairs
-from tatparya.tasks.duplicates.words import SHORT, Words
 from tatparya.tasks.task import Fetch
 from tatparya.text.tokens import Batch
 
@@ -29,11 +29,11 @@ class Judge:
     crowding: float
     lenient: bool
 
-    def __call__(self, chunk: np.ndarray) -> list[Verdict | None]:
+    def __call__(self, chunk: np.ndarray) -> list[Match | None]:
         positions, rows = np.unique(chunk, return_inverse=True)
-        words = Words(Batch(self.texts(positions.tolist())))
+        words = ComparedWords(Batch(self.texts(positions.tolist())))
         lexicon, (a, b) = Lexicon(words), rows.reshape(chunk.shape).T
-        found: list[Verdict | None] = [None] * len(chunk)
+        found: list[Match | None] = [None] * len(chunk)
         shorter, longer = words.sizes[a], words.sizes[b]
         cited = references.are_references(words)
         # A translation can have twice the words of its original.

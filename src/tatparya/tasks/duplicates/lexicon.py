@@ -12,7 +12,7 @@ from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.hashes import Strings
 from tatparya.models.static import vectors
 from tatparya.tasks import language
-from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, Words
+from tatparya.tasks.duplicates.compared_words import NEGATOR, NUMBER, STOP, ComparedWords
 from tatparya.text.stems import stems
 
 KIND = "word-relations"
@@ -40,7 +40,7 @@ class Lexicon:
     An anchor is the English word that means most nearly the same, or zero.
     """
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: ComparedWords) -> None:
         batch, table, relations = words.batch, vectors(), _relations()
         raw, pieces = table.words(batch), table.pieces(batch)
         lengths = np.sqrt(np.vecdot(raw, raw))

@@ -4,6 +4,7 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.tasks.duplicates.alignment import Side, align
+from tatparya.tasks.duplicates.compared_words import LANGUAGES, STOP, ComparedWords
 from tatparya.tasks.duplicates.conflicts import NAMES, NEGATION, NUMBERS, ROLES, Conflicts
 from tatparya.tasks.duplicates.numbers import number_words, quantities, value
 from tatparya.tasks.duplicates.overlap import BORROWED, EXCERPT, REACH, VERBATIM, Overlap
@@ -14,9 +15,8 @@ from tatparya.tasks.duplicates.result import (
     OTHER_SCRIPT,
     REWORDED,
     TRANSLATED,
-    Verdict,
+    Match,
 )
-from tatparya.tasks.duplicates.words import LANGUAGES, STOP, Words
 
 FEWEST_WORDS, _FEWEST_CONTENT, _SHORTEST_BODY = 6, 4, 12
 # Shares of the shorter text's words.
@@ -28,11 +28,11 @@ _MUCH_LONGER = 1.3
 WORDS = "words"
 
 
-def long_verdicts(pairs: list[Overlap], lenient: bool) -> list[Verdict | None]:
+def long_verdicts(pairs: list[Overlap], lenient: bool) -> list[Match | None]:
     copies = list(map(_is_copy, pairs))
     related = [lenient and _is_related(pair) for pair in pairs]
     asked = [at for at in range(len(pairs)) if copies[at] or related[at]]
-    found: list[Verdict | None] = [None] * len(pairs)
+    found: list[Match | None] = [None] * len(pairs)
     for at, conflict in zip(asked, conflicts([pairs[at] for at in asked]), strict=True):
         pair = pairs[at]
         if copies[at] and not conflict:
@@ -100,7 +100,7 @@ def _only_boilerplate(pair: Overlap) -> bool:
     return bool((unit(bodies) @ unit(shared)).min() < _ONE_SUBJECT)
 
 
-def _described(pair: Overlap) -> Verdict:
+def _described(pair: Overlap) -> Match:
     a, b = pair.a, pair.b
     share_a = pair.share(pair.matched)
     share_b = float(pair.taken.mean())
@@ -116,7 +116,7 @@ def _described(pair: Overlap) -> Verdict:
         kind = CONTAINED
     elif kind == EDITED:
         closeness = 2 * pair.literal * a.size / (a.size + b.size)
-    return Verdict(kind, round(min(closeness, 1), 4), share_a, share_b, pair.passages())
+    return Match(kind, round(min(closeness, 1), 4), share_a, share_b, pair.passages())
 
 
 def conflicts(pairs: list[Overlap]) -> list[str | None]:
@@ -146,7 +146,7 @@ def _own(side: Side) -> np.ndarray:
     return ~side.literal & (side.heard < 0.4)
 
 
-def changed_words(words: Words, side: Side) -> np.ndarray:
+def changed_words(words: ComparedWords, side: Side) -> np.ndarray:
     """The content words that the other passage lacks. An excerpt may have none."""
     return _own(side) & (words.roles[side.words] != STOP)
 

@@ -6,13 +6,21 @@ import numpy as np
 
 from tatparya.models.runs import sums
 from tatparya.tasks.duplicates.alignment import Side
+from tatparya.tasks.duplicates.compared_words import (
+    LANGUAGES,
+    NEGATOR,
+    NUMBER,
+    ROMANISED,
+    STOP,
+    WORD,
+    ComparedWords,
+)
 from tatparya.tasks.duplicates.lexicon import Lexicon
-from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, ROMANISED, STOP, WORD, Words
 
 _UNMATCHED, _STRANGE = 0.6, 0.45
 
 
-class Summary(NamedTuple):
+class SideCounts(NamedTuple):
     """For one side of each pair. Shares are of its words."""
 
     size: np.ndarray
@@ -28,14 +36,14 @@ class Summary(NamedTuple):
     strange: np.ndarray  # how many of those are rare words or names
 
 
-def summary(words: Words, lexicon: Lexicon, side: Side) -> Summary:
+def summary(words: ComparedWords, lexicon: Lexicon, side: Side) -> SideCounts:
     sizes, weights = side.sizes, lexicon.weights[side.words]
     follows = (np.diff(side.partner, prepend=0) == 1) | _repeated(words, side)
     follows[side.starts[:-1]] = True
     roles = words.roles[side.words]
     unmatched = (roles == WORD) & (side.best < _UNMATCHED) & (side.heard < 0.5)
     strange = lexicon.rare[side.words] & (lexicon.lengths[side.words] > 2) & (side.best < _STRANGE)
-    return Summary(
+    return SideCounts(
         sizes,
         side.totals(side.literal) / sizes,
         side.totals(side.literal | (side.heard > 0)) / sizes,
@@ -50,13 +58,13 @@ def summary(words: Words, lexicon: Lexicon, side: Side) -> Summary:
     )
 
 
-def _repeated(words: Words, side: Side) -> np.ndarray:
+def _repeated(words: ComparedWords, side: Side) -> np.ndarray:
     """Words beside a literal stop word, whose partner is merely the first of several."""
     loose = side.literal & (words.roles[side.words] == STOP)
     return side.literal & np.roll(side.literal, 1) & (loose | np.roll(loose, 1))
 
 
-def features(words: Words, lexicon: Lexicon, a: Side, b: Side) -> np.ndarray:
+def features(words: ComparedWords, lexicon: Lexicon, a: Side, b: Side) -> np.ndarray:
     """A row for each pair, the same whichever text comes first."""
     each = [_one_side(words, lexicon, a, b), _one_side(words, lexicon, b, a)]
     first, second = (np.column_stack(columns) for columns, _ in each)
@@ -73,7 +81,7 @@ def features(words: Words, lexicon: Lexicon, a: Side, b: Side) -> np.ndarray:
 
 
 def _one_side(
-    words: Words, lexicon: Lexicon, side: Side, other: Side
+    words: ComparedWords, lexicon: Lexicon, side: Side, other: Side
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Its measures, and the vectors of all its words, its own words and its unmatched words."""
     weights, roles = lexicon.weights[side.words], words.roles[side.words]

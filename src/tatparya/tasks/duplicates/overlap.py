@@ -7,13 +7,13 @@ import numpy as np
 from tatparya.models.algebra import unit
 from tatparya.models.runs import sums
 from tatparya.tasks import language
+from tatparya.tasks.duplicates.compared_words import ComparedWords
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.nearest import cosines, nearest
 from tatparya.tasks.duplicates.result import (
     Passage,
 )
 from tatparya.tasks.duplicates.sketches import VECTOR_LENGTH, grams
-from tatparya.tasks.duplicates.words import Words
 from tatparya.text.lazy import lazy
 from tatparya.text.tokens import Batch
 
@@ -36,7 +36,7 @@ def _quotation_marks(batch: Batch) -> np.ndarray:
 class Document:
     """One text. Its sentences are `bounds[i]:bounds[i + 1]`, counted in its own words."""
 
-    def __init__(self, words: Words, lexicon: Lexicon, row: int) -> None:
+    def __init__(self, words: ComparedWords, lexicon: Lexicon, row: int) -> None:
         self.words, self.lexicon, self._row = words, lexicon, row
         self.first, stop = words.starts[row : row + 2].tolist()
         self.part, self.size = slice(self.first, stop), stop - self.first

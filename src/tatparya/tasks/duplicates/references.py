@@ -16,8 +16,8 @@ import numpy as np
 
 from tatparya.lang import word_list
 from tatparya.tasks.duplicates.alignment import Side
+from tatparya.tasks.duplicates.compared_words import NEGATOR, NUMBER, STOP, WORD, ComparedWords
 from tatparya.tasks.duplicates.wording import Wording, accounted
-from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, WORD, Words
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
 
@@ -28,7 +28,7 @@ _FEWEST_TITLE_WORDS = 2
 _NUMERAL = re.compile(r"\d|^[ivx]+$")
 
 
-def are_references(words: Words) -> np.ndarray:
+def are_references(words: ComparedWords) -> np.ndarray:
     """Texts of three fields or more, with a year that ends one, and few words of running prose."""
     batch = words.batch
     years = words.of_keys(batch.matches(_YEAR))
@@ -59,7 +59,7 @@ class _Reference(NamedTuple):
     fields: tuple[list[int], list[int], list[int]]  # the title, the authors and the venue
 
 
-def _parse(words: Words, places: np.ndarray) -> _Reference:
+def _parse(words: ComparedWords, places: np.ndarray) -> _Reference:
     keys = [words.keys[key] for key in words.ids[places].tolist()]
     roles, named = words.roles[places].tolist(), words.named[places]
     is_year = [bool(re.match(_YEAR, key)) for key in keys]
@@ -102,7 +102,7 @@ def _parse(words: Words, places: np.ndarray) -> _Reference:
     )
 
 
-def cite_one_work(words: Words, a: Side, b: Side) -> bool:
+def cite_one_work(words: ComparedWords, a: Side, b: Side) -> bool:
     first, second = _parse(words, a.words), _parse(words, b.words)
     if not (first.years <= second.years or second.years <= first.years):
         return False
@@ -147,7 +147,7 @@ def citations(texts: Sequence[str]) -> list[Citation | None]:
     ]
     if not dated:
         return [None] * len(texts)
-    words, found = Words(Batch(dated)), {}
+    words, found = ComparedWords(Batch(dated)), {}
     unnamed = word_list("stop", "en") | word_list("publishers")
     for row in np.flatnonzero(are_references(words)).tolist():
         places = np.arange(*words.starts[row : row + 2])
@@ -165,7 +165,7 @@ def citations(texts: Sequence[str]) -> list[Citation | None]:
     return list(map(found.get, texts))
 
 
-def _keys(words: Words, places: list[int]) -> list[str]:
+def _keys(words: ComparedWords, places: list[int]) -> list[str]:
     return [words.keys[key] for key in words.ids[places].tolist()]
 
 

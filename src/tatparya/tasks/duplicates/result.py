@@ -173,7 +173,7 @@ class Duplicates(Copies, Record):
         }
 
 
-class Verdict(NamedTuple):
+class Match(NamedTuple):
     """For texts `a` and `b`, of which `a` has no more words.
 
     Without a `kind` they are not copies, but are alike enough to share a group.
@@ -186,4 +186,4 @@ class Verdict(NamedTuple):
     passages: tuple[Passage, ...] = ()
 
 
-ALIKE = Verdict()
+ALIKE = Match()

@@ -9,10 +9,10 @@ import polars as pl
 
 from tatparya.errors import TatparyaError
 from tatparya.tasks.duplicates.candidates import candidates, crowding
-from tatparya.tasks.duplicates.copies import Reading, chunked
+from tatparya.tasks.duplicates.copies import CopyRule, chunked
 from tatparya.tasks.duplicates.groups import Grouping, Link, link
 from tatparya.tasks.duplicates.judge import Judge, chunks
-from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Pair, Passage, Verdict
+from tatparya.tasks.duplicates.result import CONTAINED, EXACT, Duplicates, Match, Pair, Passage
 from tatparya.tasks.duplicates.sketches import Sketches
 from tatparya.tasks.task import Fetch
 
@@ -91,8 +91,8 @@ class _Search:
             links += zip(rows[a].tolist(), rows[b].tolist(), strict=True)
         return links
 
-    def _read(self, links: list[Link], lenient: bool) -> list[Verdict | None]:
-        found: list[Verdict | None] = [None] * len(links)
+    def _read(self, links: list[Link], lenient: bool) -> list[Match | None]:
+        found: list[Match | None] = [None] * len(links)
         if links:
             order = np.lexsort(np.array(links).T)
             parts = list(chunks(self.positions[np.array(links)[order]], self.characters))
@@ -169,7 +169,7 @@ class _Search:
         ] or ([], [])
         return Duplicates(groups, pairs, keep)
 
-    def _best_old(self, links: list[Link], old_from: int) -> dict[int, tuple[int, Verdict, bool]]:
+    def _best_old(self, links: list[Link], old_from: int) -> dict[int, tuple[int, Match, bool]]:
         """By new position: the old one, the verdict, and whether the new text is the longer."""
         ranked = []
         for rows, verdict in zip(links, self._read(links, False), strict=True):
@@ -187,14 +187,14 @@ class _Search:
         contested = [new for new, own in matches.items() if len(own) > 1]
         for some in chunked(contested, lambda new: len(matches[new])):
             positions = sorted({*some, *(match[0] for new in some for match in matches[new])})
-            reading = Reading(positions, self.texts(positions))
+            reading = CopyRule(positions, self.texts(positions))
             for new in some:
                 originals = (match for match in matches[new] if reading.link(new, match[0]))
                 best[new] = next(originals, best[new])
         return best
 
 
-def _pair(a: int, b: int, verdict: Verdict, turned: bool) -> Pair:
+def _pair(a: int, b: int, verdict: Match, turned: bool) -> Pair:
     passages = (
         sorted(passage.reversed() for passage in verdict.passages) if turned else verdict.passages
     )

@@ -9,6 +9,14 @@ from tatparya.models.folder import SHIPPED, Model, part
 from tatparya.models.head import Head
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.alignment import Side, align
+from tatparya.tasks.duplicates.compared_words import (
+    LANGUAGES,
+    NEGATOR,
+    NUMBER,
+    STOP,
+    WORD,
+    ComparedWords,
+)
 from tatparya.tasks.duplicates.conflicts import Conflicts
 from tatparya.tasks.duplicates.lexicon import Lexicon
 from tatparya.tasks.duplicates.long import changed_words
@@ -21,10 +29,9 @@ from tatparya.tasks.duplicates.result import (
     OTHER_SCRIPT,
     REWORDED,
     TRANSLATED,
+    Match,
     Passage,
-    Verdict,
 )
-from tatparya.tasks.duplicates.words import LANGUAGES, NEGATOR, NUMBER, STOP, WORD, Words
 
 KIND = "copies"
 # Lengths in words. A tiny text allows no change of words. An edit may add stop words to a brief
@@ -57,7 +64,9 @@ def _respelt(a: Side, b: Side, places: np.ndarray, roles: np.ndarray) -> np.ndar
 class ShortPairs:
     """Pairs of rows aligned word by word. Each of `a` has no more words than its `b`."""
 
-    def __init__(self, words: Words, lexicon: Lexicon, a: np.ndarray, b: np.ndarray) -> None:
+    def __init__(
+        self, words: ComparedWords, lexicon: Lexicon, a: np.ndarray, b: np.ndarray
+    ) -> None:
         self.words, self.lexicon, self.rows = words, lexicon, (a, b)
         ranges = np.column_stack([words.starts[:-1], words.starts[1:]])
         self.sides = align(words, lexicon, ranges[a], ranges[b])
@@ -139,27 +148,29 @@ class ShortPairs:
         whole = self.a.size[pair] <= _MEDIUM
         return Conflicts(self.words, self.lexicon, *self._sides_of(pair)).found(whole)
 
-    def verdicts(self, accurate: bool, crowding: float, lenient: bool) -> list[Verdict | None]:
+    def verdicts(self, accurate: bool, crowding: float, lenient: bool) -> list[Match | None]:
         """With `lenient`, pairs that are merely alike are told from those that are not."""
         head, _, settings = _model()
         caution = crowding * settings["caution"]
         edited, allowed = self.edited(), self.open_to_model()
-        chances = np.zeros(len(allowed))
+        probabilities = np.zeros(len(allowed))
         if len(asked := np.flatnonzero(allowed & ~edited)):
-            chances[asked] = head.probabilities(self.features(asked))[:, 1]
-        copies = chances >= settings["threshold"] + caution
+            probabilities[asked] = head.probabilities(self.features(asked))[:, 1]
+        copies = probabilities >= settings["threshold"] + caution
         if accurate:
-            unsure = np.flatnonzero((chances > UNSURE[0]) & (chances < UNSURE[1]) & ~edited)
+            unsure = np.flatnonzero(
+                (probabilities > UNSURE[0]) & (probabilities < UNSURE[1]) & ~edited
+            )
             unsure = unsure[np.array([not self.conflict(pair) for pair in unsure.tolist()], bool)]
             copies[unsure] = (
-                self._by_encoder(unsure, chances[unsure])
+                self._by_encoder(unsure, probabilities[unsure])
                 >= settings["accurate_threshold"] + caution
             )
         # References are not edited as prose is: a few words more make another paper.
         copies |= edited & (~self.references | (self.dice == 1))
         harmless = self._only_harmless_additions()
-        found: list[Verdict | None] = [None] * len(chances)
-        wanted = copies | (lenient & (chances >= _ALIKE))
+        found: list[Match | None] = [None] * len(probabilities)
+        wanted = copies | (lenient & (probabilities >= _ALIKE))
         for pair in np.flatnonzero(wanted | self.references).tolist():
             if self.references[pair] and cite_one_work(self.words, *self._sides_of(pair)):
                 found[pair] = self._verdict(pair, EDITED)
@@ -172,10 +183,12 @@ class ShortPairs:
                 found[pair] = self._verdict(pair, kind) if copies[pair] else ALIKE
         return found
 
-    def _by_encoder(self, pairs: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    def _by_encoder(self, pairs: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         if not len(pairs):
-            return chances
-        found = encoder_features(self.words, self.rows[0][pairs], self.rows[1][pairs], chances)
+            return probabilities
+        found = encoder_features(
+            self.words, self.rows[0][pairs], self.rows[1][pairs], probabilities
+        )
         return 1 / (1 + np.exp(-found @ _model()[1]))
 
     def _own_extras(self, pair: int) -> bool:
@@ -194,7 +207,7 @@ class ShortPairs:
         sounded = min(self.a.heard[pair], self.b.heard[pair]) >= 0.75
         return OTHER_SCRIPT if a == b or sounded else TRANSLATED
 
-    def _verdict(self, pair: int, kind: str) -> Verdict:
+    def _verdict(self, pair: int, kind: str) -> Match:
         spans: list[int] = []
         for side in self._sides_of(pair):
             matched = side.words[side.literal] if kind == EDITED else side.words
@@ -203,12 +216,14 @@ class ShortPairs:
             score, shares = self.dice[pair], (self.a.literal[pair], self.b.literal[pair])
         else:
             score, shares = (self.a.covered[pair] + self.b.covered[pair]) / 2, (1, 1)
-        return Verdict(
+        return Match(
             kind, round(float(score), 4), float(shares[0]), float(shares[1]), (Passage(*spans),)
         )
 
 
-def encoder_features(words: Words, a: np.ndarray, b: np.ndarray, chances: np.ndarray) -> np.ndarray:
+def encoder_features(
+    words: ComparedWords, a: np.ndarray, b: np.ndarray, probabilities: np.ndarray
+) -> np.ndarray:
     """For rows `a` and `b`: the default's odds, their cosine, and how well their words match."""
     from tatparya.models.contextual import encoder
 
@@ -230,5 +245,7 @@ def encoder_features(words: Words, a: np.ndarray, b: np.ndarray, chances: np.nda
         best = np.sort(best if len(best) else grid.ravel())
         likeness.append([whole_a @ whole_b, best.mean(), best[0], best[:3].mean()])
     one_form = (words.forms[a] == words.forms[b])[:, None]
-    measured = np.column_stack([np.log(chances / (1 - chances)), likeness, np.ones(len(a))])
+    measured = np.column_stack(
+        [np.log(probabilities / (1 - probabilities)), likeness, np.ones(len(a))]
+    )
     return np.hstack([measured, measured * one_form])

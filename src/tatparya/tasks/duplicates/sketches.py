@@ -8,9 +8,9 @@ import polars as pl
 from tatparya.models.hashes import mix
 from tatparya.models.runs import lists, sums
 from tatparya.models.static import vectors
+from tatparya.tasks.duplicates.compared_words import NEGATOR, NUMBER, STOP, ComparedWords, hashes
 from tatparya.tasks.duplicates.numbers import number_words, value
 from tatparya.tasks.duplicates.references import are_references
-from tatparya.tasks.duplicates.words import NEGATOR, NUMBER, STOP, Words, hashes
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 # Raise this whenever a text's sketch changes, also through the tokeniser or the static vectors.
@@ -47,7 +47,7 @@ class Sketches(NamedTuple):
 
 def sketch(batch: Batch) -> pl.DataFrame:
     """A small row for each text, which depends on that text alone. It serves both speeds."""
-    words = Words(batch)
+    words = ComparedWords(batch)
     found = Sketches(
         _identities(words),
         batch.column.str.len_chars().to_numpy().astype(np.uint32),
@@ -69,7 +69,7 @@ def _wrapped_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return np.diff(totals[starts])
 
 
-def _identities(words: Words) -> np.ndarray:
+def _identities(words: ComparedWords) -> np.ndarray:
     batch = words.batch
     counted = ~batch.matches(f"^[{LINE_BREAKS}]")[batch.ids]
     before = np.append(0, np.cumsum(counted))
@@ -79,7 +79,7 @@ def _identities(words: Words) -> np.ndarray:
     return _wrapped_sums(mixed * counted, batch.starts)
 
 
-def _number_bits(words: Words) -> tuple[np.ndarray, np.ndarray]:
+def _number_bits(words: ComparedWords) -> tuple[np.ndarray, np.ndarray]:
     at = np.flatnonzero(words.roles == NUMBER)
     used, which = np.unique(words.ids[at], return_inverse=True)
     keys = [words.keys[key] for key in used.tolist()]
@@ -97,7 +97,7 @@ def _number_bits(words: Words) -> tuple[np.ndarray, np.ndarray]:
     return figures, numbers
 
 
-def _vectors(words: Words) -> np.ndarray:
+def _vectors(words: ComparedWords) -> np.ndarray:
     """Stop words would make all long texts of one language look alike."""
     kept = (words.roles != STOP) | (words.sizes <= _WITH_STOP_WORDS)[words.rows]
     keys = words.batch.ids[words.tokens[kept]]
@@ -106,7 +106,7 @@ def _vectors(words: Words) -> np.ndarray:
     return np.rint(summed, out=summed).clip(-127, 127, out=summed).astype(np.int8)
 
 
-def _least(words: Words) -> np.ndarray:
+def _least(words: ComparedWords) -> np.ndarray:
     """Broder, "On the resemblance and containment of documents", 1997."""
     worded, codes = np.flatnonzero(words.sizes), mix(words.sounds)
     least = np.zeros((len(words.sizes), HASHES), np.uint16)
@@ -126,7 +126,7 @@ def grams(codes: np.ndarray, size: int) -> np.ndarray:
     return found
 
 
-def _marks(words: Words) -> pl.Series:
+def _marks(words: ComparedWords) -> pl.Series:
     """Schleimer, Wilkerson and Aiken, "Winnowing", 2003."""
     runs = mix(grams(words.sounds, _GRAM))
     count = max(len(runs) - _WINDOW + 1, 0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Model, part
-from tatparya.models.hashes import Table, mix
+from tatparya.models.hashes import HashTable, mix
 from tatparya.tasks.senses.target_words import Target
 from tatparya.tasks.senses.wordnet_features import sense_vectors
 from tatparya.wordnet.net import Wordnet
@@ -78,8 +78,8 @@ class EnglishModel:
     def __init__(self, model: Model) -> None:
         self.weights: dict[str, float] = model.settings["weights"]
         self.accurate_weights: dict[str, float] = model.settings["accurate_weights"]
-        self._collocations = Table(**part("habits", model.arrays))
-        self._usages = Table(**part("usages", model.arrays))
+        self._collocations = HashTable(**part("habits", model.arrays))
+        self._usages = HashTable(**part("usages", model.arrays))
         self._arrays = {
             name: a.astype(np.float32) for name, a in part("state", model.arrays).items()
         }

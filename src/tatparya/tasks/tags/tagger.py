@@ -12,7 +12,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.hashed_linear import HashedLinear
-from tatparya.models.hashes import Table
+from tatparya.models.hashes import HashTable
 from tatparya.models.window import Window
 from tatparya.models.word_features import NO_HINTS, word_features
 from tatparya.tasks import paper
@@ -37,7 +37,7 @@ class Tagger:
         sentences: Sequence[Sentence],
         *,
         counted: Sequence[Sentence] = (),
-        hints: Table = NO_HINTS,
+        hints: HashTable = NO_HINTS,
         lemmatiser: Lemmatiser | None = None,
         learn: Callable[..., Window | HashedLinear] = context.fit,
     ) -> "Tagger":
@@ -85,8 +85,8 @@ class Tagger:
         return Window.from_arrays(part("network", self.model.arrays)).predict
 
     @cached_property
-    def _hints(self) -> Table:
-        return Table(**part("hints", self.model.arrays))
+    def _hints(self) -> HashTable:
+        return HashTable(**part("hints", self.model.arrays))
 
     @cached_property
     def _tnt(self) -> Callable[..., Any]:

@@ -38,8 +38,10 @@ _UNREAD = -1
 
 def subject_vectors(batch: Batch) -> np.ndarray:
     """A unit vector for each text in which nouns, not praise or grammar, weigh most."""
-    chances = batch.shared(word_classes.probabilities)
-    weights = _NOT_A_NOUN + chances[:, word_classes.NOUN] + chances[:, word_classes.NAME]
+    probabilities = batch.shared(word_classes.probabilities)
+    weights = (
+        _NOT_A_NOUN + probabilities[:, word_classes.NOUN] + probabilities[:, word_classes.NAME]
+    )
     weights = (weights * batch.is_word[batch.ids]).astype(np.float32)
     tokens = csr_array((weights, batch.ids, batch.starts), (len(batch), len(batch.keys)), copy=True)
     return unit(tokens @ static.vectors().words(batch))

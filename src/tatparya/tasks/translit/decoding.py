@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.models.hashes import Strings, Table
+from tatparya.models.hashes import HashTable, Strings
 from tatparya.models.window import Window
 
 _BEAM = 20
@@ -83,8 +83,8 @@ def _top(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class NgramModel:
     """How much a row of sounds is like a word of a language."""
 
-    words: Table  # each word's frequency
-    ngrams: Table  # how many of the words have each n-gram
+    words: HashTable  # each word's frequency
+    ngrams: HashTable  # how many of the words have each n-gram
 
     @classmethod
     def of(cls, frequencies: Mapping[str, float], fewest: int) -> "NgramModel":
@@ -93,13 +93,15 @@ class NgramModel:
         hashes, counts = np.unique(_ngrams(words), return_counts=True)
         kept = (counts >= fewest) & (hashes != 0)
         return cls(
-            Table.of(words.whole(), _grade(np.array(list(frequencies.values())))),
-            Table(hashes[kept], _grade(counts[kept])),
+            HashTable.of(words.whole(), _grade(np.array(list(frequencies.values())))),
+            HashTable(hashes[kept], _grade(counts[kept])),
         )
 
     @cached_property
-    def _counts(self) -> Table:
-        return Table(self.ngrams.hashes, np.exp2((self.ngrams.values - np.float32(1)) / _GRADES))
+    def _counts(self) -> HashTable:
+        return HashTable(
+            self.ngrams.hashes, np.exp2((self.ngrams.values - np.float32(1)) / _GRADES)
+        )
 
     def features(self, sounds: list[str]) -> np.ndarray:
         """For each: two n-gram log probabilities, its length, whether it is known, and how well."""

@@ -10,7 +10,7 @@ import regex
 
 from tatparya.lang import LANGUAGES
 from tatparya.models.folder import SHIPPED, Model, named, pack_words, part, unpack_words
-from tatparya.models.hashes import Table
+from tatparya.models.hashes import HashTable
 from tatparya.models.memo import Memo
 from tatparya.models.window import Window
 from tatparya.tasks.translit.decoding import Hypotheses, NgramModel, beam_search
@@ -95,7 +95,7 @@ def shipped(language: str) -> Transliterator:
         language,
         Window.from_arrays(part("network", arrays)),
         np.array(unpack_words(arrays["chunks"]), object),
-        NgramModel(Table(**part("words", arrays)), Table(**part("ngrams", arrays))),
+        NgramModel(HashTable(**part("words", arrays)), HashTable(**part("ngrams", arrays))),
         arrays["weights"],
         dict(zip(*common, strict=True)),
     )

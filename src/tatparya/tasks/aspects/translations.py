@@ -8,7 +8,7 @@ from pathlib import Path
 import regex
 
 from tatparya.lang import ROMANISED
-from tatparya.models.sounds import loose
+from tatparya.models.phonetics import loose
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
 

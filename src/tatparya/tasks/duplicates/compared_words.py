@@ -9,7 +9,7 @@ from tatparya import lang
 from tatparya.lang import any_of, negators, word_list
 from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
-from tatparya.models.sounds import loose, skeletons
+from tatparya.models.phonetics import loose, skeletons
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.numbers import number_words, plain_figure
 from tatparya.tasks.duplicates.spelling import vowel_blind
@@ -50,7 +50,7 @@ def hashes(strings: list[str]) -> np.ndarray:
     return laid.whole().astype(np.uint64) << np.uint64(32) | laid.whole(1)
 
 
-class Words:
+class ComparedWords:
     """The words of a batch's texts: those of text `i` are `starts[i]:starts[i + 1]`.
 
     `ids` are positions in `keys`, which add a few exact spellings to the batch's keys. `sources`
@@ -130,14 +130,16 @@ class Words:
     @lazy
     def named(self) -> np.ndarray:
         """How likely each word is to be a name, by a small model and by telling capitals."""
-        chances = self.batch.shared(word_classes.probabilities)[self.tokens, word_classes.NAME]
+        probabilities = self.batch.shared(word_classes.probabilities)[
+            self.tokens, word_classes.NAME
+        ]
         capitals = self.cases != surface.LOWER
         telling = self.totals(capitals & (self.roles == WORD)) < 0.7 * self.totals(
             self.roles == WORD
         )
         marked = capitals & telling[self.rows] & ~self.opens
         marked |= self.of_keys(self.key_roles) == EXTRA
-        return np.maximum(chances, 0.8 * marked) * (self.roles == WORD)
+        return np.maximum(probabilities, 0.8 * marked) * (self.roles == WORD)
 
     @lazy
     def opens(self) -> np.ndarray:
