@@ -136,4 +136,6 @@ def _object(row: dict[str, object]) -> str:
 
 def _prepared(column: pl.Series) -> pl.Series:
     kind = column.dtype
+    if kind == pl.Float32:  # Widening it would add digits.
+        return column.cast(pl.String).cast(pl.Float64)
     return as_strings(column) if kind.is_temporal() or kind.is_decimal() else column
