@@ -4,7 +4,7 @@ DATA ?= ../shared/data
 BIN := $(VENV)/bin
 # In order: each may use the ones before it.
 RECIPES := legacy_fonts text_layers language static word_classes keywords hbtsg subjects tags translit senses \
-	sentiment sentiment_accurate sarcasm attention aspects kbert copies
+	reading.teacher reading.reader attention kbert copies
 
 .PHONY: demo test test-full lint wheel weights bench reference
 

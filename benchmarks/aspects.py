@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from training.aspects import everyday, public
+
 import tatparya as tp
 from benchmarks.tools import table
 from tatparya.tasks.aspects import examples as labelled
 from tatparya.tasks.aspects.result import POLARITIES, Aspect, Example
 from tatparya.tasks.aspects.scoring import term_f1
-from training.aspects import everyday, public
 from training.data import Data
 from training.romanise import Romaniser
 

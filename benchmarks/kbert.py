@@ -18,7 +18,7 @@ from tatparya.papers import kbert
 from tatparya.tasks.aspects.result import POLARITIES, Example
 from tatparya.tasks.aspects.term_spans import of_spans
 from tatparya.text.tokens import Batch
-from training.aspects import public
+from training import aspect_sets
 from training.data import Data
 from training.tags.corpora import NAMES
 
@@ -75,8 +75,8 @@ def _classical() -> dict[str, Any]:
 
 def _aspects(data: Data) -> str:
     train, test = (
-        public.training(data, public.KANNADA),
-        public.held_out(data, public.KANNADA, "test"),
+        aspect_sets.training(data, aspect_sets.KANNADA),
+        aspect_sets.held_out(data, aspect_sets.KANNADA, "test"),
     )
     labels, gold = (
         [POLARITIES.index(a.polarity) for e in rows for a in e.aspects] for rows in (train, test)

@@ -9,7 +9,7 @@ import tatparya as tp
 from benchmarks.keywords import accurately
 from benchmarks.tools import table
 from tatparya.tasks.keywords import Keyword
-from training import teacher
+from training import labse
 from training.data import Data, Row
 
 ALIKE = 0.7
@@ -25,7 +25,7 @@ def articles(data: Data, every: int = 1) -> list[Row]:
 
 
 def _vectors(results: Sequence[list[Keyword]]) -> list[np.ndarray]:
-    flat = teacher.vectors([keyword.base for row in results for keyword in row])
+    flat = labse.vectors([keyword.base for row in results for keyword in row])
     return np.split(flat, np.cumsum([len(row) for row in results])[:-1])
 
 

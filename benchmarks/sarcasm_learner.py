@@ -13,7 +13,7 @@ from tatparya import Classifier
 from tatparya.papers import attention
 from tatparya.tasks.topics import encoder_view
 from tatparya.text.tokens import Batch
-from training import teacher
+from training import labse
 from training.data import Data
 
 _SETS = [
@@ -46,7 +46,7 @@ def measure(data: Data) -> str:
         known, (texts, labels) = labelled(data, name, "train"), labelled(data, name, "test")
         models = [Classifier(), Classifier(balanced=True), character_svm()]
         models += [Classifier(accurate=True)] * (name in _WITH_LABSE)
-        with patch.object(encoder_view, "contextual_vectors", teacher.vectors):
+        with patch.object(encoder_view, "contextual_vectors", labse.vectors):
             found = [scores(labels, model.fit(*known).predict(texts)) for model in models]
         rows.append([name, len(texts), *[*found, "not run"][:4]])
     texts, labels = labelled(data, "v2", "test")

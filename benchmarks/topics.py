@@ -18,7 +18,7 @@ from benchmarks.tools import accuracy, calibration_gap, table
 from tatparya import Classifier
 from tatparya.tasks.topics import encoder_view
 from tatparya.tasks.topics.labels import OTHER
-from training import teacher
+from training import labse
 from training.data import Data
 
 Labelled = tuple[list[str], list[str]]
@@ -79,9 +79,9 @@ def from_examples(data: Data) -> str:
         models = [default, Classifier("srs").fit(*known), FastText().fit(*known)]
         found = [model.predict(texts) for model in (*models, character_svm().fit(*known))]
         if source != _TOO_LARGE_FOR_LABSE:
-            frozen = LogisticRegression(C=10, max_iter=500).fit(teacher.vectors(known[0]), known[1])
+            frozen = LogisticRegression(C=10, max_iter=500).fit(labse.vectors(known[0]), known[1])
             found.append(Classifier(accurate=True).fit(*known).predict(texts))
-            found.append(frozen.predict(teacher.vectors(texts)))
+            found.append(frozen.predict(labse.vectors(texts)))
         scores = [*(accuracy(labels, each) for each in found), "not run", "not run"][:6]
         title = source if source == target else f"train {source}, test {target}"
         rows.append([title, *scores, calibration_error(default, texts, labels)])
@@ -120,7 +120,7 @@ def from_names(data: Data) -> str:
         for accurate in (False, True):
             found = Classifier.from_labels(names, accurate=accurate).predict(texts)
             row += [accuracy(labels, found), 100 * float((found == OTHER).mean())]
-        nearest = (teacher.vectors(texts) @ teacher.vectors(names).T).argmax(axis=1)
+        nearest = (labse.vectors(texts) @ teacher.vectors(names).T).argmax(axis=1)
         rows.append([*row, accuracy(labels, [names[at] for at in nearest])])
     columns = [
         "Default",
@@ -151,7 +151,7 @@ def themes(data: Data) -> str:
 
 
 def measure(data: Data) -> str:
-    with patch.object(encoder_view, "contextual_vectors", teacher.vectors):
+    with patch.object(encoder_view, "contextual_vectors", labse.vectors):
         parts = [
             "One setting serves every set. fastText has character 2- to 5-grams, and 25 epochs or "
             "as many as make 200,000 examples. The SVM is linear on their TF-IDF. Neither has "

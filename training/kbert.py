@@ -9,13 +9,18 @@ from tatparya.papers import kbert
 from tatparya.tasks.aspects import aspects
 from tatparya.tasks.aspects.scoring import polarity_accuracy
 from tatparya.tasks.tags.conllu import Word
-from training.aspects import public
+from training import aspect_sets
 from training.data import Data, comments
 from training.tags import corpora
 
 TAGGED_SENTENCES = {"kn": 400, "hi": 200, "en": 300}
 COMMENTS = 1200
-ASPECT_TEXTS = {public.KANNADA: 1050, public.RESTAURANTS: 200, public.LAPTOPS: 200, "mabsa-hi": 200}
+ASPECT_TEXTS = {
+    aspect_sets.KANNADA: 1050,
+    aspect_sets.RESTAURANTS: 200,
+    aspect_sets.LAPTOPS: 200,
+    "mabsa-hi": 200,
+}
 _COMMENT_FORMS = ("kn", "en", "kn", "hi")
 _LONGEST = 22
 _TAGGED = [
@@ -40,7 +45,9 @@ def aspect_head(data: Data) -> Model:
     examples = [
         example
         for name, count in ASPECT_TEXTS.items()
-        for example in public.sample([e for e in public.training(data, name) if e.aspects], count)
+        for example in aspect_sets.sample(
+            [e for e in aspect_sets.training(data, name) if e.aspects], count
+        )
     ]
     return kbert.fit_aspects(examples)
 
@@ -51,14 +58,19 @@ def main() -> None:
     heads += [kbert.fit_tags(tagged(data, code), f"tags-{code}") for code in TAGGED_SENTENCES]
     card = Card(
         "K-BERT heads for tags, sentiment and aspect polarity, each learnt from a small sample",
-        [public.CREDITS[0], public.CREDITS[2], *_TAGGED, "Model-written, model-labelled comments"],
+        [
+            aspect_sets.CREDITS[0],
+            aspect_sets.CREDITS[2],
+            *_TAGGED,
+            "Model-written, model-labelled comments",
+        ],
         "research only: several of the sets state no licence",
     )
     model = replace(reduce(kbert.joined, heads), card=card)
     model.save(SHIPPED / kbert.KIND)
-    test = public.held_out(data, public.KANNADA, "test")
+    test = aspect_sets.held_out(data, aspect_sets.KANNADA, "test")
     judged = aspects([e.text for e in test], [e.aspects for e in test], method="kbert")
-    quality = {f"{public.KANNADA} polarity": round(polarity_accuracy(test, judged), 1)}
+    quality = {f"{aspect_sets.KANNADA} polarity": round(polarity_accuracy(test, judged), 1)}
     replace(model, card=replace(card, quality=quality)).save(SHIPPED / kbert.KIND)
 
 

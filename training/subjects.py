@@ -10,7 +10,7 @@ from tatparya.tasks.topics.names import from_labels
 from tatparya.tasks.topics.static_view import text_vectors
 from tatparya.tasks.topics.subjects import KIND
 from tatparya.text.tokens import Batch
-from training import teacher
+from training import labse
 from training.data import Data, comments
 from training.static import corpus
 
@@ -42,7 +42,7 @@ def main() -> None:
     subjects, subject_scales = quantise(totals(vectors, groups, _COUNT) / sizes)
 
     # Row i of the bridge weighs LaBSE's vector so as to predict the static vector's ith number.
-    contextual = teacher.vectors(texts)
+    contextual = labse.vectors(texts)
     centre = contextual.mean(axis=0)
     contextual -= centre
     products = contextual.T @ contextual + _RIDGE * np.eye(len(centre))

@@ -151,7 +151,7 @@ def test_a_row_counts_once_for_each_polarity():
 )
 def test_quality(data, name, floors):
     from tatparya.tasks.aspects.examples import measure
-    from training.aspects.public import held_out
+    from training.aspect_sets import held_out
 
     polarity, terms = measure(held_out(data, name, "test"))
     assert polarity >= floors[0] and terms >= floors[1]

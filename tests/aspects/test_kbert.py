@@ -91,7 +91,7 @@ def test_the_shipped_sentiment_head_beats_the_majority_class(cases):
 @pytest.mark.full
 def test_the_shipped_aspect_head_beats_the_majority_class(data):
     from tatparya.tasks.aspects.scoring import polarity_accuracy
-    from training.aspects.public import KANNADA, held_out
+    from training.aspect_sets import KANNADA, held_out
 
     dev = held_out(data, KANNADA, "dev")
     gold = [aspect.polarity for example in dev for aspect in example.aspects]

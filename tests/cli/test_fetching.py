@@ -105,7 +105,7 @@ def slow_compile(source, target):
     Model("encoder", Card("")).save(target)
 
 source = pathlib.Path(sys.argv[1])
-labse._download, labse._compile = lambda: source, slow_compile
+labse.download, labse._compile = lambda: source, slow_compile
 print(flush=True)
 input()
 Model.load(labse.fetch(), "encoder")

@@ -9,7 +9,7 @@ from tatparya.models.phonetics import SKELETON_ROWS
 from tatparya.models.runs import counts
 from tatparya.models.static import StaticVectors
 from tatparya.text.tokens import Batch
-from training import teacher
+from training import labse
 from training.data import Data, comments
 from training.romanise import Romaniser
 from training.static import corpus, fit, vocabulary
@@ -62,7 +62,7 @@ def main() -> None:
     sources += [(row["en"], "en", [row[form] for form in FORMS if form in row]) for row in parallel]
     encoded, languages, versions = zip(*sources, strict=True)
     alone, targets = fit.starting_point(
-        rows, fit.centred(teacher.vectors(encoded), np.array(languages))
+        rows, fit.centred(labse.vectors(encoded), np.array(languages))
     )
     batch = Batch([text for texts in versions for text in texts])
     pieces = counts(*rows.vocabulary().split(batch.key_list), len(rows.pieces))

@@ -13,7 +13,6 @@ from tatparya.models.vocabulary import INSIDE, Vocabulary
 from tatparya.text.normalize import normalize
 from tatparya.text.scripts import to_roman
 from tatparya.text.stems import stems
-from training import teacher
 from training.romanise import Romaniser
 
 ENCODED = {"en": 32_000, "hi": 22_000, "kn": 60_000}
@@ -52,7 +51,7 @@ def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Roma
         words = [word for word, _ in counts[language].most_common(size)]
         if language == "en":
             words = [word for word in words if word.lower() not in foreign]
-        found = teacher.vectors(words)
+        found = labse.vectors(words)
         add(language, [word.lower() for word in words[: _KEPT[language]]], found[: _KEPT[language]])
         if language == "en":
             own = [INSIDE + ending for ending in _ENGLISH_ENDINGS.split()]
@@ -63,7 +62,7 @@ def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Roma
             if language == "hi":  # Many of LaBSE's Devanagari words are Marathi or Nepali.
                 heads = {word[:n] for word in counts["hi"] for n in range(1, len(word) + 1)}
                 own = [p for p in own if p.startswith(INSIDE) or p in heads]
-        add(language, own, teacher.piece_vectors(own))
+        add(language, own, labse.piece_vectors(own))
         if language == "kn":
             add(language, *_stem_vectors(words, found))
 

@@ -11,6 +11,11 @@ _CONTRIB = "com.microsoft"
 # The byte that stands for zero. GELU gives nothing below -0.17, so its zero can lie low.
 _MIDDLE, _LOW = 128, 24
 _LEAST_GELU_PEAK = 0.17 * (255 - _LOW) / _LOW
+# A block's dense layers, in the order of their nodes.
+_DENSE = (
+    *(f"attention.self.{part}" for part in ("query", "key", "value")),
+    *(f"{part}.dense" for part in ("attention.output", "intermediate", "output")),
+)
 
 
 class _Bytes(NamedTuple):
@@ -124,3 +129,28 @@ def build(weight: Callable[[str], np.ndarray], config: dict[str, Any]) -> onnx.M
     )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=9)
+
+
+def adapted(
+    model: onnx.ModelProto, adapter: dict[str, tuple[np.ndarray, np.ndarray]]
+) -> onnx.ModelProto:
+    """Add the product of each pair of matrices to the weights of the layer that it is named for.
+
+    This changes a graph from `build`, so that a new adapter needs no new download.
+    """
+    constants = {tensor.name: tensor for tensor in model.graph.initializer}
+    makers = {node.output[0]: node for node in model.graph.node}
+    products = [node for node in model.graph.node if node.op_type == "MatMulIntegerToFloat"]
+    for at, node in enumerate(products):
+        layer, part = divmod(at, len(_DENSE))
+        if factors := adapter.get(f"encoder.layer.{layer}.{_DENSE[part]}"):
+            change = factors[0] @ factors[1]
+            source = makers[makers[makers[node.input[0]].input[0]].input[0]]  # before `in_bytes`
+            if source.op_type == "Mul":
+                change /= numpy_helper.to_array(constants[source.input[1]])
+            stored = constants[node.input[1]], constants[node.input[3]]
+            matrix, steps = map(numpy_helper.to_array, stored)
+            matrix, steps = quantised(matrix.T * steps[:, None] + change)
+            for tensor, array in zip(stored, (matrix.T, steps), strict=True):
+                tensor.CopyFrom(numpy_helper.from_array(array, tensor.name))
+    return model

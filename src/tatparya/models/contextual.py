@@ -1,6 +1,6 @@
 """The contextual encoder: compiled LaBSE on ONNX Runtime."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,6 +22,8 @@ _PIECES_A_PASS = 512
 _LEAST_FILLED = 0.8
 
 Pieces = tuple[int, ...]
+# For the name of a dense layer, two matrices whose product is added to its weights.
+Adapter = dict[str, tuple[np.ndarray, np.ndarray]]
 UNKNOWN = "[UNK]"
 
 
@@ -31,7 +33,8 @@ def word_pieces(vocabulary: list[str]) -> Tokenizer:
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: Adapter | None = None) -> None:
+        self._shares_states = adapter is None
         self._arrays = Model.load(folder, "encoder").arrays
         self.tokenizer = word_pieces(unpack_words(self._arrays["vocabulary"]))
         self.tokenizer.normalizer = BertNormalizer(lowercase=False, strip_accents=False)
@@ -40,7 +43,8 @@ class Encoder:
         self.sep = self.tokenizer.token_to_id("[SEP]") or 0
         self.width = len(self._arrays["bias"])
         try:
-            self._session = runtime.open_session(folder / labse.GRAPH)
+            graph = folder / labse.GRAPH
+            self._session = runtime.open_session(_adapted(graph, adapter) if adapter else graph)
         except runtime.BadGraph as error:
             raise TatparyaError(
                 f"the encoder in {folder} is damaged: run `tatparya models remove labse`"
@@ -65,11 +69,7 @@ class Encoder:
 
         A list of any length is read whole, in windows; its last row is then their weighted mean.
         """
-        words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
-        encodings = self.tokenizer.encode_batch_fast([normalize(word) for word in words])
-        pieces = {
-            word: found.ids or [self.sep] for word, found in zip(words, encodings, strict=True)
-        }
+        pieces = self.word_pieces(word for sentence in sentences for word in sentence)
         totals = [np.zeros((len(sentence) + 1, self.width), np.float32) for sentence in sentences]
         windows, places = [], []
         for row, sentence in enumerate(sentences):
@@ -88,6 +88,18 @@ class Encoder:
             total[-1] += share * states[0]
         return totals
 
+    def word_pieces(self, words: Iterable[str]) -> dict[str, list[int]]:
+        """The pieces of each word, of which it has at least one."""
+        distinct = list(dict.fromkeys(words))
+        found = self.tokenizer.encode_batch_fast([normalize(word) for word in distinct])
+        return {word: own.ids or [self.sep] for word, own in zip(distinct, found, strict=True)}
+
+    def embeddings(self, pieces: np.ndarray) -> np.ndarray:
+        """The first layer's input for texts x pieces."""
+        found = self._arrays["table"][pieces] * self._arrays["scales"][pieces, None]
+        found += self._arrays["positions"][: pieces.shape[1]]
+        return found
+
     def pool(self, first_state: np.ndarray) -> np.ndarray:
         """LaBSE's sentence vector, from the state of [CLS]."""
         return unit(
@@ -96,7 +108,7 @@ class Encoder:
 
     def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, np.ndarray]]:
         """Each sequence's position and its pieces' last-layer states, in any order."""
-        shared = shared_states.current()
+        shared = shared_states.current() if self._shares_states else shared_states.States()
         waiting: dict[Pieces, list[int]] = {}
         for at, pieces in enumerate(map(tuple, sequences)):
             if pieces in shared.known:
@@ -121,11 +133,22 @@ class Encoder:
             for row, sequence in enumerate(group):
                 pieces[row, : len(sequence)] = sequence
                 mask[row, : len(sequence)] = 1
-            embeddings = self._arrays["table"][pieces] * self._arrays["scales"][pieces, None]
-            embeddings += self._arrays["positions"][:longest]
+            embeddings = self.embeddings(pieces)
             [states] = self._session.run(None, {"embeddings": embeddings, "mask": mask})
             for row, sequence in enumerate(group):
                 yield sequence, states[row, : len(sequence)]
+
+
+def _adapted(graph: Path, adapter: Adapter) -> bytes:
+    import onnx
+    from google.protobuf.message import DecodeError
+
+    from tatparya.models import bert_graph
+
+    try:
+        return bert_graph.adapted(onnx.load(graph), adapter).SerializeToString()
+    except (DecodeError, OSError) as error:
+        raise runtime.BadGraph from error
 
 
 def _cuts(owners: np.ndarray) -> list[int]:
@@ -144,4 +167,4 @@ def _cuts(owners: np.ndarray) -> list[int]:
 @once
 def encoder() -> Encoder:
     """The shared encoder, fetched and compiled on first use."""
-    return Encoder(labse.folder() if labse.folder().exists() else labse.fetch())
+    return Encoder(labse.compiled())

@@ -30,16 +30,21 @@ def folder() -> Path:
     return cache_folder() / "labse"
 
 
+def compiled() -> Path:
+    return folder() if folder().exists() else fetch()
+
+
 def fetch(source: Path | None = None) -> Path:
     """Compile LaBSE from the folder `source`, or from the model hub unless it is cached."""
     target = folder()
     with filling(target):
         if source or not target.exists():
-            _compile(source or _download(), target)
+            _compile(source or download(), target)
     return target
 
 
-def _download() -> Path:
+def download() -> Path:
+    """LaBSE as it is published, in the model hub's cache."""
     from huggingface_hub import snapshot_download
 
     print(f"Fetching {REPOSITORY} (1.9 GB, {CARD.terms}), once.", file=sys.stderr)

@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     import polars as pl
     from scipy.sparse import csr_array
 
-    from tatparya.text.tokens import Batch
-
 # Up to this many numbers, numpy has added them before scipy has set up a product, or been imported.
 _FEW = 100_000
 
@@ -67,15 +65,11 @@ def sums(
     if len(rows) * table.shape[1] > _FEW:
         return counts(rows, starts, len(table), weights) @ table
     terms = table.take(rows, axis=0).astype(np.float32, copy=False)
-    return _reduced(np.add, terms if weights is None else terms * weights[:, None], starts)
+    return pooled(starts, terms if weights is None else terms * weights[:, None])
 
 
-def pooled(batch: Batch, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
-    """For each text, its tokens' `values` pooled; zero if it has none."""
-    return _reduced(pool, values, batch.starts)
-
-
-def _reduced(pool: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def pooled(starts: np.ndarray, values: np.ndarray, pool: np.ufunc = np.add) -> np.ndarray:
+    """For each run `values[starts[i]:starts[i + 1]]`, its rows pooled; zero if it has none."""
     if len(starts) == 2 and len(values):  # one text
         return pool.reduceat(values, starts[:1]).astype(np.float32, copy=False)
     filled = starts[1:] > starts[:-1]

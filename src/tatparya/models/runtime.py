@@ -37,10 +37,10 @@ def _import_without_telemetry() -> ModuleType:
 _onnxruntime = _import_without_telemetry()
 
 
-def open_session(graph: Path) -> Any:
+def open_session(graph: Path | bytes, threads: int | None = None) -> Any:
     """An `InferenceSession` on the processor."""
     options = _onnxruntime.SessionOptions()
-    options.intra_op_num_threads = thread_limit() or 0  # 0 is one for each core
+    options.intra_op_num_threads = threads or thread_limit() or 0  # 0 is one for each core
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         return _onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.models import runs
 from tatparya.models.algebra import softmax
+from tatparya.models.reading import NEGATIVE, NEUTRAL, POSITIVE, runs
+from tatparya.models.runs import lists
 from tatparya.notebook.frames import Layout
 from tatparya.notebook.results import Parts
 from tatparya.tasks import paper, status
-from tatparya.tasks.aspects.model import AspectModel, find_terms, shipped
-from tatparya.tasks.aspects.result import POLARITIES, POLARITY, Aspect
-from tatparya.tasks.aspects.term_spans import of_spans
-from tatparya.tasks.polarity.model import reading
-from tatparya.tasks.sarcasm.clash import judged
-from tatparya.tasks.sentiment.default import correct
+from tatparya.tasks.aspects.model import AspectModel
+from tatparya.tasks.aspects.result import POLARITIES, Aspect
+from tatparya.tasks.aspects.term_spans import of_spans, of_tokens
+from tatparya.tasks.reading import read
+from tatparya.tasks.sarcasm import is_sarcastic
 from tatparya.tasks.task import ACCURATE, METHOD, Offsets, Option, Task, is_many, one_or_many
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
@@ -65,7 +65,7 @@ def columns(batch: Batch, accurate: bool) -> "dict[str, pl.Series]":
     schema = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
     fields = {name: getattr(found, name).tolist() for name in schema}
     terms = pl.DataFrame(fields, schema).to_struct()
-    return {"aspects": runs.lists(terms, found.rows, len(batch))}
+    return {"aspects": lists(terms, found.rows, len(batch))}
 
 
 def _find(
@@ -78,35 +78,35 @@ def _find(
     terms = None if spans is None else of_spans(batch, spans)
     if not len(batch.ids):
         return _Found(*np.zeros((len(_Found._fields), 0), np.int64))
-    own_model = model is not None
-    if method == "kbert":
-        if isinstance(model, AspectModel):
-            raise TatparyaError("kbert takes the folder that train-kbert wrote as its model")
-        terms = terms or find_terms(batch, shipped(accurate).scores(batch, accurate))
-        chances = paper(method).polarities(batch, terms, model)
+    readable = batch.shared(status.statuses) == status.OK
+    if method == "kbert" and isinstance(model, AspectModel):
+        raise TatparyaError("kbert takes the folder that train-kbert wrote as its model")
+    if model is None or method == "kbert":
+        reading = read(batch, accurate)
+        of_terms, of_polarity = reading.head("terms"), reading.head("polarity")
     else:
-        if not isinstance(model, AspectModel):
-            model = shipped(accurate) if model is None else AspectModel.load(model)
-        scores = model.scores(batch, accurate)
-        terms = terms or find_terms(batch, scores)
-        chances = softmax(terms.means(scores[:, POLARITY]))
-    corrected = np.zeros(len(chances), bool)
-    if method is None and not own_model:
-        # A mixed review can look sarcastic, but its praise is meant. So only praise is turned, and
-        # only in a text that read as praise overall.
-        sarcasm, sarcastic = judged(batch, accurate)
-        mocking = correct(batch.shared(reading).probabilities, sarcasm, sarcastic)[1]
-        praised = chances.argmax(axis=1) == POLARITIES.index("positive")
-        chances, corrected = correct(chances, sarcasm[terms[0]], mocking[terms[0]] & praised)
-    readable = (batch.shared(status.statuses) == status.OK)[terms.rows]
+        own = model if isinstance(model, AspectModel) else AspectModel.load(model)
+        of_terms, of_polarity = own.scores(batch, accurate).swapaxes(0, 1)
+    terms = terms or of_tokens(batch, *runs(batch, of_terms, readable)[:2])
+    if method == "kbert":
+        probabilities = paper(method).polarities(batch, terms, model)
+    else:
+        probabilities = softmax(terms.means(of_polarity))
+    corrected = np.zeros(len(probabilities), bool)
+    if method is None and model is None:
+        # What a sarcastic text seems to praise, it blames.
+        corrected = is_sarcastic(batch, accurate)[terms.rows]
+        corrected &= probabilities.argmax(axis=1) == POSITIVE
+        probabilities[corrected] = probabilities[corrected][:, [NEGATIVE, POSITIVE, NEUTRAL]]
+    readable = readable[terms.rows]
     places = zip(*(field.tolist() for field in terms[:3]), strict=True)
     return _Found(
         terms.rows,
         np.array([batch.tokens.excerpt(*place) for place in places], object),
         terms.starts,
         terms.ends,
-        np.array([*POLARITIES, None], object)[np.where(readable, chances.argmax(axis=1), -1)],
-        chances.max(axis=1).round(3) * readable,
+        np.array([*POLARITIES, None], object)[np.where(readable, probabilities.argmax(axis=1), -1)],
+        probabilities.max(axis=1).round(3) * readable,
         corrected & readable,
     )
 
@@ -145,17 +145,17 @@ def aspects(
     method
         kbert, in place of the default.
     accurate
-        Use the contextual encoder, which is fetched once.
+        Use the teacher, for which LaBSE is fetched once.
     model
         A model from train-aspects or train-kbert.
     """
     options: dict[str, Any] = {"method": method, "accurate": accurate, "model": model}
     if spans is None:
         return TASK.apply(text, **options)
-    lists = list(spans) if is_many(text) and is_many(spans) else [spans]
-    if not all(map(is_many, lists)):
+    each = list(spans) if is_many(text) and is_many(spans) else [spans]
+    if not all(map(is_many, each)):
         raise TatparyaError("give a list of (start, end) spans for each text")
-    return TASK.apply(text, {"spans": lists}, **options)
+    return TASK.apply(text, {"spans": each}, **options)
 
 
 TASK = Task(

@@ -98,8 +98,10 @@ class SentimentModel:
         polarity, neutrality = tokens.T
         size = batch.lengths.astype(np.float32) + 4
         damping = 2 / np.sqrt(size)
-        totals = [pooled(batch, v) * damping for v in (polarity, np.abs(polarity), neutrality)]
-        peaks = [pooled(batch, polarity, pool) for pool in (np.maximum, np.minimum)]
+        totals = [
+            pooled(batch.starts, v) * damping for v in (polarity, np.abs(polarity), neutrality)
+        ]
+        peaks = [pooled(batch.starts, polarity, pool) for pool in (np.maximum, np.minimum)]
         features = np.column_stack(
             [*totals, *peaks, damping, form_columns(batch), 4 * gist / size[:, None]]
         )

@@ -13,8 +13,8 @@ from tatparya.errors import TatparyaError
 from tatparya.notebook.frames import Layout
 from tatparya.notebook.results import Shown
 from tatparya.tasks import paper, status
-from tatparya.tasks.evidence import Evidence
-from tatparya.tasks.sarcasm import clash
+from tatparya.tasks.evidence import Evidence, strongest
+from tatparya.tasks.reading import read
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.text.tokens import Batch
 
@@ -23,10 +23,9 @@ if TYPE_CHECKING:
 
 _LABELS = ("literal", "unsure", "sarcastic")
 _LITERAL, _UNSURE, _SARCASTIC = range(3)
-_UNSURE_FROM = 0.25
+_SARCASTIC_FROM, _UNSURE_FROM = 0.5, 0.25
 # The networks learnt from sets that are half sarcastic.
 _NETWORK_SARCASTIC_FROM, _NETWORK_UNSURE_FROM = 0.55, 0.45
-_MOST_EVIDENCE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,45 +44,39 @@ def run(
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
     if method:
-        chances, weights = paper(method).predict(batch, method, model)
-        chosen = _choose(chances >= _NETWORK_SARCASTIC_FROM, chances > _NETWORK_UNSURE_FROM)
+        scores, weights = paper(method).predict(batch, method, model)
+        chosen = _choose(scores >= _NETWORK_SARCASTIC_FROM, scores > _NETWORK_UNSURE_FROM)
         explained = ~unread
     elif model is not None:
         raise TatparyaError("a sarcasm model folder needs the method that it was trained with")
     else:
-        chances, chosen = _default(batch, accurate)
-        weights = np.add(*np.maximum(batch.shared(clash.cues), 0).T)
-        explained = chances >= _UNSURE_FROM
+        reading = read(batch, accurate)
+        scores, chosen = reading.sarcasm, _default(reading.sarcasm)
+        weights = reading.say("sarcasm")
+        explained = ~unread & (chosen != _LITERAL)
     labels = np.array(_LABELS, object)[np.where(unread, _UNSURE, chosen)].tolist()
-    scores = np.where(unread, 0, chances).astype(np.float64).round(4).tolist()
+    shown = np.where(unread, 0, scores).astype(np.float64).round(4).tolist()
     evidence = [
-        _evidence(batch, row, weights) if explain else []
+        strongest(batch.tokens, row, weights[slice(*batch.starts[row : row + 2])])
+        if explain
+        else []
         for row, explain in enumerate(explained.tolist())
     ]
-    return list(map(Sarcasm, labels, scores, evidence, statuses.tolist()))
+    return list(map(Sarcasm, labels, shown, evidence, statuses.tolist()))
 
 
-def _default(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's probability, and its label's position."""
-    chances, sarcastic = clash.judged(batch, accurate)
-    return chances, _choose(sarcastic, (chances >= _UNSURE_FROM) | (batch.lengths > clash.LONGEST))
+def is_sarcastic(batch: Batch, accurate: bool) -> np.ndarray:
+    readable = batch.shared(status.statuses) == status.OK
+    return readable & (read(batch, accurate).sarcasm > _SARCASTIC_FROM)
+
+
+def _default(scores: np.ndarray) -> np.ndarray:
+    return _choose(scores > _SARCASTIC_FROM, scores >= _UNSURE_FROM)
 
 
 def _choose(sarcastic: np.ndarray, unsure: np.ndarray) -> np.ndarray:
+    """Each label's position."""
     return np.where(sarcastic, _SARCASTIC, np.where(unsure, _UNSURE, _LITERAL))
-
-
-def _evidence(batch: Batch, row: int, weights: np.ndarray) -> list[Evidence]:
-    tokens = slice(*batch.starts[row : row + 2])
-    own = weights[tokens] * ~batch.shared(_is_mark)[batch.ids[tokens]]
-    spans = batch.spans(row)
-    strongest = np.argsort(-own, kind="stable")[:_MOST_EVIDENCE].tolist()
-    found = [(spans[at], round(float(own[at]), 3)) for at in strongest if own[at] > 0]
-    return [Evidence(span.text, span.start, span.end, weight) for span, weight in found]
-
-
-def _is_mark(batch: Batch) -> np.ndarray:
-    return batch.matches(r"^[\pP\s|]+$")
 
 
 def describe(result: Sarcasm) -> str:
@@ -96,8 +89,8 @@ def describe(result: Sarcasm) -> str:
 def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
     import polars as pl
 
-    read = batch.shared(status.statuses) == status.OK
-    chosen = np.where(read, _default(batch, accurate)[1], len(_LABELS))
+    readable = batch.shared(status.statuses) == status.OK
+    chosen = np.where(readable, _default(read(batch, accurate).sarcasm), len(_LABELS))
     return {"sarcasm": pl.Series([*_LABELS, None]).gather(chosen)}
 
 
@@ -114,7 +107,7 @@ def sarcasm(
     method
         bilstm-attention or cnn-bilstm-attention, in place of the default.
     accurate
-        Use the contextual encoder, which is fetched once.
+        Use the teacher, for which LaBSE is fetched once.
     model
         A folder that train-sarcasm wrote for that method.
     """

@@ -71,16 +71,16 @@ def features(batch: Batch, token_cues: np.ndarray) -> np.ndarray:
     conceded, damped = batch.shared(scopes).clause == CONCEDED, damping(batch)
     return np.column_stack(
         [
-            *(pooled(batch, cue) * damped for cue in token_cues.T),
-            *(pooled(batch, cue, np.maximum) / 4 for cue in token_cues.T),
+            *(pooled(batch.starts, cue) * damped for cue in token_cues.T),
+            *(pooled(batch.starts, cue, np.maximum) / 4 for cue in token_cues.T),
             probabilities,
-            pooled(batch, polarity, np.maximum),
-            pooled(batch, polarity, np.minimum),
-            pooled(batch, polarity * opening),
-            pooled(batch, polarity * ~opening) * damped,
-            pooled(batch, np.minimum(polarity, 0)),
-            pooled(batch, np.maximum(polarity, 0)),
-            pooled(batch, conceded, np.maximum),
+            pooled(batch.starts, polarity, np.maximum),
+            pooled(batch.starts, polarity, np.minimum),
+            pooled(batch.starts, polarity * opening),
+            pooled(batch.starts, polarity * ~opening) * damped,
+            pooled(batch.starts, np.minimum(polarity, 0)),
+            pooled(batch.starts, np.maximum(polarity, 0)),
+            pooled(batch.starts, conceded, np.maximum),
             damped,
         ]
     )

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tatparya.models.reading import LABELS
 from tatparya.notebook.frames import Layout
-from tatparya.tasks.polarity.model import LABELS
 from tatparya.tasks.sentiment.default import results, verdicts
 from tatparya.tasks.sentiment.result import Sentiment
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
@@ -76,7 +76,7 @@ def sentiment(
     method
         kbert, in place of the default.
     accurate
-        Use the contextual encoder, which is fetched once.
+        Use the teacher, for which LaBSE is fetched once.
     model
         The folder of a model that learnt your corrections, or of a K-BERT head.
     """

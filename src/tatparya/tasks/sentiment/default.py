@@ -1,14 +1,14 @@
-"""The shipped model's verdicts, with sarcasm counted as negative."""
+"""The verdicts of the reader, the teacher or a published method."""
 
 from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
+from tatparya.models.reading import LABELS
 from tatparya.tasks import paper, status
-from tatparya.tasks.polarity.model import LABELS, reader, reading
-from tatparya.tasks.polarity.scope import CONCEDED, scopes
-from tatparya.tasks.sarcasm.clash import judged
+from tatparya.tasks.reading import read
+from tatparya.tasks.sarcasm import is_sarcastic
 from tatparya.tasks.sentiment.result import Sentiment, Verdicts
 from tatparya.text.tokens import Batch
 
@@ -20,37 +20,16 @@ def results(found: Verdicts) -> list[Sentiment]:
 def verdicts(
     batch: Batch, method: str | None, accurate: bool, model: str | Path | None = None
 ) -> Verdicts:
-    probabilities, pulls = batch.shared(reading)
-    probabilities, corrected = probabilities.copy(), np.zeros(len(batch), bool)
+    if method == "kbert":
+        probabilities = paper(method).polarities(batch, model=model)
+        votes = np.zeros((len(batch.ids), len(LABELS)), np.float32)
+        sarcastic = np.zeros(len(batch), bool)
+    else:
+        reading = read(batch, accurate)
+        probabilities, votes = reading.sentiment.copy(), reading.votes("sentiment")
+        sarcastic = is_sarcastic(batch, accurate)
     statuses = batch.shared(status.statuses)
     unread = statuses != status.OK
-    if method == "kbert":
-        probabilities, pulls = paper(method).polarities(batch, model=model), np.zeros_like(pulls)
-    else:
-        if accurate:
-            from tatparya.tasks.polarity.accurate import refine
-
-            probabilities = refine(batch, probabilities, ~unread)
-        probabilities, corrected = correct(probabilities, *judged(batch, accurate))
     probabilities[unread] = 1 / len(LABELS)
-    return Verdicts(
-        np.where(unread, len(LABELS), probabilities.argmax(axis=1)),
-        probabilities.max(axis=1) < batch.shared(reader).unsure_below,
-        corrected,
-        statuses,
-        probabilities,
-        batch.texts,
-        pulls,
-        batch.shared(scopes).negation,
-        batch.shared(scopes).clause == CONCEDED,
-    )
-
-
-def correct(
-    probabilities: np.ndarray, chances: np.ndarray, sarcastic: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Probabilities with sarcasm counted as negative, and the rows whose label that changes."""
-    chances = (chances * sarcastic).astype(np.float32)
-    moved = probabilities * (1 - chances[:, None])
-    moved[:, LABELS.index("negative")] += chances
-    return moved, moved.argmax(axis=1) != probabilities.argmax(axis=1)
+    chosen = np.where(unread, len(LABELS), probabilities.argmax(axis=1))
+    return Verdicts(chosen, sarcastic, statuses, probabilities, batch.texts, votes)

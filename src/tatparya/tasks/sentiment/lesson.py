@@ -49,7 +49,9 @@ def content(batch: Batch, plain: np.ndarray) -> np.ndarray:
 
 def familiarity(batch: Batch, counted: np.ndarray, known: np.ndarray) -> np.ndarray:
     """For each text, the share of its `counted` tokens that are `known`."""
-    hits, total = (pooled(batch, each.astype(np.float32)) for each in (counted & known, counted))
+    hits, total = (
+        pooled(batch.starts, each.astype(np.float32)) for each in (counted & known, counted)
+    )
     return hits / np.maximum(total, 1)
 
 

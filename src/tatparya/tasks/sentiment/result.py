@@ -5,21 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tatparya.lang import SCRIPT_ENDS
+from tatparya.models.reading import LABELS
 from tatparya.notebook.results import Shown
-from tatparya.tasks.evidence import Evidence, Polarity
-from tatparya.tasks.polarity.model import LABELS
-from tatparya.tasks.polarity.scope import BY_SUFFIX, negator_offset
-from tatparya.text.characters import Classes, Joined
+from tatparya.tasks.evidence import Evidence, Polarity, strongest
 from tatparya.text.cutting import Tokens
 from tatparya.text.lazy import lazy
 
-_MOST_EVIDENCE = 5
-_SHARE_OF_STRONGEST = 0.35
-_MARKS = Classes(rf"""[-.,;|"'()\r\n{SCRIPT_ENDS}]""")
-# How polarity and neutrality speak for each label, and for none.
-_SUPPORT = np.array([[1, 0], [-1, 0], [0, 1], [0, 0]], np.float32)
-_NEGATOR_OFFSETS = np.array([negator_offset(state) for state in range(BY_SUFFIX + 1)])
+UNSURE_BELOW = 0.6
 
 
 @dataclass
@@ -27,56 +19,29 @@ class Verdicts:
     """The results of one batch, as columns."""
 
     chosen: np.ndarray  # positions in LABELS, or one past them for no label
-    unsure: np.ndarray
     corrected: np.ndarray
     statuses: np.ndarray
     probabilities: np.ndarray
     texts: Sequence[str]
-    pulls: np.ndarray  # each token's polarity and neutrality
-    negation: np.ndarray
-    conceded: np.ndarray
+    votes: np.ndarray  # what each token adds to its text's logits
 
     @lazy
     def labels(self) -> list[Polarity | None]:
         return np.array([*LABELS, None])[self.chosen].tolist()
 
     @lazy
+    def unsure(self) -> np.ndarray:
+        return self.probabilities.max(axis=1) < UNSURE_BELOW
+
+    @lazy
     def _tokens(self) -> Tokens:
         return Tokens(self.texts)  # Again, since tokens take more memory than all the rest.
 
-    @lazy
-    def _strongest(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The span and weight of each strong word, strongest first, and where each text's begin."""
-        tokens, rows = self._tokens, self._tokens.rows
-        # Where sarcasm turned the label, the praise is what speaks for it.
-        signs = _SUPPORT[self.chosen] * np.where(self.corrected, -1, 1).astype(np.float32)[:, None]
-        support = np.add(*(self.pulls * signs.take(rows, axis=0)).T)
-        # Praise before a "but" foretells a complaint, but is not the reason for it.
-        is_mark = _MARKS(Joined(tokens.spellings).initials()) > 0
-        support[is_mark[tokens.ids] | self.conceded] = 0
-        at = (support > 0).nonzero()[0]
-        strongest = np.zeros(len(self.texts), support.dtype)
-        np.maximum.at(strongest, rows[at], support[at])
-        at = at[support[at] > _SHARE_OF_STRONGEST * strongest[rows[at]]]
-        at = at[np.lexsort((-support[at], rows[at]))]
-        # A negated word is shown with its negator.
-        negators, (starts, ends) = at + _NEGATOR_OFFSETS[self.negation[at]], tokens.offsets()
-        spans = np.column_stack([starts[np.minimum(at, negators)], ends[np.maximum(at, negators)]])
-        return spans, support[at], rows[at].searchsorted(np.arange(len(self.texts) + 1))
-
     def evidence(self, row: int) -> list[Evidence]:
-        spans, weights, bounds = self._strongest
-        first, last = bounds[row : row + 2].tolist()
-        own = slice(first, min(last, first + 2 * _MOST_EVIDENCE))
-        found: list[Evidence] = []
-        for (start, end), weight in zip(spans[own].tolist(), weights[own].tolist(), strict=True):
-            for other in [e for e in found if e.start < end and start < e.end]:
-                found.remove(other)
-                start, end = min(start, other.start), max(end, other.end)
-                weight += other.weight
-            text = self._tokens.excerpt(row, start, end)
-            found.append(Evidence(text, start, end, round(weight, 3)))
-        return sorted(found, key=lambda evidence: -evidence.weight)[:_MOST_EVIDENCE]
+        if self.labels[row] is None:
+            return []
+        votes = self.votes[slice(*self._tokens.starts[row : row + 2])]
+        return strongest(self._tokens, row, votes[:, self.chosen[row]] - votes.mean(axis=1))
 
 
 class Sentiment(Shown):
@@ -104,7 +69,7 @@ class Sentiment(Shown):
 
     @property
     def corrected(self) -> bool:
-        """Did sarcasm turn the label to negative?"""
+        """Is it negative because it was read as sarcasm?"""
         return bool(self._verdicts.corrected[self._row])
 
     @property

@@ -1,0 +1,81 @@
+"""The reader: one small contextual network over static vectors and character n-grams."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tatparya import parallel
+from tatparya.models import runtime, static
+from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.ngrams import BUCKETS, ngram_sums
+from tatparya.models.reading import COLUMNS, passage_lengths
+from tatparya.text import surface
+from tatparya.text.lazy import once
+from tatparya.text.tokens import Batch
+
+KIND = "reader"
+NGRAM_ROWS = 2**17
+NGRAM_PLACES = np.arange(BUCKETS, dtype=np.int32) % NGRAM_ROWS
+_KEYS_A_PASS, _TOKENS_A_PASS = 4096, 1024
+_TOKENS_FOR_THREADS = 10_000
+
+
+class Reader:
+    """Two graphs: `words` reads each distinct word once, and `context` reads passages of them."""
+
+    def __init__(self, model: Model, vectors: static.StaticVectors) -> None:
+        self.model, self.vectors = model, vectors
+        self.width: int = model.settings["width"]
+        self._words, self._context = (
+            runtime.open_session(model.arrays[name].tobytes(), threads=1)
+            for name in ("words", "context")
+        )
+
+    def logits(self, batch: Batch) -> np.ndarray:
+        """A row for each token, with the columns in `HEADS`."""
+        found = np.empty((len(batch.ids), COLUMNS), np.float32)
+        for tokens, logits, _ in self.passes(batch):
+            found[tokens] = logits
+        return found
+
+    def passes(self, batch: Batch) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Each pass's tokens, as passages x positions, with their logits and their states."""
+        words, cases = self._word_vectors(batch), batch.shared(surface.cases)
+
+        def run(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            given = {"words": words.take(batch.ids[tokens], axis=0), "cases": cases[tokens]}
+            return tokens, *self._context.run(None, given)
+
+        each = parallel.ordered if len(batch.ids) > _TOKENS_FOR_THREADS else map
+        return each(run, _of_equal_length(passage_lengths(batch)))
+
+    def _word_vectors(self, batch: Batch) -> np.ndarray:
+        found = np.empty((len(batch.key_list), self.width), np.float32)
+        if len(found):
+            inputs = {
+                "vectors": batch.shared(self.vectors.words),
+                "ngrams": ngram_sums(batch, self.model.arrays["ngrams"], NGRAM_PLACES),
+                "letters": batch.joined.lengths.astype(np.float32),
+            }
+            for start in range(0, len(found), _KEYS_A_PASS):
+                some = slice(start, start + _KEYS_A_PASS)
+                [found[some]] = self._words.run(None, {n: a[some] for n, a in inputs.items()})
+        return found
+
+
+def _of_equal_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    """Passages that can share a pass with no padding, as their tokens' positions."""
+    starts: dict[int, list[int]] = {}
+    start = 0
+    for length in lengths.tolist():
+        starts.setdefault(length, []).append(start)
+        start += length
+    for length, own in starts.items():
+        count = _TOKENS_A_PASS // length
+        for at in range(0, len(own), count):
+            yield np.array(own[at : at + count])[:, None] + np.arange(length)
+
+
+@once
+def shipped() -> Reader:
+    return Reader(Model.load(SHIPPED / KIND, KIND), static.vectors())

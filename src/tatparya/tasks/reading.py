@@ -1,0 +1,55 @@
+"""One pass of the reader, or of the teacher, over a batch, which the tasks share."""
+
+import numpy as np
+
+from tatparya.lang import ROMANISED
+from tatparya.models import reader
+from tatparya.models.reading import COLUMNS, Reading, passage_lengths
+from tatparya.tasks import language, status
+from tatparya.text.tokens import Batch
+from tatparya.text.words import of_batch
+
+_LONGEST_ACRONYM = 3
+
+
+def read(batch: Batch, accurate: bool = False) -> Reading:
+    return batch.shared(_by_teacher if accurate else _by_reader)
+
+
+def _by_reader(batch: Batch) -> Reading:
+    return Reading(batch, reader.shipped().logits(batch))
+
+
+def _by_teacher(batch: Batch) -> Reading:
+    return Reading(batch, teacher_logits(batch, batch.shared(status.statuses) == status.OK))
+
+
+def teacher_logits(batch: Batch, wanted: np.ndarray) -> np.ndarray:
+    """A row for each token. Those of the texts that are not `wanted` are zero."""
+    from tatparya.models import teacher
+
+    found, lengths = np.zeros((len(batch.ids), COLUMNS), np.float32), passage_lengths(batch)
+    if (tokens := wanted[batch.rows]).any():
+        words, ends = teacher_words(batch), lengths.cumsum()
+        bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
+        passages = [words[start:end] for start, end in bounds if tokens[start]]
+        found[tokens] = teacher.shipped().logits(passages)
+    return found
+
+
+def teacher_words(batch: Batch) -> list[str]:
+    """Each token as LaBSE reads it best: in its own script, not shouted, and with no address."""
+    from tatparya.tasks.translit.latin import to_native
+    from tatparya.tasks.word_language import ADDRESS, NUMBER_OF, having, word_forms
+
+    words, places = batch.shared(of_batch)
+    typed, forms = words.typed(), batch.shared(language.identify)
+    for form, own in ROMANISED.items():
+        if (rows := forms == form).any():
+            at = rows[words.sentence_ids].nonzero()[0]
+            at = at[word_forms(words.select(rows), own.code) == NUMBER_OF[form]]
+            typed[at] = to_native(typed[at], np.zeros(len(at), bool), own.code)
+    typed[having(words, ADDRESS)] = "@"
+    found = np.full(len(batch.ids), "\n", object)
+    found[places] = typed
+    return [w.lower() if len(w) > _LONGEST_ACRONYM and w.isupper() else w for w in found.tolist()]

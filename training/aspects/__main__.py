@@ -1,3 +1,0 @@
-from training.aspects.recipe import main
-
-main()

@@ -1,0 +1,1 @@
+"""Recipes for the teacher and the reader."""

@@ -1,0 +1,118 @@
+"""What the reader learns from: labels, and the teacher's answers on those texts and on more."""
+
+import random
+import zlib
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from tatparya.models import teacher
+from tatparya.models.algebra import softmax
+from tatparya.models.folder import MANIFEST, SHIPPED
+from tatparya.models.reading import COLUMNS, HEADS, LONGEST_PASSAGE, Reading
+from tatparya.tasks.reading import teacher_logits
+from tatparya.text.tokens import Batch
+from training.data import Data
+from training.reading import sources
+from training.reading.examples import Example, Labelled, examples
+from training.stored import stored
+
+CREDITS = [
+    "Text that the teacher labelled: Banking77 (Casanueva and others), CLINC150 (Larson and "
+    "others) and TICO-19 (Anastasopoulos and others), CC BY or CC0; iNLTK headlines† (Arora; CC "
+    "BY-SA 4.0); Hinglish-TOP (Agarwal and others) and Tesseract's word lists, Apache-2.0; SemCor "
+    "(Princeton University)",
+]
+# For each source: the rows that are read, those of them that the teacher labels too, and how many
+# times as often as the others they are shown.
+_SOURCES = {
+    "marked": (None, 14_000, 3.0),
+    "parallel": (None, 16_000, 1.3),
+    "mock praise": (None, 2000, 1.5),
+    "opinion words": (None, 0, 1.5),
+    "word classes": (None, 0, 3.0),
+    "english-ewt": (None, 2000, 0.6),
+    "isarcasmeval": (None, 1000, 0.5),
+    "hiner-hi": (None, 2000, 0.8),
+    "kaner-kn": (None, 700, 0.8),
+    "wikipedia": (None, 10_000, 0.4),
+    "dynasent": (None, 6500, 1.2),
+    "uci": (None, 2200, 1.5),
+    "nusax-en": (None, 500, 1.5),
+    "cebab": (None, 4000, 0.6),
+    "hinglish-sentimix": (None, 6000, 1.0),
+    "kannada-codemix": (None, 4000, 2.0),
+    "tweeteval": (20_000, 3000, 0.3),
+    "goemotions": (None, 6000, 0.3),
+    "mams": (None, 2000, 2.0),
+    "tsa-md": (None, 800, 1.5),
+    "mabsa-en": (None, 7500, 1.3),
+    "mabsa-hi": (None, 7500, 1.5),
+    "questions": (7000, 7000, 0.6),
+    "prose": (9000, 9000, 0.6),
+    "words": (None, 45_000, 0.4),
+}
+_TEACHER_BESIDE_LABEL = 0.5  # its share of a target
+
+
+def corpus(data: Data) -> tuple[dict[str, list[Example]], dict[str, float]]:
+    """Each source's examples, and how often they are shown."""
+    labelled, found = sources.labelled(data), {}
+    for name, texts in _unlabelled(data, labelled).items():
+        labelled[name] = [Labelled(text) for text in dict.fromkeys(texts) if not data.is_test(text)]
+        random.Random(0).shuffle(labelled[name])
+    for name, (read, taught, _) in _SOURCES.items():
+        own = [e for e in examples(labelled[name][:read]) if len(e.words) <= LONGEST_PASSAGE]
+        own.sort(key=lambda example: zlib.crc32(example.text.encode()))
+        own = _taught(own[:taught]) + own[taught:]
+        found[name] = [example for example in own if example.targets.any()]
+    return found, {name: share for name, (_, _, share) in _SOURCES.items()}
+
+
+def _unlabelled(data: Data, labelled: dict[str, list[Labelled]]) -> dict[str, list[str]]:
+    def texts(*names: str) -> list[str]:
+        return [text for name in names for text in data.texts(name, "train")]
+
+    prose = [row["text"] for row in data.semcor()][::8] + texts("topics/inltk-kn")
+    prose += [row["en"] for row in data.rows("parallel/tico19-hi", "train")]
+    english = Batch([each.text for own in labelled.values() for each in own])
+    counts = Counter(key for keys in english.row_keys() for key in keys if key.isascii())
+    words = [word for word, _ in counts.most_common(15_000) if word.isalpha()]
+    words += data.lines("text/wordlists/hin.wordlist")
+    words += data.lines("text/wordlists/kan.wordlist")[:25_000]
+    return {
+        "questions": texts("intents/banking77", "intents/clinc150", "intents/hinglish-top"),
+        "prose": prose,
+        "words": words,
+    }
+
+
+def _taught(originals: list[Example]) -> list[Example]:
+    """The examples, with the teacher's probabilities beside their labels or in place of any."""
+    if not originals:
+        return []
+    batch = Batch([example.text for example in originals])
+    version = zlib.crc32((SHIPPED / teacher.KIND / MANIFEST).read_bytes())
+    flat = np.concatenate(stored("answers", f"teacher{version}", batch.texts, _ask))
+    reading = Reading(batch, flat.reshape(-1, COLUMNS).astype(np.float32))
+    targets = np.concatenate([example.targets for example in originals], dtype=np.float32)
+    in_term = 1 - softmax(reading.head("terms"))[:, :1]
+    for name, columns in HEADS.items():
+        if name in ("sentiment", "sarcasm"):
+            own, answers = targets[:, columns][:, 1:], softmax(reading.of_texts(name))[batch.rows]
+        else:
+            own, answers = targets[:, columns], softmax(reading.head(name))
+        weights = own.sum(axis=1, keepdims=True)
+        alone = 0.5 * in_term if name == "polarity" else 1
+        own += _TEACHER_BESIDE_LABEL * (weights * answers - own) + (weights == 0) * alone * answers
+    bounds = pairwise(batch.starts.tolist())
+    return [
+        example._replace(targets=targets[first:past].astype(np.float16))
+        for example, (first, past) in zip(originals, bounds, strict=True)
+    ]
+
+
+def _ask(texts: list[str]) -> list[np.ndarray]:
+    batch = Batch(texts)
+    return np.split(teacher_logits(batch, np.ones(len(batch), bool)), batch.starts[1:-1])

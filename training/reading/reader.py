@@ -1,0 +1,139 @@
+"""Train the reader on labels and on the teacher's answers. It takes about 40 minutes."""
+
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tatparya.models import static
+from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.ngrams import ngram_counts
+from tatparya.models.reader import KIND, NGRAM_PLACES, NGRAM_ROWS
+from tatparya.models.reading import LONGEST_PASSAGE
+from tatparya.text import surface
+from tatparya.text.tokens import Batch
+from training.data import Data
+from training.reading import corpus, sources
+from training.reading.examples import Example
+from training.reading.loop import train
+from training.reading.loss import Loss
+from training.reading.network import NGRAM_WIDTH, WIDTH, Context, Words, graphs
+from training.reading.variants import Variants
+
+_EPOCHS, _JOINED_AN_EPOCH = 7, 12_000
+_ROWS_A_GROUP, _GROUPS_A_STEP = 64, 3
+_RATE, _NGRAM_RATE = 2.5e-3, 1e-2
+# The shares of words that lose their spelling, and of tokens that are hidden whole.
+_UNSPELT, _HIDDEN = 0.3, 0.03
+_LEVELS = 31
+_COMMENTS = ("marked", "parallel", "mabsa-en", "mabsa-hi")
+CARD = Card(
+    "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in all five forms",
+    [*sources.CREDITS, *corpus.CREDITS],
+    sources.TERMS,
+)
+
+
+class Group(NamedTuple):
+    """Examples of one length, and where each one's tokens begin in the batch of all."""
+
+    examples: list[Example]
+    starts: np.ndarray
+
+
+class Network(nn.Module):
+    def __init__(self, batch: Batch) -> None:
+        super().__init__()
+        self.ids, self.cases = batch.ids, surface.cases(batch)
+        self.vectors, self.counts = static.vectors().words(batch), ngram_counts(batch)
+        self.letters = batch.joined.lengths.astype(np.float32)
+        self.ngrams = nn.EmbeddingBag(NGRAM_ROWS, NGRAM_WIDTH, mode="sum")
+        nn.init.zeros_(self.ngrams.weight)
+        self.words, self.context, self.loss = Words(), Context(), Loss(WIDTH)
+
+    def forward(self, groups: Sequence[Group]) -> Tensor:
+        tokens = [g.starts[:, None] + np.arange(len(g.examples[0].words)) for g in groups]
+        keys = np.unique(np.concatenate([self.ids[own].ravel() for own in tokens]))
+        counts = self.counts[keys]
+        rows, starts = map(torch.from_numpy, (NGRAM_PLACES[counts.indices], counts.indptr[:-1]))
+        spelling = self.ngrams(rows, starts) * (torch.rand(len(keys), 1) > _UNSPELT)
+        vectors, letters = map(torch.from_numpy, (self.vectors[keys], self.letters[keys]))
+        total = torch.zeros(())
+        with torch.autocast("cpu", torch.bfloat16):
+            words = self.words(vectors, spelling, letters).float()
+        for group, own in zip(groups, tokens, strict=True):
+            given = functional.embedding(torch.from_numpy(keys.searchsorted(self.ids[own])), words)
+            if own.shape[1] > 8:
+                given = given * (torch.rand(*own.shape, 1) > _HIDDEN)
+            with torch.autocast("cpu", torch.bfloat16):
+                logits, states = self.context(given, torch.from_numpy(self.cases[own]))
+            total = total + self.loss(logits.float(), states, group.examples)
+        return total / (_ROWS_A_GROUP * _GROUPS_A_STEP)
+
+    def model(self) -> Model:
+        table = self.ngrams.weight.detach().numpy()
+        self.words.ngram_step = float(np.quantile(np.abs(table), 0.9999)) / _LEVELS
+        stored = np.rint(table / self.words.ngram_step).clip(-127, 127).astype(np.int8)
+        arrays = {"ngrams": stored, **graphs(self.words, self.context)}
+        return Model(KIND, CARD, {"width": WIDTH}, arrays)
+
+
+def epochs(data: Data) -> list[list[Example]]:
+    """Each has another sample of the corpus, in other variants."""
+    (by_source, shares), chance = corpus.corpus(data), random.Random(0)
+    variants = Variants(data, [example for own in by_source.values() for example in own])
+    comments = [example for name in _COMMENTS for example in by_source[name]]
+    found = []
+    for _ in range(_EPOCHS):
+        drawn = []
+        for name, own in by_source.items():
+            whole, part = divmod(shares[name], 1)
+            drawn += own * int(whole) + chance.sample(own, int(part * len(own)))
+        longer = variants.joined(comments, _JOINED_AN_EPOCH)
+        longer += variants.joined(by_source["wikipedia"], _JOINED_AN_EPOCH // 12)
+        found.append([e for e in variants.of(drawn) + longer if len(e.words) <= LONGEST_PASSAGE])
+    return found
+
+
+def steps_of(shown: list[list[Example]], batch: Batch) -> list[list[Group]]:
+    chance, groups, first = random.Random(0), [], 0
+    for epoch in shown:
+        by_length: dict[int, list[int]] = {}
+        for at in chance.sample(range(len(epoch)), len(epoch)):
+            by_length.setdefault(len(epoch[at].words), []).append(at)
+        own = [
+            Group([epoch[at] for at in some], batch.starts[first + np.array(some)])
+            for rows in by_length.values()
+            for a, b in pairwise([*range(0, len(rows), _ROWS_A_GROUP), len(rows)])
+            for some in [rows[a:b]]
+        ]
+        groups += chance.sample(own, len(own))
+        first += len(epoch)
+    return [groups[at : at + _GROUPS_A_STEP] for at in range(0, len(groups), _GROUPS_A_STEP)]
+
+
+def fit(shown: list[list[Example]]) -> Network:
+    torch.manual_seed(0)
+    batch = Batch([example.text for epoch in shown for example in epoch])
+    print(f"{len(batch):,} rows, {len(batch.ids):,} tokens, {len(batch.key_list):,} words")
+    network = Network(batch)
+    dense = [p for name, p in network.named_parameters() if not name.startswith("ngrams")]
+    groups = [
+        {"params": dense, "lr": _RATE, "weight_decay": 0.05},
+        {"params": network.ngrams.parameters(), "lr": _NGRAM_RATE, "weight_decay": 0.02},
+    ]
+    train(KIND, network, torch.optim.AdamW(groups, fused=True), steps_of(shown, batch))
+    return network
+
+
+def main() -> None:
+    fit(epochs(Data.from_arguments(__doc__))).model().save(SHIPPED / KIND)
+
+
+if __name__ == "__main__":
+    main()

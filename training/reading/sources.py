@@ -1,0 +1,205 @@
+"""The labelled text that the teacher and the reader learn from: open sets, and our own."""
+
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+import regex
+
+from tatparya.lang import FORMS
+from tatparya.models.reading import ADJECTIVE, LABELS, NAME, NOUN, OTHER, SIDES, VERB
+from training.data import Data, Row, comments, fingerprint, written
+from training.marked import NAME_TYPES, POLARITIES, Comment, catalogue, marked
+from training.reading.examples import Labelled, Spans
+
+CREDITS = [
+    "Model-written, model-labelled comments, sentences and word lists in the five forms",
+    "DynaSent (Potts and others), CEBaB (Abraham and others), UCI review sentences† (Kotzias and "
+    "others), SentiMix† (Patwa and others) and KanCMD† (Hande and others), all CC BY 4.0",
+    "TweetEval† (Barbieri and others; CC BY 3.0); GoEmotions (Demszky and others; Apache-2.0); "
+    "NusaX (Winata and others; CC BY-SA 4.0); iSarcasmEval (Abu Farha and others; MIT)",
+    "MAMS† (Jiang and others), M-ABSA† (Wu and others) and TSA-MD (Toledo-Ronen and others), all "
+    "Apache-2.0, without M-ABSA's restaurants or any row of SemEval-2014",
+    "HiNER (Murthy and others; CC BY-SA 4.0); KaNER (Sundararajan and Murthy; MIT); UD English "
+    "EWT (Silveira and others; CC BY-SA 4.0)",
+    "Hindi and Kannada Wikipedia, and spellings, from Dakshina (Roark and others; CC BY-SA 4.0); "
+    "Aksharantar (AI4Bharat; CC0 and CC BY)",
+    "LaBSE (Feng and others, 2022; Apache-2.0)",
+]
+TERMS = (
+    "CC BY-SA 4.0. The terms of the sets marked † were seen only second-hand, and a set's licence "
+    "does not settle the rights to the posts in it"
+)
+# Each set's weight. Tweets and video comments have noisy labels.
+_SENTIMENT = {
+    "dynasent": 1.0,
+    "uci": 1.0,
+    "nusax-en": 1.0,
+    "cebab": 0.7,
+    "hinglish-sentimix": 0.7,
+    "kannada-codemix": 0.8,
+    "tweeteval": 0.4,
+    "goemotions": 0.4,
+}
+_REVIEWS = ("dynasent", "uci", "nusax-en", "cebab")
+_NAME_TAGS = {"PERSON": 0, "PER": 0, "LOCATION": 1, "LOC": 1, "ORGANIZATION": 2, "ORG": 2}
+_UNIVERSAL_TAGS = {"PROPN": NAME, "NOUN": NOUN, "ADJ": ADJECTIVE, "VERB": VERB, "AUX": VERB}
+_CLASS_MARKS = {"/P": NAME, "/N": NOUN, "/A": ADJECTIVE, "/V": VERB}
+_BEFORE_MODIFIER = ("DET", "ADJ", "ADP", "PUNCT")
+
+
+def labelled(data: Data) -> dict[str, list[Labelled]]:
+    """Each source's texts, shuffled, without any that stands in a test set."""
+    found = {
+        "marked": [_of_comment(comment) for comment in marked_comments("train")],
+        "parallel": list(_parallel()),
+        "mock praise": [
+            Labelled(row[form], "negative" if mocks else None, mocks)
+            for row in written("sarcasm/*.tsv")
+            for mocks in [row["label"] == "sarcastic"]
+            for form in FORMS
+        ],
+        "opinion words": [
+            Labelled(word, row["label"], False)
+            for row in written("polarity/*.tsv")
+            for word in row["words"].split(",")
+        ],
+        "word classes": [_of_class_marks(row["text"]) for row in written("word-classes/*.tsv")],
+        "english-ewt": [_of_treebank(row) for row in data.train("tags/english-ewt")],
+        "isarcasmeval": [
+            Labelled(row["text"], sarcastic=row["label"] == "sarcastic", weight=0.5)
+            for row in data.train("sarcasm/isarcasmeval")
+        ],
+        "hiner-hi": [_of_names(row) for row in data.train("entities/hiner-hi")],
+        "kaner-kn": [
+            _of_names(row)._replace(weight=0.5) for row in data.train("entities/kaner-kn")
+        ],
+        "wikipedia": [Labelled(text, "neutral", False, weight=0.7) for text in wikipedia(data)],
+    }
+    for name, weight in _SENTIMENT.items():
+        rows = [row for row in data.train(f"sentiment/{name}") if row["label"] in LABELS]
+        found[name] = [
+            Labelled(row["text"], row["label"], False if sincere else None, weight=weight)
+            for row in rows
+            for sincere in [name in _REVIEWS or row["label"] == "positive"]
+        ]
+    for name, rows in aspect_rows(data).items():
+        found[name] = [_of_aspects(row, name != "mams") for row in rows]
+    for name, texts in found.items():
+        found[name] = [each for each in texts if not data.is_test(each.text)]
+        random.Random(0).shuffle(found[name])
+    return found
+
+
+def marked_comments(split: str) -> list[Comment]:
+    """One in twenty is kept for choosing settings."""
+    return [c for c in marked() if (zlib.crc32(c.text.encode()) % 20 == 0) == (split == "dev")]
+
+
+def wikipedia(data: Data) -> list[str]:
+    """Hindi and Kannada sentences, without those of Dakshina's dev sets."""
+    found = []
+    for code, folder in (("hi", "wikipedia-hi"), ("kn", "kannada-wikipedia")):
+        dev = {row["native"] for row in data.rows(f"translit/dakshina-{code}-sentences", "dev")}
+        found += [line for line in data.lines(f"text/{folder}/text.txt") if line not in dev]
+    return found
+
+
+def aspect_rows(data: Data) -> dict[str, list[Row]]:
+    """The open sets' training rows, without those that they took from SemEval-2014."""
+    closed = {
+        fingerprint(text)
+        for name in ("restaurants", "laptops")
+        for split in ("train", "test")
+        for text in data.texts(f"aspects/semeval14-{name}", split)
+    }
+    rows = {n: data.rows(f"aspects/{n}", "train") for n in ("mams", "tsa-md", "mabsa-en")}
+    twins = _twins(rows["mabsa-en"], data.rows("aspects/mabsa-hi", "train"))
+
+    def is_open(row: Row) -> bool:
+        return row.get("domain") != "restaurant" and fingerprint(row["text"]) not in closed
+
+    found = {name: list(filter(is_open, own)) for name, own in rows.items()}
+    return found | {"mabsa-hi": [hindi for english, hindi in twins if is_open(english)]}
+
+
+def _twins(english: list[Row], hindi: list[Row]) -> Iterator[tuple[Row, Row]]:
+    """The two sets run in one order, but each lacks some rows. Their labels line them up."""
+    for domain in sorted({row["domain"] for row in english}):
+        a, b = ([row for row in rows if row["domain"] == domain] for rows in (english, hindi))
+        keys = [[str(sorted(x["polarity"] for x in r["aspects"])) for r in own] for own in (a, b)]
+        for i, j, size in SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks():
+            yield from zip(a[i : i + size], b[j : j + size], strict=True)
+
+
+def _of_comment(comment: Comment) -> Labelled:
+    entries = catalogue()
+    numbers = list(entries)
+    return Labelled(
+        comment.text,
+        LABELS[POLARITIES.index(comment.sentiment)],
+        comment.sarcastic,
+        terms=[(start, end, 0) for start, end, _ in comment.aspects],
+        polarity=[(start, end, POLARITIES.index(sign)) for start, end, sign in comment.aspects],
+        phrases=[(a, b, SIDES.index(entries[entry]["side"])) for a, b, entry in comment.phrases],
+        names=[(start, end, NAME_TYPES.index(kind)) for start, end, kind in comment.names],
+        issues=[(start, end, numbers.index(entry)) for start, end, entry in comment.phrases],
+    )
+
+
+def _parallel() -> Iterator[Labelled]:
+    for row in comments("train") + written("typical/*.tsv"):
+        yield from (Labelled(row[form], row["label"], False) for form in FORMS if form in row)
+
+
+def _of_aspects(row: Row, sets_sentiment: bool) -> Labelled:
+    spans = [(a["start"], a["end"], a["polarity"]) for a in row["aspects"]]
+    polarities = {polarity for _, _, polarity in spans}
+    agreed = sets_sentiment and polarities in ({"positive"}, {"negative"})
+    whole_opinions = row.get("domain") == "phone"
+    return Labelled(
+        row["text"],
+        polarities.pop() if agreed else None,
+        False,
+        terms=None if whole_opinions else [(start, end, 0) for start, end, _ in spans],
+        polarity=[(a, b, LABELS.index(polarity)) for a, b, polarity in spans if polarity in LABELS],
+    )
+
+
+def _word_spans(words: Sequence[str], kinds: Sequence[int]) -> Spans:
+    ends = accumulate(len(word) + 1 for word in words)
+    return [(end - len(w) - 1, end - 1, k) for w, end, k in zip(words, ends, kinds, strict=True)]
+
+
+def name_spans(row: Row) -> Spans:
+    """The people, places and organisations of a row with BIO tags, in its words joined by spaces."""
+    kinds = [_NAME_TAGS.get(tag[2:], -1) for tag in row["tags"]]
+    spans: list[tuple[int, int, int]] = []
+    for (start, end, kind), tag in zip(_word_spans(row["tokens"], kinds), row["tags"], strict=True):
+        if tag.startswith("I-") and spans and spans[-1][1:] == (start - 1, kind):
+            start = spans.pop()[0]
+        spans.append((start, end, kind))
+    return [span for span in spans if span[2] >= 0]
+
+
+def _of_names(row: Row) -> Labelled:
+    return Labelled(" ".join(row["tokens"]), sarcastic=False, names=name_spans(row))
+
+
+def _of_class_marks(text: str) -> Labelled:
+    kinds = [_CLASS_MARKS.get(word[-2:], OTHER) for word in text.split()]
+    words = [regex.sub("/[PNAV]$", "", word) for word in text.split()]
+    return Labelled(" ".join(words), classes=_word_spans(words, kinds))
+
+
+def _of_treebank(row: Row) -> Labelled:
+    words, tags = row["tokens"], row["tags"]
+    kinds = [_UNIVERSAL_TAGS.get(tag, OTHER) for tag in tags]
+    for at in range(1, len(words) - 1):
+        # The participle of "a distributed system" belongs to the phrase.
+        between = tags[at - 1] in _BEFORE_MODIFIER and tags[at + 1] == "NOUN"
+        if tags[at] == "VERB" and between and words[at].endswith("ed"):
+            kinds[at] = ADJECTIVE
+    return Labelled(" ".join(words), classes=_word_spans(words, kinds))

@@ -1,0 +1,106 @@
+"""Further examples that need no new label: retyped, romanised, translated word by word, joined."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from tatparya.lang import LANGUAGES, negators, word_list
+from tatparya.models import static
+from tatparya.models.reading import HEADS, LONGEST_PASSAGE, NEUTRAL
+from tatparya.tasks import language
+from tatparya.text.tokens import Batch
+from training.data import Data
+from training.reading.examples import Example, reworded
+from training.reading.typing_noise import Typist
+from training.romanise import Romaniser
+
+_NEIGHBOURS, _LEAST_COSINE, _MOST_WORDS = 6, 0.55, 60_000
+_TRANSLATED_WEIGHT = 0.5
+_SHARES = {"clean": 42, "retyped": 30, "romanised": 10, "translated": 18}
+
+
+class Variants:
+    def __init__(self, data: Data, corpus: Sequence[Example]) -> None:
+        self.chance = random.Random(0)
+        self.typist, self.romaniser = Typist(self.chance), Romaniser(data)
+        batch = Batch([example.text for example in corpus])
+        self.forms = dict(zip(batch.texts, language.run(batch), strict=True))
+        counts: dict[str, Counter[str]] = {code: Counter() for code in LANGUAGES}
+        for example in corpus:
+            if (form := self.forms[example.text]) in counts:
+                own = (word for word in example.words if word.isascii() == (form == "en"))
+                counts[form].update(word.lower() for word in own if word[0].isalpha())
+        words = {code: [w for w, _ in own.most_common(_MOST_WORDS)] for code, own in counts.items()}
+        self.dictionaries = {
+            a: [_dictionary(words, a, b) for b in words if b not in (a, "en")] for a in words
+        }
+
+    def of(self, originals: Sequence[Example]) -> list[Example]:
+        """Each example as it is, or as some variant."""
+        clean, changed, wordings = [], [], []
+        kinds = self.chance.choices(list(_SHARES), list(_SHARES.values()), k=len(originals))
+        for example, kind in zip(originals, kinds, strict=True):
+            form, words = self.forms[example.text], example.words
+            if kind == "translated" and form in self.dictionaries and len(words) > 2:
+                words = self._translated(words, self.chance.choice(self.dictionaries[form]))
+                example = example._replace(targets=example.targets * _TRANSLATED_WEIGHT)
+            elif kind == "romanised" and form in LANGUAGES and form != "en":
+                words = [word if word.isascii() else self.romaniser.text(word) for word in words]
+            elif kind == "retyped":
+                words = self.typist.retype(words)
+            else:
+                clean.append(example)
+                continue
+            changed.append(example)
+            wordings.append(words)
+        return clean + reworded(changed, wordings)
+
+    def _translated(self, words: list[str], dictionary: dict[str, list[str]]) -> list[str]:
+        return [self.chance.choice(dictionary.get(word.lower()) or [word]) for word in words]
+
+    def joined(self, originals: Sequence[Example], count: int) -> list[Example]:
+        """Runs of two to five examples of one form, as one longer text."""
+        by_form: dict[str, list[Example]] = {}
+        for example in originals:
+            by_form.setdefault(self.forms[example.text], []).append(example)
+        runs, wordings = [], []
+        for first in self.chance.choices(originals, k=count):
+            more = self.chance.choice([1, 1, 1, 2, 2, 4])
+            parts = [first, *self.chance.choices(by_form[self.forms[first.text]], k=more)]
+            words = [word for part in parts for word in part.words]
+            if len(words) <= LONGEST_PASSAGE:
+                issues = np.concatenate([part.issues for part in parts])
+                runs.append(Example("", words, _joined_targets(parts), issues))
+                wordings.append(self.typist.retype(words) if len(runs) % 3 == 0 else words)
+        return reworded(runs, wordings)
+
+
+def _joined_targets(parts: Sequence[Example]) -> np.ndarray:
+    """Neutral parts leave a sentiment as it is. Praise with blame, or any sarcasm, has no label."""
+    targets = np.concatenate([part.targets for part in parts])
+    sentiment, sarcasm = (targets[:, HEADS[name]] for name in ("sentiment", "sarcasm"))
+    answers = [part.targets[0, HEADS["sentiment"]][1:] for part in parts]
+    polar = [answer for answer in answers if answer.argmax() != NEUTRAL]
+    if len({answer.argmax() for answer in polar}) > 1:
+        sentiment[:] = 0
+    else:
+        sentiment[:, 1:] = np.mean(polar or answers, axis=0)
+    sarcasm[:, 1:] = 0 if (sarcasm[:, 2] > sarcasm[:, 1]).any() else sarcasm[0, 1:]
+    return targets
+
+
+def _dictionary(words: dict[str, list[str]], source: str, target: str) -> dict[str, list[str]]:
+    """Each word's nearest words by static vectors. A stop word is dropped, unless it negates."""
+    ours, theirs = (static.vectors().encode(Batch(words[code])) for code in (source, target))
+    found = {}
+    for start in range(0, len(ours), 1000):
+        cosines = ours[start : start + 1000] @ theirs.T
+        for word, row in zip(words[source][start:], cosines, strict=False):
+            near = np.flatnonzero(row > max(_LEAST_COSINE, row.max() - 0.12))
+            found[word] = [words[target][at] for at in near[:_NEIGHBOURS]]
+    denials = [word for word in words[target] if word in negators(target)][:2]
+    kept = word_list("contrast", source)
+    found |= {word: [""] for word in word_list("stop", source) - kept}
+    return found | dict.fromkeys(negators(source), denials)

@@ -1,1 +1,0 @@
-"""Train the default sentiment model."""
