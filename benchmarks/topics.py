@@ -120,7 +120,7 @@ def from_names(data: Data) -> str:
         for accurate in (False, True):
             found = Classifier.from_labels(names, accurate=accurate).predict(texts)
             row += [accuracy(labels, found), 100 * float((found == OTHER).mean())]
-        nearest = (labse.vectors(texts) @ teacher.vectors(names).T).argmax(axis=1)
+        nearest = (labse.vectors(texts) @ labse.vectors(names).T).argmax(axis=1)
         rows.append([*row, accuracy(labels, [names[at] for at in nearest])])
     columns = [
         "Default",

@@ -27,4 +27,4 @@ def piece_vectors(pieces: Sequence[str]) -> np.ndarray:
 def _cached(
     table: str, keys: Sequence[str], encode: Callable[[list[str]], np.ndarray]
 ) -> np.ndarray:
-    return np.array(stored("teacher", table, keys, encode), np.float32)
+    return np.array(stored("labse", table, keys, encode), np.float32)

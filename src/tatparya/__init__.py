@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tatparya.tasks.duplicates import duplicates
     from tatparya.tasks.keywords import keywords, top_keywords
     from tatparya.tasks.language import language
+    from tatparya.tasks.names import names
     from tatparya.tasks.sarcasm import sarcasm
     from tatparya.tasks.senses import disambiguate, senses
     from tatparya.tasks.sentiment import sentiment
@@ -38,6 +39,7 @@ __all__ = [
     "group_aspects",
     "keywords",
     "language",
+    "names",
     "normalize",
     "sarcasm",
     "senses",

@@ -174,7 +174,7 @@ def _word_spans(words: Sequence[str], kinds: Sequence[int]) -> Spans:
 
 
 def name_spans(row: Row) -> Spans:
-    """The people, places and organisations of a row with BIO tags, in its words joined by spaces."""
+    """The names of a row with BIO tags, in its words joined by spaces."""
     kinds = [_NAME_TAGS.get(tag[2:], -1) for tag in row["tags"]]
     spans: list[tuple[int, int, int]] = []
     for (start, end, kind), tag in zip(_word_spans(row["tokens"], kinds), row["tags"], strict=True):

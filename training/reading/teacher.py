@@ -54,7 +54,7 @@ _ROWS = {
     "mabsa-hi": 5000,
 }
 CARD = Card(
-    "An adapter and heads for LaBSE; serves accurate=True for sentiment, sarcasm, aspects and names",
+    "An adapter for LaBSE, which serves accurate=True for sentiment, sarcasm, aspects and names",
     sources.CREDITS,
     sources.TERMS,
 )

@@ -1,4 +1,4 @@
-"""Train the table so that a text's summed rows point where the teacher's vector points."""
+"""Train the table so that a text's summed rows point where LaBSE's vector points."""
 
 import numpy as np
 import torch
@@ -27,7 +27,7 @@ def centred(vectors: np.ndarray, languages: np.ndarray) -> np.ndarray:
 
 
 def starting_point(rows: Rows, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows' and the texts' teacher vectors, on the main axes of both."""
+    """The rows' and the texts' vectors from LaBSE, on the main axes of both."""
     alone = centred(rows.vectors, rows.languages)
     spread, axes = np.linalg.eigh(
         np.cov(np.vstack([unit(targets), unit(alone[::3])]).T, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""Choose the static table's rows, and give each the teacher's vector for it alone."""
+"""Choose the static table's rows, and give each LaBSE's vector for it alone."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass

@@ -82,26 +82,22 @@ def runs(batch: Batch, logits: np.ndarray, wanted: np.ndarray) -> Runs:
     """The spans that a head finds in the `wanted` texts, less any marks at their ends."""
     probabilities = softmax(logits)
     at = np.flatnonzero((probabilities[:, 0] < 0.5) & wanted[batch.rows])
-    inside = probabilities[at, 1:]
-    opening, continuing = inside[:, 0::2], inside[:, 1::2]
+    opening, continuing = probabilities[at, 1::2], probabilities[at, 2::2]
+    begins = opening.sum(axis=1) > continuing.sum(axis=1)
+    begins[1:] |= (np.diff(at) > 1) | (np.diff(batch.rows[at]) > 0)
     first: list[int] = []
     past: list[int] = []
-    begins, rows = (opening.sum(axis=1) > continuing.sum(axis=1)).tolist(), batch.rows[at].tolist()
-    before, is_open = (-1, -1), False
-    for token, row, key, begin in zip(
-        at.tolist(), rows, batch.ids[at].tolist(), begins, strict=True
-    ):
+    is_open = False
+    for token, key, begin in zip(at.tolist(), batch.ids[at].tolist(), begins.tolist(), strict=True):
         word = batch.key_list[key]
-        is_open &= not begin and before == (row, token - 1) and word not in _ENDS_A_SPAN
-        before = row, token
+        is_open = is_open and not begin and word not in _ENDS_A_SPAN
         if word[0].isalnum() and is_open:
             past[-1] = token + 1
         elif word[0].isalnum():
             first.append(token)
             past.append(token + 1)
             is_open = True
-    bounds = at.searchsorted([*first, len(logits)])
-    kinds = pooled(bounds, opening + continuing).argmax(axis=1)
+    kinds = pooled(at.searchsorted([*first, len(logits)]), opening + continuing).argmax(axis=1)
     return Runs(np.array(first, np.int64), np.array(past, np.int64), kinds)
 
 

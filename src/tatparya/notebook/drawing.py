@@ -91,7 +91,7 @@ def _note(part: Any) -> tuple[str, str | None]:
     if synset := getattr(part, "synset", None):
         return synset.english or synset.gloss, None
     polarity = getattr(part, "polarity", None)
-    return polarity or getattr(part, "pos", ""), polarity
+    return polarity or getattr(part, "pos", getattr(part, "kind", "")), polarity
 
 
 def _verdict(result: Any) -> Markup:

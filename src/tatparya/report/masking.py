@@ -1,4 +1,4 @@
-"""Private details in users' text: addresses, handles, links, numbers, and identity codes."""
+"""Private details in users' text: names, addresses, handles, links, numbers and codes."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import regex
 
-PRIVATE = "[private]"
+from tatparya.tasks.names import people
+from tatparya.text.cutting import cut
+
+PRIVATE, _PERSON = "[private]", "[name]"
 _MASKS = {
     "email": "[e-mail]",
     "link": "[link]",
@@ -135,9 +138,28 @@ class Detail(NamedTuple):
 def details(text: str, start: int, end: int) -> Iterator[Detail]:
     """Those that reach into a stretch, so that a cut cannot leave part of one showing."""
     offset = max(0, start - _LONGEST)
-    for first, last, mask in _find(_IN_A_TEXT, text[offset : end + _LONGEST]):
+    around = text[offset : end + _LONGEST]
+    found = list(_find(_IN_A_TEXT, around))
+    names = [
+        n for n in _people(around) if not any(d.start < n.end and n.start < d.end for d in found)
+    ]
+    for first, last, mask in found + names:
         if offset + first < end and offset + last > start:
             yield Detail(offset + first, offset + last, mask)
+
+
+def _people(text: str) -> list[Detail]:
+    """A word that is a person's name at one place in a text is masked at every other too."""
+    names, found = people(text), list[Detail]()
+    words = {word.casefold() for name in names for word in name.text.split() if len(word) > 2}
+    follows = False
+    for token in cut(text) if names else ():
+        inside = any(name.start <= token.start < name.end for name in names)
+        hidden = inside or token.text.casefold() in words
+        if hidden:
+            found.append(Detail(found.pop().start if follows else token.start, token.end, _PERSON))
+        follows = hidden
+    return found
 
 
 def masked(text: str) -> str:

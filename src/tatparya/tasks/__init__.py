@@ -15,6 +15,7 @@ TASKS = {
     "sentiment": "sentiment:TASK",
     "sarcasm": "sarcasm:TASK",
     "aspects": "aspects:TASK",
+    "names": "names:TASK",
     "topic": "topics.themes:TASK",
     "keywords": "keywords:TASK",
     "top_keywords": "keywords:TOP_KEYWORDS",

@@ -12,9 +12,11 @@ from rapidfuzz.distance import Postfix, Prefix
 from tatparya.lang import language_of_letter, negators, word_list
 from tatparya.tasks.duplicates.numbers import plain_digits
 from tatparya.tasks.duplicates.spelling import is_listed, same_word
+from tatparya.tasks.names import people
 from tatparya.text.cutting import cut
 from tatparya.text.lazy import lazy
 from tatparya.text.normalize import normalize
+from tatparya.text.scripts import usual_spelling
 from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch, Span
 
@@ -115,6 +117,13 @@ class Wording:
         scripts = Counter(language_of_letter(word[0]).script.name for word in self.words)
         return max(scripts, key=scripts.__getitem__, default="")
 
+    @lazy
+    def people(self) -> set[int]:
+        """The places among the keys of people's names, in which one letter makes another person."""
+        names = people(self.text)
+        starts = enumerate(token.start for token in self.tokens)
+        return {at for at, start in starts if any(n.start <= start < n.end for n in names)}
+
     def characters(self, places: range) -> tuple[int, int]:
         return self.tokens[places[0]].start, self.tokens[places[-1]].end
 
@@ -198,7 +207,11 @@ def _one_word(copy: Wording, here: int, kept: Wording, there: int) -> bool:
         return False
     if a.isascii() and b.isascii() and (_is_name(copy, here) or _is_name(kept, there)):
         return False
-    return same_word(a, b)
+    if not same_word(a, b):
+        return False
+    one_script = language_of_letter(a[0]).script == language_of_letter(b[0]).script
+    is_slip = one_script and usual_spelling(a) != usual_spelling(b)
+    return not (is_slip and (here in copy.people or there in kept.people))
 
 
 def _is_name(text: Wording, at: int) -> bool:
