@@ -1,12 +1,14 @@
 """The reader: one small contextual network over static vectors and character n-grams."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
 from tatparya import parallel
 from tatparya.models import runtime, static
-from tatparya.models.folder import SHIPPED, Model
+from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.ngrams import BUCKETS, ngram_sums
 from tatparya.models.reading import COLUMNS, passage_lengths
 from tatparya.text import surface
@@ -79,3 +81,31 @@ def _of_equal_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
 @once
 def shipped() -> Reader:
     return Reader(Model.load(SHIPPED / KIND, KIND), static.vectors())
+
+
+def pack(reader: Reader) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The settings and arrays of a reader and of its vectors, for a user's model to carry."""
+    settings, arrays = {}, {}
+    for model in (reader.model, reader.vectors.model):
+        settings[model.kind] = {"card": asdict(model.card), "settings": dict(model.settings)}
+        arrays |= named(model.kind, model.arrays)
+    return settings, arrays
+
+
+def unpack(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Reader:
+    """The reader that was packed: `shipped()` itself, if that is the same."""
+    network, table = (
+        Model(kind, Card(**settings[kind]["card"]), settings[kind]["settings"], part(kind, arrays))
+        for kind in (KIND, "static")
+    )
+    if not _same(table, static.vectors().model):
+        return Reader(network, static.StaticVectors(table))
+    return shipped() if _same(network, shipped().model) else Reader(network, static.vectors())
+
+
+def _same(one: Model, other: Model) -> bool:
+    return (
+        one.settings == other.settings
+        and one.arrays.keys() == other.arrays.keys()
+        and all(np.array_equal(array, other.arrays[name]) for name, array in one.arrays.items())
+    )
