@@ -3,8 +3,8 @@ VENV ?= .venv
 DATA ?= ../shared/data
 BIN := $(VENV)/bin
 # In order: each may use the ones before it.
-RECIPES := legacy_fonts text_layers language static word_classes keywords hbtsg subjects tags translit senses \
-	reading.teacher reading.reader attention kbert copies
+RECIPES := legacy_fonts text_layers language translit word_language static subjects \
+	reading.teacher reading.reader keywords copies hbtsg tags senses attention kbert
 
 .PHONY: demo test test-full lint wheel weights bench reference
 

@@ -8,7 +8,6 @@ from benchmarks.tools import accuracy, table
 from tatparya.text.scripts import to_roman
 from training.data import Data, Row
 from training.tags.corpora import HINDI_LEMMAS, NAMES, with_lemmas
-from training.tags.word_language import LABELLED
 
 _STANZA = {"kn": "has no Kannada", "hi": 97.5, "en": 96.2}
 
@@ -65,7 +64,7 @@ def _others(data: Data) -> str:
         found = _ours([list(map(to_roman, tp.normalize(row["tokens"]))) for row in rows], "xpos")
         measured = "corpus tags of text romanised by rule, language not given"
         lines.append([NAMES[language], measured, accuracy(_flat(rows, "tags"), found)])
-    for name in LABELLED:
+    for name in ("tags/hinglish-language-swami", "tags/hinglish-language-icon"):
         rows = data.rows(name, "test")
         found = _ours([row["tokens"] for row in rows], "language")
         labelled = zip(_flat(rows, "tags"), found, strict=True)

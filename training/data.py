@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import regex
 
@@ -27,7 +27,7 @@ class Data:
         self.folder = folder
 
     @classmethod
-    def from_arguments(cls, description: str | None) -> "Data":
+    def from_arguments(cls, description: str | None) -> Self:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("data", type=Path, help="the folder of public data sets")
         return cls(parser.parse_args().data)

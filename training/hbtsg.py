@@ -23,6 +23,7 @@ from tatparya.text.tokens import Batch
 from training.data import Data, Row
 from training.keywords import scripts
 from training.keywords.scoring import INSPEC, f1_at, gold_of, texts_of, word_overlap
+from training.open_data import CREDITS
 from training.word_states import cached_states
 
 _WIDTH, _STEPS, _RATE, _DECAY, _DROPOUT = 32, 60, 0.02, 1e-4, 0.3
@@ -112,7 +113,11 @@ def main(data: Data) -> None:
     }
     card = Card(
         "HBTSG's graph convolutional network, which labels nouns as keywords or not.",
-        [INSPEC, scripts.CREDIT, "MRPC (Dolan and Brockett, Microsoft), for the threshold"],
+        [
+            INSPEC,
+            CREDITS["topics/sib200-*"],
+            "MRPC (Dolan and Brockett, Microsoft), for the threshold",
+        ],
         "research only",
         quality,
     )

@@ -9,12 +9,14 @@ import regex
 import torch
 
 from tatparya.lang import FORMS, word_list
-from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_counts
 from tatparya.tasks import language
 from tatparya.text.tokens import Batch
-from training.data import Data, comments, written
+from training.data import comments, written
 from training.language_sets import foreign, held_out
+from training.marked import marked_comments
+from training.open_data import WRITTEN, OpenData
 from training.romanise import Romaniser
 from training.sparse import times
 
@@ -25,27 +27,13 @@ _PENALTY = 3e-6
 _SHARPNESS = 4.0
 # Short text in doubt should stay ours: a refusal costs the user that row.
 _FOREIGN_FRAGMENT_WEIGHT = 0.25
-_ENGLISH = ["tags/english-ewt", "sentiment/tweeteval", "topics/l3cube-en", "aspects/mabsa-en",
-            "sentiment/uci", "sentiment/sst3"]  # fmt: skip
-_HINDI = ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon", "topics/sib200-hi"]
-_KANNADA = ["topics/inltk-kn", "sarcasm/kannada-dixit", "tags/kannada-bis"]
+_ENGLISH = ["tags/english-ewt", "sentiment/tweeteval", "sentiment/goemotions", "aspects/mabsa-en",
+            "sentiment/uci", "sentiment/dynasent", "intents/banking77"]  # fmt: skip
 # Unicode lays these scripts out alike, so shifting a letter gives its Devanagari or Kannada twin.
 _TWIN_BLOCK = {"tel": 0xC80, "mal": 0xC80, "tam": 0xC80, "ben": 0x900, "guj": 0x900,
                "mar": 0x900, "nep": 0x900}  # fmt: skip
 _LATIN_WORD = regex.compile(r"(?<![@#\w])[a-z']{2,}")
 _INDIC = regex.compile(r"[\u0900-\u0d7f]")
-CARD = Card(
-    summary="Names the language form: hi, kn, en, hi-Latn, kn-Latn or und",
-    data=[
-        "English: UD EWT, TweetEval, L3Cube-IndicNews, M-ABSA, UCI reviews, SST",
-        "Hindi: UD HDTB, M-ABSA, IIIT-H Amazon reviews, SIB-200",
-        "Romanised: SemEval-2020 SentiMix, KanCMD; copies of Hindi text and of iNLTK, Dixit and "
-        "BIS Kannada text, spelt from Dakshina and Aksharantar",
-        "Other languages: NTREX",
-        "Model-written comments in the five forms and in other languages",
-    ],
-    terms="research only: several of the sets are non-commercial or state no licence",
-)
 
 
 def _shifted(text: str, block: int) -> str:
@@ -53,7 +41,7 @@ def _shifted(text: str, block: int) -> str:
     return "".join(c for c in twins if unicodedata.category(c) != "Cn")
 
 
-def examples(data: Data) -> list[tuple[str, str, float]]:
+def examples(data: OpenData) -> list[tuple[str, str, float]]:
     """Texts, whole and in fragments, with their language form and weight."""
     chance, roman = random.Random(0), Romaniser(data)
 
@@ -73,7 +61,8 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
         words = _LATIN_WORD.findall(text.lower())
         return sum(word not in known for word in words) > 0.3 * len(words)
 
-    hindi, others = some(_HINDI, 3000), foreign(data, "train")
+    hindi, kannada = ([t[:300] for t in chance.sample(data.prose(x), 10_000)] for x in ("hi", "kn"))
+    others, marked = foreign(data, "train"), marked_comments("train")
     kanglish = [
         r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"
     ]
@@ -81,12 +70,13 @@ def examples(data: Data) -> list[tuple[str, str, float]]:
     sources = [
         ("en", english, 1.0),
         ("hi", hindi, 1.0),
-        ("hi-Latn", some(["sentiment/hinglish-sentimix"], 10_000), 1.0),
+        ("hi-Latn", some(["sentiment/hinglish-sentimix", "intents/hinglish-top"], 10_000), 1.0),
         ("hi-Latn", [roman.text(text) for text in chance.sample(hindi, 4000)], 1.0),
         ("kn-Latn", [text for text in kanglish if not _INDIC.search(text)], 1.5),
-        ("kn-Latn", [roman.text(text) for text in some(_KANNADA, 2500)], 1.0),
+        ("kn-Latn", [roman.text(text) for text in kannada[:7500]], 1.0),
         ("kn-Latn", [roman.text(row["kn"]) for row in own], 1.0),
         *((form, [row[form] for row in own if form in row], 2.0) for form in FORMS),
+        *((form, [c.text[:300] for c in marked if c.form == form], 1.5) for form in FORMS),
         ("und", [text for texts in others.values() for text in texts], 1.5),
         ("und", [roman.text(_shifted(text, block))
                  for name, block in _TWIN_BLOCK.items() for text in others[name][:400]], 0.4),
@@ -145,13 +135,15 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
 
 
 def main() -> None:
-    data = Data.from_arguments(__doc__)
-    model = Model("language", CARD, {"classes": _CLASSES}, fit(examples(data)))
+    data = OpenData.from_arguments(__doc__)
+    arrays = fit(examples(data))
+    card = data.card("Names the language form: hi, kn, en, hi-Latn, kn-Latn or und", WRITTEN)
+    model = Model("language", card, {"classes": _CLASSES}, arrays)
     identifier = language.Identifier(model)
     for name, (form, texts) in held_out(data, "dev").items():
         right = np.mean(identifier.form_numbers(Batch(texts)) == language.form_number(form))
-        CARD.quality[f"dev accuracy: {name}"] = round(100 * float(right), 1)
-    print(CARD.quality)
+        card.quality[f"dev accuracy: {name}"] = round(100 * float(right), 1)
+    print(card.quality)
     model.save(SHIPPED / "language")
 
 

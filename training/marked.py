@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
@@ -60,6 +61,11 @@ def catalogue() -> dict[str, Row]:
 def marked(pattern: str = "*") -> list[Comment]:
     """The comments of the marked files whose names match `pattern`."""
     return [parse(row) for row in written(f"marked/{pattern}.tsv")]
+
+
+def marked_comments(split: str) -> list[Comment]:
+    """One in twenty is kept for choosing settings."""
+    return [c for c in marked() if (zlib.crc32(c.text.encode()) % 20 == 0) == (split == "dev")]
 
 
 def parse(row: Row) -> Comment:

@@ -1,10 +1,12 @@
 """Build the word lists and relations, then train the model that judges short texts."""
 
 from training.copies import judging, pairs, relations, spellings
-from training.data import Data
+from training.open_data import WRITTEN, OpenData
 
 if __name__ == "__main__":
-    data = Data.from_arguments(__doc__)
+    data = OpenData.from_arguments(__doc__)
     spellings.main(data)
     relations.main()
-    judging.main(pairs.examples(data, "train"), pairs.examples(data, "dev"))
+    train, dev = pairs.examples(data, "train"), pairs.examples(data, "dev")
+    summary = "The probability that two short texts, in any of the five forms, say the same."
+    judging.main(train, dev, data.card(summary, WRITTEN))

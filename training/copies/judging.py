@@ -16,8 +16,8 @@ from training.copies.pairs import Example
 
 # At these, under 3% of dev's nearest real neighbours merge. A large collection adds the caution.
 SETTINGS = {"threshold": 0.42, "accurate_threshold": 0.33, "caution": 0.25}
-# Quora and PAWS label differences too fine for bags of words, and comments matter most.
-_WEIGHTS = {"written": 4, "crowd": 2, "quora": 0.6, "paws": 0.5, "reworded": 1.5}
+# PAWS labels differences too fine for bags of words, and comments matter most.
+_WEIGHTS = {"written": 4, "crowd": 2, "paws": 0.5, "reworded": 1.5}
 
 
 class Read(NamedTuple):
@@ -103,7 +103,7 @@ def merged_by_source(
     return {key: 100 * float(np.mean(found[key])) for key in sorted(found)}
 
 
-def main(train: list[Example], dev: list[Example]) -> None:
+def main(train: list[Example], dev: list[Example], card: Card) -> None:
     from sklearn.linear_model import LogisticRegression
 
     head, seen = fitted(train, read(train)), read(dev)
@@ -116,26 +116,10 @@ def main(train: list[Example], dev: list[Example]) -> None:
         features, seen.copy[asked]
     )
     merged = merged_by_source(dev, seen, chances >= SETTINGS["threshold"])
-    card = Card(
-        "The chance that two short texts, in any of the five forms, say the same.",
-        [
-            "Quora Question Pairs (Iyer and others); MRPC (Dolan and Brockett, Microsoft Research)",
-            "PAWS (Zhang and others); STS-B (Cer and others); SemRel (Ousidhoum and others)",
-            "SIB-200 (Adelani and others); M-ABSA (Wu and others); Dakshina (Roark and others)",
-            "SemEval-2014 reviews and their Kannada translation",
-            "As look-alikes: L3Cube and iNLTK headlines, TweetEval, SentiMix, Kannada code-mixed "
-            "comments and the Hindi Dependency Treebank",
-            "Model-written comments and rewordings",
-        ],
-        "research only",
-        {
-            f"dev: per cent merged of {source} ({'copies' if copy else 'not copies'})": round(
-                share, 1
-            )
-            for (copy, source), share in merged.items()
-            if source.startswith(("written", "crowd"))
-        },
-    )
+    for (copy, source), share in merged.items():
+        if source.startswith(("written", "crowd")):
+            name = f"dev: per cent merged of {source} ({'copies' if copy else 'not copies'})"
+            card.quality[name] = round(share, 1)
     arrays = named("head", head.arrays()) | {"encoder": second.coef_[0].astype(np.float32)}
     Model(KIND, card, SETTINGS, arrays).save(SHIPPED / KIND)
     for (copy, source), share in merged.items():

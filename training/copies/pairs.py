@@ -15,7 +15,8 @@ from tatparya.tasks.duplicates.nearest import cosines, nearest
 from tatparya.tasks.duplicates.sketches import VECTOR_LENGTH
 from tatparya.text.tokens import Batch
 from training.copies.changes import COPIES, LOOK_ALIKES, changed, with_word_of
-from training.data import Data, comments, written
+from training.data import comments, written
+from training.open_data import OpenData
 from training.romanise import Romaniser
 
 Parallel = dict[str, str]  # one text by form
@@ -23,10 +24,10 @@ _CHOICE = regex.compile(r"\{(.*?)/(.*?)\}")
 _DEV_EVERY = 5
 # Sets of independent texts, and the cosine below which two of them are hardly ever copies.
 _CROWDS = {
-    "headlines": (["topics/l3cube-en", "topics/l3cube-kn", "topics/inltk-kn"], 0.9),
-    "tweets": (["sentiment/tweeteval"], 0.82),
+    "headlines": (["topics/inltk-kn", "entities/ilner-hi"], 0.9),
+    "tweets": (["sentiment/tweeteval", "sentiment/goemotions"], 0.82),
     "mixed": (
-        ["sentiment/kannada-codemix", "sentiment/hinglish-sentimix", "tags/hindi-hdtb"],
+        ["sentiment/kannada-codemix", "sentiment/hinglish-sentimix", "aspects/mabsa-hi"],
         0.78,
     ),
 }
@@ -43,28 +44,31 @@ def cut(rows: list, split: str, every: int = _DEV_EVERY) -> list:
     return [row for at, row in enumerate(rows) if (at % every == 0) == (split == "dev")]
 
 
-def public(data: Data, split: str) -> Iterator[Example]:
-    for name, part in {"quora": "dev", "mrpc": "train", "paws": "dev", "stsb": "train"}.items():
-        for row in cut(data.rows(f"duplicates/{name}", part), split)[:6000]:
-            label = row["label"]
-            unclear = name == "stsb" and 3 < label < 4.2
-            if not (unclear or data.is_test(row["a"]) or data.is_test(row["b"])):
-                yield Example(
-                    row["a"], row["b"], label >= 4.2 if name == "stsb" else bool(label), name
-                )
-    for row in cut(data.rows("duplicates/semrel-hi", "dev"), split, 2):
-        if not 0.6 < row["label"] < 0.85:
-            yield Example(row["a"], row["b"], row["label"] >= 0.85, "semrel-hi")
+def public(data: OpenData, split: str) -> Iterator[Example]:
+    for row in cut(data.rows("duplicates/paws", "dev"), split)[:6000]:
+        if not (data.is_test(row["a"]) or data.is_test(row["b"])):
+            yield Example(row["a"], row["b"], bool(row["label"]), "paws")
 
 
-def parallel(data: Data, split: str) -> dict[str, list[Parallel]]:
+def other_intents(data: OpenData, split: str) -> Iterator[Example]:
+    """Questions that are worded alike, but ask for different things."""
+    rows = cut(data.train("intents/banking77") + data.train("intents/clinc150"), split)
+    texts = [row["text"] for row in rows]
+    for row, near in zip(rows, nearest_others(texts), strict=True):
+        if row["label"] != rows[near]["label"]:
+            yield Example(row["text"], texts[near], False, "crowd, questions")
+
+
+def parallel(data: OpenData, split: str) -> dict[str, list[Parallel]]:
     """Texts in several forms, by source."""
     languages = ("en", "hi", "kn")
     sib = [
         {row["id"]: row["text"] for row in data.rows(f"topics/sib200-{x}", "train")}
         for x in languages
     ]
-    reviews = data.rows("aspects/semeval14-kn", "train")
+    reviews = [{"en": english["text"], "hi": hindi["text"]} for english, hindi in data.mabsa_twins]
+    random.Random(0).shuffle(reviews)
+    health = [{"en": row["en"], "hi": row["text"]} for row in data.train("parallel/tico19-hi")]
     spelt = data.rows("translit/dakshina-kn-sentences", "dev")[:1000]
     found = {
         "sib200": cut(
@@ -72,8 +76,8 @@ def parallel(data: Data, split: str) -> dict[str, list[Parallel]]:
             split,
             3,
         ),
-        "semeval14-kn": cut([{"en": row["english"], "kn": row["text"]} for row in reviews], split),
-        "mabsa": cut(_mabsa(data), split)[:2000],
+        "tico19": cut(health, split)[:800],
+        "mabsa": cut(reviews, split)[:2000],
         "dakshina": cut([{"kn": row["native"], "kn-Latn": row["roman"]} for row in spelt], split),
         "comments": [
             {form: row[form] for form in FORMS if row.get(form)} for row in comments(split)
@@ -83,21 +87,6 @@ def parallel(data: Data, split: str) -> dict[str, list[Parallel]]:
         name: [row for row in rows if not any(map(data.is_test, row.values()))]
         for name, rows in found.items()
     }
-
-
-def _mabsa(data: Data) -> list[Parallel]:
-    """Both files have the same order, but each lacks some rows: follow the nearest in meaning."""
-    english, hindi = (data.texts(f"aspects/mabsa-{x}", "train") for x in ("en", "hi"))
-    ours, theirs = (vectors().encode(Batch(texts)) for texts in (english, hindi))
-    shifts = np.array(
-        [
-            (theirs[at] @ ours[max(at - 99, 0) : at + 99].T).argmax() + max(at - 99, 0) - at
-            for at in range(len(hindi))
-        ]
-    )
-    steady = [at for at in range(1, len(hindi) - 1) if shifts[at - 1] == shifts[at + 1]]
-    rows = [{"en": english[at + shifts[at - 1]], "hi": hindi[at]} for at in steady]
-    return random.Random(0).sample(rows, len(rows))
 
 
 def nearest_others(texts: list[str]) -> list[int]:
@@ -198,7 +187,7 @@ def loose_copies(
                 yield Example(" ".join(words), b, False, "reworded and changed")
 
 
-def crowds(data: Data, split: str) -> Iterator[Example]:
+def crowds(data: OpenData, split: str) -> Iterator[Example]:
     """Nearest neighbours among real texts. Few are copies, and the closest are left out."""
     for crowd, (names, most) in _CROWDS.items():
         texts = [text for name in names for text in data.train_texts(name)]
@@ -216,9 +205,10 @@ def crowds(data: Data, split: str) -> Iterator[Example]:
         )
 
 
-def examples(data: Data, split: str) -> list[Example]:
+def examples(data: OpenData, split: str) -> list[Example]:
     chance, romaniser = random.Random(0), Romaniser(data)
     found = [*public(data, split), *rewordings(split), *crowds(data, split)]
+    found += other_intents(data, split)
     sources = parallel(data, split)
     found += loose_copies(sources["comments"], romaniser, chance)
     for name, rows in sources.items():

@@ -8,7 +8,6 @@ from tatparya.text.tokens import Batch
 from training.data import Data
 from training.word_states import cached_states
 
-CREDIT = "SIB-200 sentences (Adelani and others, from FLORES-200), CC BY-SA 4.0"
 _SENTENCES = 120
 
 

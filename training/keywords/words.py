@@ -9,22 +9,13 @@ import numpy as np
 import wordfreq
 
 from tatparya.lang import LANGUAGES
-from tatparya.models.folder import Card, Model, pack_words
+from tatparya.models.folder import Model, pack_words
 from tatparya.models.hashes import HashTable
 from tatparya.tasks.keywords.word_facts import KIND, WordFacts, is_sure, readings
 from tatparya.text.tokens import Batch
-from training.data import Data
+from training.marked import marked_comments
+from training.open_data import WORDFREQ, WRITTEN, OpenData
 
-_CREDITS = [
-    "wordfreq (Robyn Speer), CC BY-SA 4.0",
-    "Kannada Wikipedia through Dakshina (Roark and others), CC BY-SA",
-    "Tesseract's Kannada word list (Google), Apache-2.0",
-    "Kannada headlines of L3Cube IndicNews and iNLTK",
-    "Kannada BIS-tagged sentences (probably LTRC, IIIT Hyderabad)",
-    "SentiMix Hinglish tweets (Patwa and others)",
-    "Kannada code-mixed comments (Hande, Chakravarthi and others)",
-]
-_KANNADA = ("tags/kannada-bis", "topics/l3cube-kn", "topics/inltk-kn")
 _ROMANISED = ("sentiment/hinglish-sentimix", "sentiment/kannada-codemix")
 _LISTED = {"en": 40_000, "hi": 15_000}
 _FEWEST_TEXTS = 4
@@ -88,17 +79,17 @@ def _shares(counts: Counter[str]) -> dict[str, float]:
     return {word: count / total for word, count in counts.items() if count >= _FEWEST_TEXTS}
 
 
-def build(data: Data) -> Model:
-    wikipedia = data.lines("text/kannada-wikipedia/text.txt")
-    kannada = word_counts(wikipedia + [t for name in _KANNADA for t in data.train_texts(name)])
+def build(data: OpenData) -> Model:
+    own = [comment.text for comment in marked_comments("train") if comment.form == "kn"]
+    kannada = word_counts(data.prose("kn") + own)
     listed = word_counts(data.lines("text/wordlists/kan.wordlist"))
     arrays = {"nouns": pack_words(kannada_nouns([*kannada, *listed]))}
-    card = Card("How common each stem is, and a list of Kannada nouns.", _CREDITS, "research only")
     blank: dict[str, np.ndarray] = {
         "stems": np.zeros(0, np.uint32),
         "commonness": np.zeros(0, np.uint8),
     }
     counted = [kannada, *(word_counts(data.train_texts(name)) for name in _ROMANISED)]
+    card = data.card("How common each stem is, and a list of Kannada nouns.", WORDFREQ, WRITTEN)
     sources = [*map(_listed_shares, _LISTED), *map(_shares, counted)]
     table = commonness(WordFacts(Model(KIND, card, arrays=arrays | blank)), sources)
     return Model(KIND, card, arrays=arrays | {"stems": table.hashes, "commonness": table.values})

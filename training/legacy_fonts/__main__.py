@@ -11,23 +11,22 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from wordfreq import top_n_list
 
-from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.tasks.legibility import LEGACY, faults, fonts, pairs_of
 from tatparya.text.tokens import Batch
-from training.data import Data, comments, written
+from training.data import comments, written
+from training.keywords import documents
 from training.language_sets import foreign
 from training.legacy_fonts.layouts import FONTS, invented
 from training.legacy_fonts.sets import damaged, sound
+from training.marked import marked_comments
+from training.open_data import WORDFREQ, WRITTEN, OpenData
 
-_INDIC = {
-    "hi": ["tags/hindi-hdtb", "sentiment/hindi-amazon", "topics/sib200-hi"],
-    "kn": ["topics/inltk-kn", "sarcasm/kannada-dixit", "topics/sib200-kn"],
-}
 _LATIN = [
     "tags/english-ewt",
     "sentiment/tweeteval",
-    "topics/l3cube-en",
-    "keywords/inspec",
+    "sentiment/goemotions",
+    "topics/sib200-en",
     "sentiment/hinglish-sentimix",
     "sentiment/kannada-codemix",
     "aspects/mabsa-en",
@@ -37,26 +36,16 @@ _NOT_LATIN = re.compile("[^ -\u024f\u1e00-\u2122]")
 _NOT_INDIC = re.compile("[A-Za-z]+")
 _LINK = re.compile(r"http\S+|[@#]\w+")
 _TELLING = 20
-CARD = Card(
-    summary="Knows Hindi and Kannada that were typed in a legacy font",
-    data=[
-        "UD HDTB, IIIT-H Amazon reviews, SIB-200, iNLTK and Dixit text, retyped in model-written "
-        "layouts of Kruti Dev, Shree-Lipi, Shusha, APS and Nudi, and in invented layouts",
-        "Ordinary text: UD EWT, TweetEval, L3Cube-IndicNews, Inspec, SentiMix, KanCMD, M-ABSA, "
-        "NTREX, Aksharantar, wordfreq's lists and model-written comments",
-    ],
-    terms="research only: several of the sets are non-commercial or state no licence",
-)
+_LAYOUTS = "Model-written layouts of Kruti Dev, Shree-Lipi, Shusha, APS and Nudi, and invented ones"
 
 
-def _words(data: Data, names: list[str], chance: random.Random) -> Counter[str]:
-    sets = [data.train_texts(name) for name in names]
-    texts = (text for texts in sets for text in chance.sample(texts, min(len(texts), 6000)))
+def _words(sets: list[list[str]], each: int, chance: random.Random) -> Counter[str]:
+    texts = (text for texts in sets for text in chance.sample(texts, min(len(texts), each)))
     return Counter(word for text in texts for word in text[:600].split())
 
 
-def _legacy(data: Data, chance: random.Random) -> Counter[str]:
-    indic = {language: _words(data, names, chance) for language, names in _INDIC.items()}
+def _legacy(data: OpenData, chance: random.Random) -> Counter[str]:
+    indic = {code: _words([data.prose(code)], 12_000, chance) for code in ("hi", "kn")}
     found: Counter[str] = Counter()
     layouts = [(language, typed, 12_000) for language, typed in FONTS.values()]
     layouts += [("hi", invented(chance), 300) for _ in range(100)]
@@ -67,11 +56,13 @@ def _legacy(data: Data, chance: random.Random) -> Counter[str]:
     return found
 
 
-def _ordinary(data: Data, chance: random.Random) -> Counter[str]:
-    found = _words(data, _LATIN, chance)
+def _ordinary(data: OpenData, chance: random.Random) -> Counter[str]:
+    found = _words(list(map(data.train_texts, _LATIN)), 6000, chance)
     texts = [text for texts in foreign(data, "train").values() for text in texts]
     texts += [row["text"] for row in written("other-languages.tsv")]
     texts += [text for row in comments("train") for text in row.values()]
+    texts += [comment.text for comment in marked_comments("train")]
+    texts += [row["text"] for row in documents.own()]
     for name in ("hi", "kn"):
         rows = chance.sample(data.rows(f"translit/aksharantar-{name}", "train"), 8000)
         texts += [row["roman"] for row in rows]
@@ -106,14 +97,14 @@ def fit(legacy: Counter[str], ordinary: Counter[str]) -> dict[str, np.ndarray]:
     return {"features": np.rint(weights / scale).astype(np.int8), "scale": np.array([scale])}
 
 
-def telltales(data: Data, chance: random.Random) -> np.ndarray:
+def telltales(data: OpenData, chance: random.Random) -> np.ndarray:
     """The pairs of ASCII characters that some font has far more often than ordinary text."""
 
     def shares(texts: Iterable[str]) -> np.ndarray:
         pairs = pairs_of(" ".join(texts).encode())
         return np.bincount(pairs, minlength=2**16) / len(pairs)
 
-    hindi = chance.sample(data.train_texts("tags/hindi-hdtb"), 3000)
+    hindi = chance.sample(data.prose("hi"), 3000)
     latin = [[_LINK.sub("", text) for text in data.train_texts(name)[:5000]] for name in _LATIN]
     legacy = np.max(
         [shares(map(typed, hindi)) for language, typed in FONTS.values() if language == "hi"],
@@ -124,10 +115,12 @@ def telltales(data: Data, chance: random.Random) -> np.ndarray:
 
 
 def main() -> None:
-    data, chance = Data.from_arguments(__doc__), random.Random(0)
+    data, chance = OpenData.from_arguments(__doc__), random.Random(0)
     arrays = fit(_legacy(data, chance), _ordinary(data, chance))
     arrays["telltales"] = telltales(data, chance)
-    model = Model("legacy-fonts", CARD, arrays=arrays)
+    summary = "Knows Hindi and Kannada that were typed in a legacy font"
+    card = data.card(summary, _LAYOUTS, WRITTEN, WORDFREQ)
+    model = Model("legacy-fonts", card, arrays=arrays)
     model.save(SHIPPED / "legacy-fonts")  # It is measured as it is shipped.
     sets = {
         name: texts for name, (status, texts) in damaged(data, "dev").items() if status == LEGACY
@@ -135,7 +128,7 @@ def main() -> None:
     sets["sound text"] = [text for texts in sound(data, "dev").values() for text in texts]
     for name, texts in sets.items():
         share = len(faults(Batch(texts))) / len(texts)
-        CARD.quality[f"dev percent called unreadable: {name}"] = round(100 * share, 1)
+        card.quality[f"dev percent called unreadable: {name}"] = round(100 * share, 1)
     model.save(SHIPPED / "legacy-fonts")
 
 

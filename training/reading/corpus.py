@@ -12,18 +12,14 @@ from tatparya.models.algebra import softmax
 from tatparya.models.folder import MANIFEST, SHIPPED
 from tatparya.models.reading import COLUMNS, HEADS, LONGEST_PASSAGE, Reading
 from tatparya.tasks.reading import teacher_logits
+from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch
-from training.data import Data
+from training.keywords import documents
+from training.open_data import OpenData
 from training.reading import sources
 from training.reading.examples import Example, Labelled, examples
 from training.stored import stored
 
-CREDITS = [
-    "Text that the teacher labelled: Banking77 (Casanueva and others), CLINC150 (Larson and "
-    "others) and TICO-19 (Anastasopoulos and others), CC BY or CC0; iNLTK headlines† (Arora; CC "
-    "BY-SA 4.0); Hinglish-TOP (Agarwal and others) and Tesseract's word lists, Apache-2.0; SemCor "
-    "(Princeton University)",
-]
 # For each source: the rows that are read, those of them that the teacher labels too, and how many
 # times as often as the others they are shown.
 _SOURCES = {
@@ -50,13 +46,13 @@ _SOURCES = {
     "mabsa-en": (None, 7500, 1.3),
     "mabsa-hi": (None, 7500, 1.5),
     "questions": (7000, 7000, 0.6),
-    "prose": (9000, 9000, 0.6),
+    "prose": (11_000, 11_000, 0.6),
     "words": (None, 45_000, 0.4),
 }
 _TEACHER_BESIDE_LABEL = 0.5  # its share of a target
 
 
-def corpus(data: Data) -> tuple[dict[str, list[Example]], dict[str, float]]:
+def corpus(data: OpenData) -> tuple[dict[str, list[Example]], dict[str, float]]:
     """Each source's examples, and how often they are shown."""
     labelled, found = sources.labelled(data), {}
     for name, texts in _unlabelled(data, labelled).items():
@@ -70,12 +66,14 @@ def corpus(data: Data) -> tuple[dict[str, list[Example]], dict[str, float]]:
     return found, {name: share for name, (_, _, share) in _SOURCES.items()}
 
 
-def _unlabelled(data: Data, labelled: dict[str, list[Labelled]]) -> dict[str, list[str]]:
+def _unlabelled(data: OpenData, labelled: dict[str, list[Labelled]]) -> dict[str, list[str]]:
     def texts(*names: str) -> list[str]:
         return [text for name in names for text in data.texts(name, "train")]
 
     prose = [row["text"] for row in data.semcor()][::8] + texts("topics/inltk-kn")
     prose += [row["en"] for row in data.rows("parallel/tico19-hi", "train")]
+    written = Batch([row["text"] for row in documents.own()])
+    prose += [span.text for row in sentences(written) for span in row]
     english = Batch([each.text for own in labelled.values() for each in own])
     counts = Counter(key for keys in english.row_keys() for key in keys if key.isascii())
     words = [word for word, _ in counts.most_common(15_000) if word.isalpha()]

@@ -17,8 +17,8 @@ from tatparya.models.reader import KIND, NGRAM_PLACES, NGRAM_ROWS
 from tatparya.models.reading import LONGEST_PASSAGE
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
-from training.data import Data
-from training.reading import corpus, sources
+from training.open_data import WRITTEN, OpenData
+from training.reading import corpus
 from training.reading.examples import Example
 from training.reading.loop import train
 from training.reading.loss import Loss
@@ -32,11 +32,7 @@ _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 _UNSPELT, _HIDDEN = 0.3, 0.03
 _LEVELS = 31
 _COMMENTS = ("marked", "parallel", "mabsa-en", "mabsa-hi")
-CARD = Card(
-    "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in all five forms",
-    [*sources.CREDITS, *corpus.CREDITS],
-    sources.TERMS,
-)
+_SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
 
 
 class Group(NamedTuple):
@@ -75,15 +71,15 @@ class Network(nn.Module):
             total = total + self.loss(logits.float(), states, group.examples)
         return total / (_ROWS_A_GROUP * _GROUPS_A_STEP)
 
-    def model(self) -> Model:
+    def model(self, card: Card) -> Model:
         table = self.ngrams.weight.detach().numpy()
         self.words.ngram_step = float(np.quantile(np.abs(table), 0.9999)) / _LEVELS
         stored = np.rint(table / self.words.ngram_step).clip(-127, 127).astype(np.int8)
         arrays = {"ngrams": stored, **graphs(self.words, self.context)}
-        return Model(KIND, CARD, {"width": WIDTH}, arrays)
+        return Model(KIND, card, {"width": WIDTH}, arrays)
 
 
-def epochs(data: Data) -> list[list[Example]]:
+def epochs(data: OpenData) -> list[list[Example]]:
     """Each has another sample of the corpus, in other variants."""
     (by_source, shares), chance = corpus.corpus(data), random.Random(0)
     variants = Variants(data, [example for own in by_source.values() for example in own])
@@ -132,7 +128,10 @@ def fit(shown: list[list[Example]]) -> Network:
 
 
 def main() -> None:
-    fit(epochs(Data.from_arguments(__doc__))).model().save(SHIPPED / KIND)
+    data = OpenData.from_arguments(__doc__)
+    network = fit(epochs(data))
+    card = data.card(_SUMMARY, "The teacher's answers, and the static vectors", WRITTEN)
+    network.model(card).save(SHIPPED / KIND)
 
 
 if __name__ == "__main__":

@@ -1,37 +1,18 @@
 """The labelled text that the teacher and the reader learn from: open sets, and our own."""
 
 import random
-import zlib
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import accumulate
 
 import regex
 
 from tatparya.lang import FORMS
 from tatparya.models.reading import ADJECTIVE, LABELS, NAME, NOUN, OTHER, SIDES, VERB
-from training.data import Data, Row, comments, fingerprint, written
-from training.marked import NAME_TYPES, POLARITIES, Comment, catalogue, marked
+from training.data import Row, comments, written
+from training.marked import NAME_TYPES, POLARITIES, Comment, catalogue, marked_comments
+from training.open_data import OpenData
 from training.reading.examples import Labelled, Spans
 
-CREDITS = [
-    "Model-written, model-labelled comments, sentences and word lists in the five forms",
-    "DynaSent (Potts and others), CEBaB (Abraham and others), UCI review sentences† (Kotzias and "
-    "others), SentiMix† (Patwa and others) and KanCMD† (Hande and others), all CC BY 4.0",
-    "TweetEval† (Barbieri and others; CC BY 3.0); GoEmotions (Demszky and others; Apache-2.0); "
-    "NusaX (Winata and others; CC BY-SA 4.0); iSarcasmEval (Abu Farha and others; MIT)",
-    "MAMS† (Jiang and others), M-ABSA† (Wu and others) and TSA-MD (Toledo-Ronen and others), all "
-    "Apache-2.0, without M-ABSA's restaurants or any row of SemEval-2014",
-    "HiNER (Murthy and others; CC BY-SA 4.0); KaNER (Sundararajan and Murthy; MIT); UD English "
-    "EWT (Silveira and others; CC BY-SA 4.0)",
-    "Hindi and Kannada Wikipedia, and spellings, from Dakshina (Roark and others; CC BY-SA 4.0); "
-    "Aksharantar (AI4Bharat; CC0 and CC BY)",
-    "LaBSE (Feng and others, 2022; Apache-2.0)",
-]
-TERMS = (
-    "CC BY-SA 4.0. The terms of the sets marked † were seen only second-hand, and a set's licence "
-    "does not settle the rights to the posts in it"
-)
 # Each set's weight. Tweets and video comments have noisy labels.
 _SENTIMENT = {
     "dynasent": 1.0,
@@ -50,8 +31,9 @@ _CLASS_MARKS = {"/P": NAME, "/N": NOUN, "/A": ADJECTIVE, "/V": VERB}
 _BEFORE_MODIFIER = ("DET", "ADJ", "ADP", "PUNCT")
 
 
-def labelled(data: Data) -> dict[str, list[Labelled]]:
+def labelled(data: OpenData) -> dict[str, list[Labelled]]:
     """Each source's texts, shuffled, without any that stands in a test set."""
+    wikipedia = data.wikipedia("hi") + data.wikipedia("kn")
     found = {
         "marked": [_of_comment(comment) for comment in marked_comments("train")],
         "parallel": list(_parallel()),
@@ -76,7 +58,7 @@ def labelled(data: Data) -> dict[str, list[Labelled]]:
         "kaner-kn": [
             _of_names(row)._replace(weight=0.5) for row in data.train("entities/kaner-kn")
         ],
-        "wikipedia": [Labelled(text, "neutral", False, weight=0.7) for text in wikipedia(data)],
+        "wikipedia": [Labelled(text, "neutral", False, weight=0.7) for text in wikipedia],
     }
     for name, weight in _SENTIMENT.items():
         rows = [row for row in data.train(f"sentiment/{name}") if row["label"] in LABELS]
@@ -85,53 +67,12 @@ def labelled(data: Data) -> dict[str, list[Labelled]]:
             for row in rows
             for sincere in [name in _REVIEWS or row["label"] == "positive"]
         ]
-    for name, rows in aspect_rows(data).items():
-        found[name] = [_of_aspects(row, name != "mams") for row in rows]
+    for name in ("mams", "tsa-md", "mabsa-en", "mabsa-hi"):
+        found[name] = [_of_aspects(row, name != "mams") for row in data.train(f"aspects/{name}")]
     for name, texts in found.items():
         found[name] = [each for each in texts if not data.is_test(each.text)]
         random.Random(0).shuffle(found[name])
     return found
-
-
-def marked_comments(split: str) -> list[Comment]:
-    """One in twenty is kept for choosing settings."""
-    return [c for c in marked() if (zlib.crc32(c.text.encode()) % 20 == 0) == (split == "dev")]
-
-
-def wikipedia(data: Data) -> list[str]:
-    """Hindi and Kannada sentences, without those of Dakshina's dev sets."""
-    found = []
-    for code, folder in (("hi", "wikipedia-hi"), ("kn", "kannada-wikipedia")):
-        dev = {row["native"] for row in data.rows(f"translit/dakshina-{code}-sentences", "dev")}
-        found += [line for line in data.lines(f"text/{folder}/text.txt") if line not in dev]
-    return found
-
-
-def aspect_rows(data: Data) -> dict[str, list[Row]]:
-    """The open sets' training rows, without those that they took from SemEval-2014."""
-    closed = {
-        fingerprint(text)
-        for name in ("restaurants", "laptops")
-        for split in ("train", "test")
-        for text in data.texts(f"aspects/semeval14-{name}", split)
-    }
-    rows = {n: data.rows(f"aspects/{n}", "train") for n in ("mams", "tsa-md", "mabsa-en")}
-    twins = _twins(rows["mabsa-en"], data.rows("aspects/mabsa-hi", "train"))
-
-    def is_open(row: Row) -> bool:
-        return row.get("domain") != "restaurant" and fingerprint(row["text"]) not in closed
-
-    found = {name: list(filter(is_open, own)) for name, own in rows.items()}
-    return found | {"mabsa-hi": [hindi for english, hindi in twins if is_open(english)]}
-
-
-def _twins(english: list[Row], hindi: list[Row]) -> Iterator[tuple[Row, Row]]:
-    """The two sets run in one order, but each lacks some rows. Their labels line them up."""
-    for domain in sorted({row["domain"] for row in english}):
-        a, b = ([row for row in rows if row["domain"] == domain] for rows in (english, hindi))
-        keys = [[str(sorted(x["polarity"] for x in r["aspects"])) for r in own] for own in (a, b)]
-        for i, j, size in SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks():
-            yield from zip(a[i : i + size], b[j : j + size], strict=True)
 
 
 def _of_comment(comment: Comment) -> Labelled:

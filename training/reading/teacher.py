@@ -17,7 +17,7 @@ from tatparya.models.reading import COLUMNS
 from tatparya.models.teacher import KIND
 from tatparya.tasks.reading import teacher_words
 from tatparya.text.tokens import Batch
-from training.data import Data
+from training.open_data import LABSE, WRITTEN, OpenData
 from training.reading import sources
 from training.reading.examples import Example, examples, reworded
 from training.reading.loop import train
@@ -53,11 +53,7 @@ _ROWS = {
     "mabsa-en": 3000,
     "mabsa-hi": 5000,
 }
-CARD = Card(
-    "An adapter for LaBSE, which serves accurate=True for sentiment, sarcasm, aspects and names",
-    sources.CREDITS,
-    sources.TERMS,
-)
+_SUMMARY = "An adapter for LaBSE; serves accurate=True for sentiment, sarcasm, aspects and names"
 
 Pieces = list[list[int]]  # of each word
 Item = tuple[Example, Pieces]
@@ -124,7 +120,7 @@ class Network(nn.Module):
         states = functional.dropout(states, 0.1)
         return self.loss(self.heads(states), states, [example for example, _ in items]) / len(items)
 
-    def model(self) -> Model:
+    def model(self, card: Card) -> Model:
         parts = {
             "down": dict(zip(self.adapted, self.down, strict=True)),
             "up": dict(zip(self.adapted, self.up, strict=True)),
@@ -133,14 +129,14 @@ class Network(nn.Module):
         arrays = {}
         for name, tensors in parts.items():
             arrays |= named(name, {key: t.detach().half().numpy() for key, t in tensors.items()})
-        return Model(KIND, CARD, arrays=arrays)
+        return Model(KIND, card, arrays=arrays)
 
 
 def _length(item: Item) -> int:
     return 2 + sum(map(len, item[1]))
 
 
-def training_items(data: Data) -> list[Item]:
+def training_items(data: OpenData) -> list[Item]:
     typist, chosen = Typist(random.Random(0)), []
     for name, texts in sources.labelled(data).items():
         clean = examples(texts[: _ROWS[name]])
@@ -158,7 +154,8 @@ def training_items(data: Data) -> list[Item]:
 
 def main() -> None:
     torch.manual_seed(0)
-    items, chance = training_items(Data.from_arguments(__doc__)), random.Random(0)
+    data, chance = OpenData.from_arguments(__doc__), random.Random(0)
+    items = training_items(data)
     chance.shuffle(items)
     items.sort(key=_length)
     steps = [items[at : at + _ROWS_A_STEP] for at in range(0, len(items), _ROWS_A_STEP)]
@@ -166,7 +163,7 @@ def main() -> None:
     print(f"{len(items):,} rows, {sum(map(_length, items)):,} pieces")
     network = Network()
     train(KIND, network, torch.optim.AdamW(network.parameters(), _RATE, fused=True), steps)
-    network.model().save(SHIPPED / KIND)
+    network.model(data.card(_SUMMARY, LABSE, WRITTEN)).save(SHIPPED / KIND)
 
 
 if __name__ == "__main__":

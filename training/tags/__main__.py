@@ -1,10 +1,9 @@
 """Rebuild the shipped taggers."""
 
 from training.data import Data
-from training.tags import corpora, taggers, word_language
+from training.tags import corpora, taggers
 
 if __name__ == "__main__":
     data = Data.from_arguments(__doc__)
     for language in corpora.NAMES:
         taggers.train(data, language)
-    word_language.train(data)

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
-from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.window import Window
 from tatparya.tasks.translit.decoding import NgramModel, letter_features
 from tatparya.tasks.translit.latin import KIND, Transliterator
 from tatparya.text.scripts import to_roman
 from training import window
-from training.data import Data, written
+from training.data import written
+from training.open_data import WORDFREQ, WRITTEN, OpenData
 from training.translit import words
 from training.translit.align import align
 from training.window import UNLABELLED, Plan
@@ -23,18 +24,6 @@ COMMON_WORDS = 1000
 PLAN = Plan(
     layers=4, epochs=4, items_a_step=1500, rate=0.006, dropout=0.05, feature_dropout=0.15, fewest=12
 )
-_CREDITS = [
-    "Dakshina lexicons (Roark et al. 2020; CC BY-SA 4.0)",
-    "a sample of Aksharantar (Madhani et al. 2022; CC0 and CC BY)",
-    "Tesseract's word lists (Google; Apache-2.0)",
-    "model-written chat spellings",
-]
-_COUNTED = {
-    "hi": "word counts of wordfreq (Robyn Speer; CC BY-SA 4.0), UD Hindi HDTB (CC BY-NC-SA 4.0), "
-    "SIB-200 (CC BY-SA 4.0), M-ABSA and Hindi Amazon reviews (no licence stated)",
-    "kn": "word counts of Kannada Wikipedia, iNLTK and SIB-200 (CC BY-SA 4.0), L3Cube "
-    "(CC BY-NC-SA 4.0) and a BIS-tagged corpus (no licence stated)",
-}
 
 
 def fit_network(pairs: list[Pair], plan: Plan) -> tuple[Window, np.ndarray]:
@@ -102,7 +91,7 @@ def top_one(reader: Transliterator, pairs: list[Pair]) -> float:
     return 100 * sum(found[roman] == native for roman, native in pairs) / len(pairs)
 
 
-def train(data: Data, language: str) -> None:
+def train(data: OpenData, language: str) -> None:
     pairs, frequencies = words.training_pairs(data, language), words.frequencies(data, language)
     dev = list(words.pairs(data, "dakshina", language, "dev"))
     reader = Transliterator(
@@ -116,7 +105,6 @@ def train(data: Data, language: str) -> None:
     quality = {"dev top-1": round(top_one(reader, dev), 1)}
     print(language, quality)
     name = {"hi": "Devanagari", "kn": "Kannada"}[language]
-    card = Card(
-        f"Everyday roman to {name}", [*_CREDITS, _COUNTED[language]], "research only", quality
-    )
+    card = data.card(f"Everyday roman to {name}", WRITTEN, *[WORDFREQ] * (language == "hi"))
+    card.quality.update(quality)
     Model(KIND, card, arrays=reader.arrays()).save(SHIPPED / f"translit-{language}")

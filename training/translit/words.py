@@ -11,12 +11,10 @@ from tatparya.text.scripts import DEVANAGARI, to_script, word_pattern
 from tatparya.text.sounds import to_sounds
 from tatparya.text.tokens import Batch
 from training.data import Data
+from training.marked import marked_comments
+from training.open_data import OpenData
 
 _NATIVE = {code: word_pattern(language.script) for code, language in LANGUAGES.items()}
-_TEXTS = {
-    "hi": ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon", "topics/sib200-hi"],
-    "kn": ["tags/kannada-bis", "topics/inltk-kn", "topics/l3cube-kn", "topics/sib200-kn"],
-}
 
 
 def sounds_of(native: str) -> str:
@@ -46,15 +44,12 @@ def training_pairs(data: Data, language: str) -> list[tuple[str, str]]:
     return [pair for pair in found if pair[1] not in held_out]
 
 
-def running_texts(data: Data, language: str) -> list[str]:
-    """Native text that stands in no test set."""
-    texts = [text for name in _TEXTS[language] for text in data.train_texts(name)]
-    if language == "kn":
-        texts += [t for t in data.lines("text/kannada-wikipedia/text.txt") if not data.is_test(t)]
-    return texts
+def running_texts(data: OpenData, language: str) -> list[str]:
+    own = [comment.text for comment in marked_comments("train") if comment.form == language]
+    return data.prose(language) + own
 
 
-def frequencies(data: Data, language: str) -> Counter[str]:
+def frequencies(data: OpenData, language: str) -> Counter[str]:
     """How often each native word stands in running text and in word lists."""
     lists = "text/wordlists/" + {"hi": "hin", "kn": "kan"}[language]
     texts = running_texts(data, language)

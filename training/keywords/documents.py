@@ -1,13 +1,9 @@
-"""Newspaper articles of the Brown corpus, as SemCor has them, with model-labelled keywords."""
+"""Documents with model-labelled keywords."""
 
 import re
 
 from training.data import Data, Row, written
 
-CREDIT = (
-    "Press articles of the Brown corpus (Francis and Kučera) from SemCor (Princeton University), "
-    "with model-labelled keywords"
-)
 _SPACING = [
     ("`` ", '"'),
     (" ''", '"'),
@@ -19,7 +15,16 @@ _SPACING = [
 ]
 
 
+def own() -> list[Row]:
+    """Model-written abstracts and news."""
+    return [
+        row | {"text": row["text"].replace("\\n", "\n"), "keywords": row["keywords"].split("; ")}
+        for row in written("keywords/documents-*.tsv")
+    ]
+
+
 def articles(data: Data) -> list[Row]:
+    """Newspaper articles of the Brown corpus, as SemCor has them."""
     press = (row for row in data.semcor() if row["id"].startswith(("br-a", "br-b")))
     sentences = {row["id"]: row["text"] for row in press}
     found = []

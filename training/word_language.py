@@ -5,20 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+from wordfreq import zipf_frequency
 
 from tatparya.lang import FORMS, word_list
-from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.word_features import word_features
 from tatparya.tasks.word_language import EN, KIND, by_script
 from tatparya.text.tokens import Batch, tokenize
 from tatparya.text.words import Words
 from training import window
-from training.data import Data, written
+from training.data import written
+from training.keywords import documents
+from training.marked import marked_comments
+from training.open_data import WORDFREQ, WRITTEN, OpenData
 from training.romanise import Romaniser
 from training.translit.words import running_texts
 from training.window import UNLABELLED, Plan
 
-LABELLED = ("tags/hinglish-language-swami", "tags/hinglish-language-icon")
 PLAN = Plan(
     width=16, epochs=4, items_a_step=1500, rate=0.01, dropout=0.1, vector_rate=0.1, fewest=12
 )
@@ -28,19 +31,6 @@ _ALSO_ENGLISH = {
     "hi": "to me main the is do par log bar use he so band din lag mat pad",
     "kn": "mane hole bale tale mare nod ant",
 }
-_CARD = Card(
-    "Each Latin word's language: English, Hindi or Kannada",
-    [
-        "Hinglish tweets with word languages (Swami et al.; in a GPL-3.0 repository)",
-        "ICON 2016 code-mixed posts (Amitava Das; no licence stated)",
-        "the text of UD English EWT (CC BY-SA 4.0), MAMS (Apache-2.0), TweetEval and L3Cube "
-        "(CC BY-NC-SA 4.0)",
-        "the text of KanCMD (Hande et al.; no licence stated) and model-written comments, "
-        "with words labelled by rule",
-        "the texts that the transliteration models count, romanised by rule and by Dakshina",
-    ],
-    "research only",
-)
 
 Labelled = list[tuple[str, int]]
 
@@ -50,26 +40,26 @@ def _cut(texts: list[str]) -> list[list[str]]:
 
 
 class Examples:
-    """Sentences with a label for each word. Few are labelled by people, so most are made."""
+    """Sentences with a label for each word. The labels are given by rule."""
 
-    def __init__(self, data: Data) -> None:
+    def __init__(self, data: OpenData) -> None:
         self.data, self.chance = data, random.Random(0)
         self.comments = [row for row in written("comments/*.tsv") if all(map(row.get, FORMS))]
-        clean = data.train_texts("tags/english-ewt") + data.train_texts("aspects/mams")
+        self.marked = marked_comments("train")
+        clean = data.prose("en") + data.train_texts("aspects/mams")
+        clean += [line for row in documents.own() for line in row["text"].split(". ")]
         self.english = _cut(clean + [row["en"] for row in self.comments])
         self.counts = Counter(word.lower() for sentence in self.english for word in sentence)
         stop = word_list("stop", "en")
         self.content = [w for s in self.english for w in s if w.isalpha() and w.lower() not in stop]
 
     def all(self) -> Iterator[Labelled]:
-        for name in LABELLED:
-            for row in self.data.train(name):
-                labels = [_LABELS.get(tag, UNLABELLED) for tag in row["tags"]]
-                yield list(zip(row["tokens"], labels, strict=True))
         english = self._some(self.english) + self._some(self.english)
-        for name in ("sentiment/tweeteval", "topics/l3cube-en"):
+        for name in ("sentiment/tweeteval", "sentiment/goemotions"):
             english += _cut(self._some(self.data.train_texts(name)))
         yield from ([(word, 0) for word in sentence] for sentence in english)
+        own = _cut([comment.text for comment in self.marked if comment.form == "en"])
+        yield from ([(word, self._in_english(word)) for word in sentence] for sentence in own)
         romaniser = Romaniser(self.data)
         for language in ("hi", "kn"):
             typed = [self._by_rule(words, language) for words in self._typed(language)]
@@ -86,18 +76,28 @@ class Examples:
 
     def _typed(self, language: str) -> list[list[str]]:
         texts = [row[f"{language}-Latn"] for row in self.comments]
-        if language == "kn":
+        texts += [comment.text for comment in self.marked if comment.form == f"{language}-Latn"]
+        if language == "hi":
+            texts += self.data.train_texts("intents/hinglish-top")
+            texts += self._some(self.data.train_texts("sentiment/hinglish-sentimix"))
+        else:
             rows = self.data.train("sentiment/kannada-codemix")
             texts += [row["text"] for row in rows if row["label"] != "not-Kannada"]
         return _cut(texts)
+
+    def _in_english(self, word: str) -> int:
+        """A word that English lacks may be a slip, a name or a borrowed word."""
+        return 0 if zipf_frequency(word, "en") > 2 or not word.islower() else UNLABELLED
 
     def _by_rule(self, words: list[str], language: str) -> Labelled:
         """A word that English text has is English, unless it is a common word of the language."""
         common = word_list("stop", f"{language}-Latn") | set(_ALSO_ENGLISH[language].split())
 
         def label(key: str) -> int:
-            if key in common or not (self.counts[key] or self.counts[key.removesuffix("s")]):
+            if key in common:
                 return _LABELS[language]
+            if not (self.counts[key] or self.counts[key.removesuffix("s")]):
+                return _LABELS[language] if zipf_frequency(key, "en") < 3 else UNLABELLED
             return 0 if len(key) > 3 or self.counts[key] > 15 else UNLABELLED
 
         return [(word, label(word.lower())) for word in words]
@@ -121,12 +121,18 @@ class Examples:
         return self.chance.choice([host + sentence, sentence + host])
 
 
-def train(data: Data) -> None:
+def main() -> None:
+    data = OpenData.from_arguments(__doc__)
     sentences = [sentence for sentence in Examples(data).all() if sentence]
     words = Words.of([[word for word, _ in sentence] for sentence in sentences])
     labels = np.array([label for sentence in sentences for _, label in sentence])
     labels[by_script(words)[words.ids] != EN] = UNLABELLED
     network = window.fit(word_features(words), words.ids, words.lengths, labels, PLAN)
-    Model(KIND, _CARD, {"labels": ["en", "hi-Latn", "kn-Latn"]}, network.arrays()).save(
+    card = data.card("Each Latin word's language: English, Hindi or Kannada", WRITTEN, WORDFREQ)
+    Model(KIND, card, {"labels": ["en", "hi-Latn", "kn-Latn"]}, network.arrays()).save(
         SHIPPED / "word-language"
     )
+
+
+if __name__ == "__main__":
+    main()
