@@ -99,7 +99,7 @@ class OpenData(Data):
 
     @cached_property
     def mabsa_twins(self) -> list[tuple[Row, Row]]:
-        """English rows with their Hindi. Each file lacks some rows, so their labels line them up."""
+        """English rows with their Hindi. Each file lacks some, so their labels line them up."""
         both = [Data.rows(self, f"aspects/mabsa-{code}", "train") for code in ("en", "hi")]
         twins: list[tuple[Row, Row]] = []
         for domain in sorted({row["domain"] for row in both[0]}):

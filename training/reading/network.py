@@ -67,17 +67,14 @@ class Attention(nn.Module):
         return (self.slopes[:, :, None, None] * near).sum(1)
 
 
-class Context(nn.Module):
-    """Word classes are read off the convolution, and every other head off the last layer."""
+class Window(nn.Module):
+    """One convolution, and the word classes, which need no more than that."""
 
     def __init__(self) -> None:
         super().__init__()
         self.cases = nn.Embedding(_CASES, WIDTH)
         nn.init.normal_(self.cases.weight, std=0.1)
         self.window = nn.Linear(_WINDOW * WIDTH, WIDTH)
-        self.layers = nn.Sequential(*(Attention() for _ in range(_LAYERS)))
-        self.norm = nn.LayerNorm(WIDTH)
-        self.heads = nn.Linear(WIDTH, HEADS["classes"].start)
         self.classes = nn.Linear(WIDTH, COLUMNS - HEADS["classes"].start)
 
     def forward(self, words: Tensor, cases: Tensor) -> tuple[Tensor, Tensor]:
@@ -85,22 +82,37 @@ class Context(nn.Module):
         edge = torch.zeros_like(x[:, :1])
         padded = torch.cat([edge, edge, x, edge, edge], 1)
         around = [padded[:, at : at + 1 - _WINDOW or None] for at in range(_WINDOW)]
-        near = x + self.window(torch.cat(around, 2)).relu()
+        states = x + self.window(torch.cat(around, 2)).relu()
+        return self.classes(states), states
+
+
+class Context(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = Window()
+        self.layers = nn.Sequential(*(Attention() for _ in range(_LAYERS)))
+        self.norm = nn.LayerNorm(WIDTH)
+        self.heads = nn.Linear(WIDTH, HEADS["classes"].start)
+
+    def forward(self, words: Tensor, cases: Tensor) -> tuple[Tensor, Tensor]:
+        classes, near = self.near(words, cases)
         states = self.norm(self.layers(near))
-        return torch.cat([self.heads(states), self.classes(near)], 2), states
+        return torch.cat([self.heads(states), classes], 2), states
 
 
 def graphs(words: Words, context: Context) -> dict[str, np.ndarray]:
-    """Both as ONNX graphs, in arrays of bytes."""
+    """ONNX graphs, as arrays of bytes."""
     word_inputs = {
         "vectors": torch.ones(2, _STATIC_WIDTH),
         "ngrams": torch.ones(2, NGRAM_WIDTH),
         "letters": torch.ones(2),
     }
-    context_inputs = {"words": torch.ones(2, 3, WIDTH), "cases": torch.ones(2, 3, dtype=torch.long)}
+    inputs = {"words": torch.ones(2, 3, WIDTH), "cases": torch.ones(2, 3, dtype=torch.long)}
+    outputs, axes = ["logits", "states"], {0: "passages", 1: "tokens"}
     return {
         "words": _exported(words, word_inputs, ["words"], {0: "keys"}),
-        "context": _exported(context, context_inputs, ["logits", "states"], {0: "texts", 1: "at"}),
+        "window": _exported(context.near, inputs, outputs, axes),
+        "context": _exported(context, inputs, outputs, axes),
     }
 
 

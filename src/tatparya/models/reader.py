@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from tatparya import parallel
 from tatparya.models import runtime, static
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.ngrams import BUCKETS, ngram_sums
-from tatparya.models.reading import COLUMNS, passage_lengths
+from tatparya.models.reading import COLUMNS, HEADS, passage_lengths
 from tatparya.text import surface
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
@@ -21,32 +22,36 @@ NGRAM_PLACES = np.arange(BUCKETS, dtype=np.int32) % NGRAM_ROWS
 _KEYS_A_PASS, _TOKENS_A_PASS = 4096, 1024
 _TOKENS_FOR_THREADS = 10_000
 
+Pass = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 class Reader:
-    """Two graphs: `words` reads each distinct word once, and `context` reads passages of them."""
+    """The graph `words` reads each distinct word once, and `context` reads passages of them.
+
+    `window` is the first part of `context`, which is enough for word classes.
+    """
 
     def __init__(self, model: Model, vectors: static.StaticVectors) -> None:
         self.model, self.vectors = model, vectors
         self.width: int = model.settings["width"]
-        self._words, self._context = (
-            runtime.open_session(model.arrays[name].tobytes(), threads=1)
-            for name in ("words", "context")
-        )
+        self._graph = cache(lambda name: runtime.open_session(model.arrays[name].tobytes(), 1))
 
-    def logits(self, batch: Batch) -> np.ndarray:
-        """A row for each token, with the columns in `HEADS`."""
-        found = np.empty((len(batch.ids), COLUMNS), np.float32)
-        for tokens, logits, _ in self.passes(batch):
+    def logits(self, batch: Batch, graph: str = "context") -> np.ndarray:
+        """A row for each token, with the columns in `HEADS`, or only the classes for `window`."""
+        columns = COLUMNS if graph == "context" else COLUMNS - HEADS["classes"].start
+        found = np.empty((len(batch.ids), columns), np.float32)
+        for tokens, logits, _ in self.passes(batch, graph):
             found[tokens] = logits
         return found
 
-    def passes(self, batch: Batch) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def passes(self, batch: Batch, graph: str = "context") -> Iterator[Pass]:
         """Each pass's tokens, as passages x positions, with their logits and their states."""
         words, cases = self._word_vectors(batch), batch.shared(surface.cases)
+        session = self._graph(graph)
 
-        def run(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        def run(tokens: np.ndarray) -> Pass:
             given = {"words": words.take(batch.ids[tokens], axis=0), "cases": cases[tokens]}
-            return tokens, *self._context.run(None, given)
+            return tokens, *session.run(None, given)
 
         each = parallel.ordered if len(batch.ids) > _TOKENS_FOR_THREADS else map
         return each(run, _of_equal_length(passage_lengths(batch)))
@@ -61,7 +66,8 @@ class Reader:
             }
             for start in range(0, len(found), _KEYS_A_PASS):
                 some = slice(start, start + _KEYS_A_PASS)
-                [found[some]] = self._words.run(None, {n: a[some] for n, a in inputs.items()})
+                given = {name: array[some] for name, array in inputs.items()}
+                [found[some]] = self._graph("words").run(None, given)
         return found
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from tatparya.lang import ROMANISED
 from tatparya.models import reader
+from tatparya.models.algebra import softmax
 from tatparya.models.reading import COLUMNS, Reading, passage_lengths
 from tatparya.tasks import language, status
 from tatparya.text.tokens import Batch
@@ -14,6 +15,13 @@ _LONGEST_ACRONYM = 3
 
 def read(batch: Batch, accurate: bool = False) -> Reading:
     return batch.shared(_by_teacher if accurate else _by_reader)
+
+
+def word_classes(batch: Batch) -> np.ndarray:
+    """For each token, the probability of each coarse class."""
+    if batch.has(_by_reader):
+        return softmax(read(batch).head("classes"))
+    return softmax(reader.shipped().logits(batch, "window"))
 
 
 def _by_reader(batch: Batch) -> Reading:

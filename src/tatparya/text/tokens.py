@@ -106,6 +106,10 @@ class Batch:
             self._shared[compute] = compute(self)
         return self._shared[compute]
 
+    def has(self, compute: Callable[[Batch], Any]) -> bool:
+        """Has some task asked `shared` for this already?"""
+        return compute in self._shared
+
     def given(self, results: dict[Callable, Any]) -> Batch:
         """The same tokens, for which `shared` has these results and has worked out no others."""
         view = copy(self)

@@ -7,12 +7,13 @@ import numpy as np
 
 from tatparya import lang
 from tatparya.lang import any_of, negators, word_list
-from tatparya.models import word_classes
 from tatparya.models.hashes import Strings
 from tatparya.models.phonetics import loose, skeletons
+from tatparya.models.reading import NAME
 from tatparya.tasks import language
 from tatparya.tasks.duplicates.numbers import number_words, plain_figure
 from tatparya.tasks.duplicates.spelling import vowel_blind
+from tatparya.tasks.reading import word_classes
 from tatparya.text import surface
 from tatparya.text.lazy import lazy
 from tatparya.text.sentences import boundaries
@@ -129,10 +130,8 @@ class ComparedWords:
 
     @lazy
     def named(self) -> np.ndarray:
-        """How likely each word is to be a name, by a small model and by telling capitals."""
-        probabilities = self.batch.shared(word_classes.probabilities)[
-            self.tokens, word_classes.NAME
-        ]
+        """How likely each word is to be a name, by the reader and by telling capitals."""
+        probabilities = self.batch.shared(word_classes)[self.tokens, NAME]
         capitals = self.cases != surface.LOWER
         telling = self.totals(capitals & (self.roles == WORD)) < 0.7 * self.totals(
             self.roles == WORD

@@ -8,7 +8,7 @@ import numpy as np
 from tatparya.models.algebra import sigmoid
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.head import Head
-from tatparya.models.word_classes import ADJECTIVE, NAME
+from tatparya.models.reading import ADJECTIVE, NAME
 from tatparya.tasks.keywords.phrases import Candidates, row_keys
 from tatparya.tasks.keywords.units import after, before, follows
 from tatparya.tasks.keywords.word_facts import token_facts

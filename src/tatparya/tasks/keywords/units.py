@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tatparya.models import word_classes
-from tatparya.models.word_classes import ADJECTIVE, NAME, NOUN
+from tatparya.models.reading import ADJECTIVE, NAME, NOUN
 from tatparya.tasks.keywords.word_facts import token_facts
+from tatparya.tasks.reading import word_classes
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
 
@@ -132,7 +132,7 @@ def units(batch: Batch) -> Units:
     """The batch must have tokens."""
     # Until the end, these arrays describe each unit at the place of its last token.
     facts, same_text = batch.shared(token_facts).copy(), batch.shared(follows)
-    classes = batch.shared(word_classes.probabilities).copy()
+    classes = batch.shared(word_classes).copy()
     content, stems = batch.shared(is_content).copy(), facts["stem"]
     first = np.arange(len(content))
     noun = (classes[:, NOUN] + classes[:, NAME]) * ~facts["modifies"]

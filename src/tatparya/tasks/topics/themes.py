@@ -15,11 +15,13 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from tatparya.lang import FORMS
-from tatparya.models import static, word_classes
+from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.folder import quantise
+from tatparya.models.reading import NAME, NOUN
 from tatparya.parallel import Map
 from tatparya.tasks import language, status
+from tatparya.tasks.reading import word_classes
 from tatparya.tasks.task import Comparison, Fetch, Part, Task
 from tatparya.tasks.topics.clusters import natural_groups, totals
 from tatparya.tasks.topics.labels import OTHER
@@ -38,10 +40,8 @@ _UNREAD = -1
 
 def subject_vectors(batch: Batch) -> np.ndarray:
     """A unit vector for each text in which nouns, not praise or grammar, weigh most."""
-    probabilities = batch.shared(word_classes.probabilities)
-    weights = (
-        _NOT_A_NOUN + probabilities[:, word_classes.NOUN] + probabilities[:, word_classes.NAME]
-    )
+    probabilities = batch.shared(word_classes)
+    weights = _NOT_A_NOUN + probabilities[:, NOUN] + probabilities[:, NAME]
     weights = (weights * batch.is_word[batch.ids]).astype(np.float32)
     tokens = csr_array((weights, batch.ids, batch.starts), (len(batch), len(batch.keys)), copy=True)
     return unit(tokens @ static.vectors().words(batch))
