@@ -1,17 +1,14 @@
-"""Earlier formats of a model folder's `model.json`.
+"""Earlier settings in a model folder's `model.json`.
 
-Format 2 added the linear parts of taggers and aspect models, which an earlier release would pass
-over. The weights of format 1 are read as they are.
+Format 2 added the linear part of a tagger, which an earlier release would pass over.
 """
 
-from typing import Any
+from tatparya.models.folder import Model
 
 
-def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
-    """The manifest as the present format has it."""
-    if manifest["format"] == 1:
-        # Release 0.1.0 stored no checksums, and its classifiers label unreadable text too.
-        manifest = {"crc32": {}} | manifest
-        if manifest["kind"] == "classifier":
-            manifest["settings"] = {"wary": False} | manifest["settings"]
-    return manifest
+def upgraded(model: Model) -> Model:
+    """The model, with the settings that the present format has."""
+    if model.format == 1 and model.kind == "classifier":
+        # Those of release 0.1.0 label unreadable text too.
+        model.settings.setdefault("wary", False)
+    return model

@@ -15,7 +15,6 @@ from safetensors.numpy import load_file, save
 
 from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
-from tatparya.migrations.manifest import upgraded
 
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
@@ -39,6 +38,7 @@ class Model:
     card: Card
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    format: int = FORMAT  # as loaded, for `migrations`; `save` writes the present one
 
     def save(self, folder: str | Path, files: dict[str, bytes] | None = None) -> None:
         """Write the folder whole. Only an empty folder or an earlier model is replaced."""
@@ -72,7 +72,7 @@ class Model:
         except (OSError, SafetensorError, TypeError) as error:
             raise _damaged(folder, error) from error
         settings = _Stored(manifest["settings"], folder)
-        return cls(kind, manifest["card"], settings, _Stored(arrays, folder))
+        return cls(kind, manifest["card"], settings, _Stored(arrays, folder), manifest["format"])
 
 
 class _Stored(dict[str, Any]):
@@ -152,12 +152,12 @@ def _manifest(folder: Path) -> dict[str, Any]:
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] <= FORMAT:
-            stored = upgraded(stored)
             return {
+                "format": stored["format"],
                 "kind": stored["kind"],
                 "card": Card(**stored["card"]),
                 "settings": dict(stored["settings"]),
-                "crc32": dict(stored["crc32"]),
+                "crc32": dict(stored.get("crc32", {})),
             }
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise _damaged(folder, f"{MANIFEST}: {error}") from error

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from tatparya.errors import TatparyaError
+from tatparya.migrations.manifest import upgraded
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import Card, Model
 from tatparya.records import plain
@@ -92,7 +93,7 @@ class TextClassifier:
 
     @classmethod
     def load(cls, folder: str | Path) -> "TextClassifier":
-        model = Model.load(folder, _KIND)
+        model = upgraded(Model.load(folder, _KIND))
         settings = model.settings
         try:
             module = import_module(f"tatparya.{_MODULES[settings['method']]}")
