@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 DATA ?= ../shared/data
 BIN := $(VENV)/bin
+# The recipes that an unfinished `make weights` has run.
+DONE := build/weights
 # In order: each may use the ones before it.
 RECIPES := legacy_fonts text_layers language translit word_language static subjects \
 	reading.teacher reading.reader keywords copies hbtsg tags senses attention kbert
@@ -28,7 +30,12 @@ wheel: $(VENV)/.has-dev
 	$(BIN)/python -m build --wheel
 
 weights: $(VENV)/.has-train
-	for recipe in $(RECIPES); do $(BIN)/python -m training.$$recipe $(DATA) || exit; done
+	mkdir -p $(DONE)
+	for recipe in $(RECIPES); do \
+		test -e $(DONE)/$$recipe || $(BIN)/python -m training.$$recipe $(DATA) || exit; \
+		touch $(DONE)/$$recipe; \
+	done
+	rm -r $(DONE)
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(DATA) $(PARTS)

@@ -2,18 +2,15 @@
 
 from collections import Counter
 
-from training.aspects import everyday, public
-
 import tatparya as tp
 from benchmarks.tools import table
 from tatparya.tasks.aspects import examples as labelled
 from tatparya.tasks.aspects.result import POLARITIES, Aspect, Example
 from tatparya.tasks.aspects.scoring import term_f1
+from training import aspect_sets
 from training.data import Data
-from training.romanise import Romaniser
 
-_PUBLISHED = {public.RESTAURANTS: 88.8, public.LAPTOPS: 85.1}
-_SAMPLES = {"mabsa-hi": 700}
+_PUBLISHED = {aspect_sets.RESTAURANTS: 88.8, aspect_sets.LAPTOPS: 85.1}
 _LONGEST_TERM = 4
 
 
@@ -40,32 +37,27 @@ def _known_terms(train: list[Example], test: list[Example]) -> float:
 def measure(data: Data) -> str:
     polarity, terms = [], []
 
-    def add(title: str, train: list[Example], test: list[Example], encode: bool = True) -> None:
-        default = labelled.measure(test)
-        accurate = labelled.measure(test, accurate=True) if encode else ("", "")
-        peers = [majority(train, test), _PUBLISHED.get(title)]
-        polarity.append([title, len(test), default[0], accurate[0], *peers])
-        terms.append([title, default[1], accurate[1], _known_terms(train, test)])
-
-    romaniser = Romaniser(data)
-    for name in (public.RESTAURANTS, public.LAPTOPS, public.KANNADA, "mams", "mabsa-hi"):
-        train, test = public.training(data, name), public.held_out(data, name, "test")
-        add(name, train, test, encode=name not in _SAMPLES)
-        if name in _SAMPLES:
-            add(f"{name}, a sample", train, public.sample(test, _SAMPLES[name]))
-        if name == public.KANNADA:
-            typed = [
-                [everyday.rewritten(e, romaniser.text) for e in rows] for rows in (train, test)
-            ]
-            add(f"{name}, romanised by rule", typed[0], typed[1], encode=False)
+    for name in (
+        aspect_sets.RESTAURANTS,
+        aspect_sets.LAPTOPS,
+        aspect_sets.KANNADA,
+        "mams",
+        "mabsa-hi",
+    ):
+        train, test = aspect_sets.training(data, name), aspect_sets.held_out(data, name, "test")
+        default, accurate = labelled.measure(test), labelled.measure(test, accurate=True)
+        peers = [majority(train, test), _PUBLISHED.get(name)]
+        polarity.append([name, len(test), default[0], accurate[0], *peers])
+        terms.append([name, default[1], accurate[1], _known_terms(train, test)])
     ours = ["Default", "`accurate=True`"]
     return "\n\n".join(
         [
-            "One shipped model reads every set. Accuracy of polarity given the term, without terms "
-            "of mixed polarity:",
+            "One shipped model reads every set. It learnt from MAMS and M-ABSA, and from no row of "
+            "SemEval-2014, whose published figures come from training on it. Accuracy of polarity "
+            "given the term, without terms of mixed polarity:",
             table(["Set", "Texts", *ours, "Majority class", "Best published"], polarity),
-            "F1 of the terms found, where both ends must be right. M-ABSA marks only the targets "
-            "of opinions, while the model also finds terms that are merely mentioned.",
+            "F1 of the terms found, where both ends must be right. SemEval and MAMS also mark "
+            "terms that are merely mentioned, which the model mostly leaves out.",
             table(["Set", *ours, "Terms of the training set"], terms),
         ]
     )

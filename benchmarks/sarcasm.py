@@ -1,15 +1,13 @@
-"""The shipped sarcasm model: what it catches, its false alarms, and its effect on sentiment."""
+"""The default for sarcasm: what it catches, and its false alarms."""
 
 import tatparya as tp
-from benchmarks.sentiment import SETS, labelled, shown
-from benchmarks.tools import accuracy, cases, table
-from tatparya.lang import FORMS
-from tatparya.tasks.polarity.model import reading
-from tatparya.tasks.sentiment import LABELS
-from tatparya.text.tokens import Batch
+from benchmarks.sentiment import labelled
+from benchmarks.tools import cases, table
 from training.data import Data
 
 _REAL = ("isarcasmeval", "tweeteval-irony", "hinglish-swami", "kannada-dixit")
+_REVIEWS = ("playstore-zomato", "flipkart", "amazon-india", "zomato-restaurants")
+_MOST_ACCURATE = 500
 
 
 def flagged(texts: list[str], accurate: bool = False) -> float:
@@ -17,53 +15,35 @@ def flagged(texts: list[str], accurate: bool = False) -> float:
     return 100 * labels.count("sarcastic") / len(labels)
 
 
-def sincere_sets(data: Data) -> dict[str, list[str]]:
-    """Positive test rows of the sentiment sets, by language form."""
-    texts = [text for name in SETS for text in labelled(data, name, "test", LABELS[:1])[0]]
-    forms = tp.language(texts)
-    return {form: [t for t, f in zip(texts, forms, strict=True) if f == form] for form in FORMS}
+def praise(data: Data) -> dict[str, list[str]]:
+    """The test reviews of four or five stars, by set."""
+    return {name: labelled(data, f"reviews/{name}", "test", ("positive",))[0] for name in _REVIEWS}
 
 
-def _real_sets(data: Data) -> str:
-    lines = []
-    for name in _REAL:
-        rows = data.rows(f"sarcasm/{name}", "test")
-        sarcastic = [row["text"] for row in rows if row["label"] == "sarcastic"]
-        literal = [row["text"] for row in rows if row["label"] != "sarcastic"]
-        rates = [
-            flagged(texts, accurate) for accurate in (False, True) for texts in (sarcastic, literal)
-        ]
-        lines.append((name, len(sarcastic), len(literal), *rates))
-    header = ["Test set", "Sarcastic rows", "Literal rows", "Caught", "False alarms"]
-    return table([*header, "Caught, `accurate=True`", "False alarms, `accurate=True`"], lines)
-
-
-def _effect(data: Data) -> str:
-    lines = []
-    for name in SETS:
-        texts, gold = labelled(data, name, "test")
-        corrected, best = shown(texts), reading(Batch(texts)).probabilities.argmax(axis=1)
-        plain = [label and LABELS[at] for label, at in zip(corrected, best, strict=True)]
-        lines.append((name, accuracy(gold, plain), accuracy(gold, corrected)))
-    return table(["Test set", "Without", "With"], lines, 2)
+def _rates(texts: list[str]) -> list[float]:
+    return [flagged(texts), flagged(texts[:_MOST_ACCURATE], True)]
 
 
 def measure(data: Data) -> str:
-    praise = [(form, len(texts), flagged(texts)) for form, texts in sincere_sets(data).items()]
-    written = [row["text"] for row in cases("comments") if row["sarcastic"]]
-    return f"""The shipped model catches little real sarcasm. The table gives the percentage of
-sarcastic rows, and of literal ones, that it calls sarcastic. It trained on none of these sets.
+    sets = {name: data.rows(f"sarcasm/{name}", "test") for name in _REAL}
+    sets["model-written cases"] = [
+        row | {"label": "sarcastic" if row["sarcastic"] else ""} for row in cases("comments")
+    ]
+    lines = []
+    for name, rows in sets.items():
+        sarcastic = [row["text"] for row in rows if row["label"] == "sarcastic"]
+        literal = [row["text"] for row in rows if row["label"] != "sarcastic"]
+        lines.append((name, len(sarcastic), *_rates(sarcastic), len(literal), *_rates(literal)))
+    accurate = "with `accurate=True`"
+    header = ["Test set", "Sarcastic rows", "Caught", accurate, "Literal rows", "Flagged", accurate]
+    reviews = [(name, len(texts), *_rates(texts)) for name, texts in praise(data).items()]
+    return f"""The percentage of sarcastic rows, and of literal ones, that are called sarcastic.
+`accurate=True` reads the first {_MOST_ACCURATE} of each. Of these sets the models learnt only from
+iSarcasmEval. Their other sarcastic examples are model-written, like the cases in the last line, so
+that line says little of real text.
 
-{_real_sets(data)}
+{table(header, lines)}
 
-It knows mock praise, from model-written examples. Of the {len(written)} sarcastic comments in
-`tests/cases`, which are model-written too, it catches {flagged(written):.0f}%. That says nothing of
-real text.
+False alarms on reviews of four or five stars, in percent:
 
-False alarms on the positive test rows of the sentiment sets, in percent:
-
-{table(["Form", "Rows", "Called sarcastic"], praise)}
-
-Accuracy of the default's [sentiment](#sentiment) label without and with the correction for sarcasm:
-
-{_effect(data)}"""
+{table(["Test set", "Rows", "Flagged", accurate], reviews, 2)}"""

@@ -1,6 +1,7 @@
 """The sentiment label that a user sees, beside a character SVM, and its calibration."""
 
-from collections import Counter
+from functools import cache
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -10,32 +11,40 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import tatparya as tp
-from benchmarks.tools import accuracy, calibration_gap, table
+from benchmarks.tools import accuracy, calibration_gap, cases, table
 from tatparya.tasks.sentiment import LABELS
 from training.data import Data
 
-# Each set, and the split of it that the SVM trains on.
+POLAR = LABELS[:2]
+# Each set's labels that are scored, and whether the models learnt from its training split.
 SETS = {
-    "indicsentiment-kn": "dev",
-    "kannada-codemix": "train",
-    "hinglish-sentimix": "train",
-    "hindi-amazon": "train",
-    "uci": "train",
-    "tweeteval": "train",
+    "sentiment/indicsentiment-kn": (POLAR, False),
+    "reviews/playstore-zomato": (POLAR, False),
+    "reviews/flipkart": (POLAR, False),
+    "sentiment/hindi-amazon": (POLAR, False),
+    "sentiment/kannada-codemix": (POLAR, True),
+    "sentiment/dynasent": (LABELS, True),
+    "sentiment/hinglish-sentimix": (LABELS, True),
 }
-_TOO_LARGE_FOR_LABSE = "tweeteval"
+_COMPLAINTS = ("reviews/hindi-complaints", "reviews/civic-complaints")
+_MODES = ["Default", "`accurate=True`"]
 
 
 def labelled(
     data: Data, name: str, split: str, labels: tuple[str, ...] = LABELS
 ) -> tuple[list[str], list[str]]:
-    rows = [row for row in data.split(f"sentiment/{name}", split) if row["label"] in labels]
+    rows = [row for row in data.split(name, split) if row["label"] in labels]
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
 def shown(texts: list[str], accurate: bool = False) -> list[str]:
     """Each text's label; an empty one for a text that is refused."""
-    return [result.label or "" for result in tp.sentiment(texts, accurate=accurate)]
+    return [result.label or "" for result in _results(tuple(texts), accurate)]
+
+
+@cache
+def _results(texts: tuple[str, ...], accurate: bool) -> list[Any]:
+    return tp.sentiment(texts, accurate=accurate)
 
 
 def _scores(gold: list[str], found: list[str]) -> str:
@@ -51,50 +60,78 @@ def _svm(train: tuple[list[str], list[str]], texts: list[str]) -> list[str]:
     return make_pipeline(ngrams, svm).fit(*train).predict(texts).tolist()
 
 
+def _labelled_sets(data: Data) -> str:
+    lines = []
+    for name, (labels, learnt) in SETS.items():
+        train = labelled(data, name, "dev" if "indicsentiment" in name else "train", labels)
+        texts, gold = labelled(data, name, "test", labels)
+        answers = shown(texts), shown(texts, True), _svm(train, texts)
+        scores = [_scores(gold, found) for found in answers]
+        lines.append([name.partition("/")[2], len(texts), "yes" if learnt else "no", *scores])
+    return table(["Test set", "Rows", "Learnt from its kind", *_MODES, "Character SVM"], lines)
+
+
+def _one_label(data: Data) -> str:
+    sets = [(n, labelled(data, n, "test", ("complaint",))[0], "negative") for n in _COMPLAINTS]
+    for code in ("hi", "kn", "en"):
+        name = f"topics/sib200-{code}"
+        sets.append((name, data.texts(name, "test"), "neutral"))
+    lines = [
+        [name.partition("/")[2], len(texts), label]
+        + [accuracy([label] * len(texts), shown(texts, accurate)) for accurate in (False, True)]
+        for name, texts, label in sets
+    ]
+    return table(["Test set", "Rows", "Called", *_MODES], lines)
+
+
+def faults_mended(accurate: bool = False) -> float:
+    """The percentage right of the cases of known faults in sentiment and aspects."""
+    right = []
+    for case in cases("faults"):
+        if case["call"] == "sentiment":
+            right.append(tp.sentiment(case["text"], accurate=accurate).label == case["expect"])
+        elif case["call"] == "aspects":
+            found = tp.aspects(case["text"], accurate=accurate)
+            right.append(
+                all(
+                    any(term.lower() in a.term.lower() and a.polarity == polarity for a in found)
+                    for term, polarity in case["expect"]
+                )
+            )
+    return 100 * float(np.mean(right))
+
+
 def _calibration(data: Data) -> str:
     lines = []
-    for name in ("hinglish-sentimix", "tweeteval", "indicsentiment-kn"):
-        texts, gold = labelled(data, name, "test")
-        results = [
-            (r, label) for r, label in zip(tp.sentiment(texts), gold, strict=True) if r.label
-        ]
-        sure = np.array([not r.unsure for r, _ in results])
-        right = np.array([r.label == label for r, label in results])
-        stated = np.array([r.scores[r.label] for r, _ in results])
-        shares = 1 - sure.mean(), right[sure].mean(), right[~sure].mean()
-        lines.append((name, calibration_gap(stated, right), *(100 * float(x) for x in shares)))
-    return table(
-        ["Set", "Calibration error", "Unsure", "Right when sure", "Right when unsure"], lines
-    )
+    for name, (labels, _) in SETS.items():
+        texts, gold = labelled(data, name, "test", labels)
+        results = zip(_results(tuple(texts), False), gold, strict=True)
+        sure, right, stated = np.array(
+            [(not r.unsure, r.label == label, r.scores[r.label]) for r, label in results if r.label]
+        ).T
+        shares = 1 - sure.mean(), right[sure > 0].mean(), right[sure == 0].mean()
+        gap = calibration_gap(stated, right)
+        lines.append((name.partition("/")[2], gap, *(100 * float(x) for x in shares)))
+    header = ["Set", "Calibration error", "Unsure", "Right when sure", "Right when unsure"]
+    return table(header, lines)
 
 
 def measure(data: Data) -> str:
-    lines = []
-    for name, split in SETS.items():
-        train, (texts, gold) = labelled(data, name, split), labelled(data, name, "test")
-        default = shown(texts)
-        polar = [found for found, label in zip(default, gold, strict=True) if label != "neutral"]
-        [(commonest, _)] = Counter(train[1]).most_common(1)
-        lines.append(
-            (
-                name,
-                len(set(gold)),
-                _scores(gold, default),
-                "not run" if name == _TOO_LARGE_FOR_LABSE else _scores(gold, shown(texts, True)),
-                _scores(gold, _svm(train, texts)),
-                accuracy(gold, [commonest] * len(gold)),
-                100 * polar.count("neutral") / len(polar),
-            )
-        )
-    header = ["Test set", "Labels", "Default", "`accurate=True`", "Character SVM"]
-    header += ["Commonest label", "Polar texts that the default calls neutral, %"]
     return f"""Accuracy of the label that is shown, in percent, with macro-F1 after it for a set of
-three labels. "Neutral" is wrong for a positive or negative text, and so is a refusal. One shipped
-model serves every set. It trained on the training split of each but IndicSentiment, which has none.
-The SVM trains on each set's own training split, or on IndicSentiment's 156 dev rows, with its C
-chosen by cross-validation. On a set of two labels it cannot answer "neutral".
+three labels. "Neutral" is wrong for a positive or negative text, and so is a refusal. Reviews with
+three stars are left out. One shipped model serves every set. The SVM trains on each set's own
+training split, or on IndicSentiment's 156 dev rows, with its C chosen by cross-validation. On a set
+of two labels it cannot answer "neutral".
 
-{table(header, lines)}
+{_labelled_sets(data)}
+
+The percentage of complaints that are called negative, and of encyclopaedic and news sentences that
+are called neutral. The models learnt from none of these sets.
+
+{_one_label(data)}
+
+Of the model-written cases of known faults in `tests/cases`, for sentiment and aspects, the default
+gets {faults_mended():.0f}% right and `accurate=True` {faults_mended(True):.0f}%.
 
 The default's scores, in percent. Calibration error is the mean gap between the score and the share
 that is right, in ten bins.

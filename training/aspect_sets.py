@@ -4,20 +4,19 @@ import zlib
 from collections.abc import Iterable
 
 from tatparya.tasks.aspects.result import Aspect, Example
-from training.data import Data, Row, fingerprint
+from training.data import Data, Row
 
 RESTAURANTS, LAPTOPS, KANNADA = (f"semeval14-{name}" for name in ("restaurants", "laptops", "kn"))
 CREDITS = [
     "SemEval-2014 Task 4 (Pontiki and others, 2014), and a model-written Kannada translation",
-    "MAMS (Jiang, Chen, Xu, Ao and Yang, 2019; Apache-2.0)",
     "M-ABSA, English and Hindi (Wu, Ma, Liu and others, 2025)",
 ]
 _DEV_ROWS = 450
 
 
-def example(row: Row, targets_only: bool = False) -> Example:
+def example(row: Row) -> Example:
     aspects = [Aspect(a["term"], a["start"], a["end"], a["polarity"]) for a in row["aspects"]]
-    return Example(row["text"], aspects, targets_only)
+    return Example(row["text"], aspects)
 
 
 def sample(examples: Iterable[Example], count: int) -> list[Example]:
@@ -32,13 +31,6 @@ def held_out(data: Data, name: str, split: str) -> list[Example]:
     return [example(row) for row in data.rows(f"aspects/{name}", split)]
 
 
-def training(data: Data, name: str, choosing: bool = False) -> list[Example]:
-    """A set's training examples; when `choosing` settings, less the dev texts and their twins."""
-    rows = data.train(f"aspects/{name}")
-    if choosing:
-        dev = [row["english"] for row in data.rows(f"aspects/{KANNADA}", "dev")]
-        dev += [e.text for own in (RESTAURANTS, LAPTOPS) for e in held_out(data, own, "dev")]
-        kept_out = set(map(fingerprint, dev))
-        rows = [r for r in rows if fingerprint(r.get("english") or r["text"]) not in kept_out]
+def training(data: Data, name: str) -> list[Example]:
     # The terms of M-ABSA's phone reviews are often whole opinions.
-    return [example(r, name.startswith("mabsa")) for r in rows if r.get("domain") != "phone"]
+    return [example(row) for row in data.train(f"aspects/{name}") if row.get("domain") != "phone"]

@@ -59,8 +59,7 @@ def main() -> None:
     card = Card(
         "K-BERT heads for tags, sentiment and aspect polarity, each learnt from a small sample",
         [
-            aspect_sets.CREDITS[0],
-            aspect_sets.CREDITS[2],
+            *aspect_sets.CREDITS,
             *_TAGGED,
             "Model-written, model-labelled comments",
         ],
