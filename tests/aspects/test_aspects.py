@@ -8,8 +8,6 @@ import tatparya as tp
 from tatparya.pipeline.annotation import columns
 from tatparya.pipeline.job import Job
 from tatparya.tasks.aspects import Aspect
-from tatparya.tasks.aspects.inputs import LONGEST_PASSAGE, passage_lengths
-from tatparya.text.tokens import Batch
 
 MIXED = {
     "ಊಟ ಚೆನ್ನಾಗಿತ್ತು ಆದರೆ ಸೇವೆ ತುಂಬಾ ನಿಧಾನ": ("ಊಟ", "ಸೇವೆ"),
@@ -83,20 +81,10 @@ def test_unreadable_texts_have_no_aspects():
     assert verdicts(tp.aspects(tamil, [(0, 4)])) == [("உணவு", None)]
 
 
-def test_a_long_text_is_read_to_its_end_in_whole_sentences():
+def test_a_long_text_is_read_to_its_end():
     text = "The food was lovely. " * 200 + "The service was slow."
-    lengths = passage_lengths(Batch([text, "", "a " * 200]))
-    assert lengths.max() <= LONGEST_PASSAGE and lengths.sum() == 1205
-    assert not (lengths[:-3] % 5).any()
     found = tp.aspects(text)
     assert len(found) == 201 and verdicts(found)[-1] == ("service", "negative")
-
-
-def test_accurate_reads_the_encoder_except_for_romanised_text(stand_in):
-    texts = ["", "The food was fine", "khana theek thaak tha lekin service slow"]
-    spans = [[], [(4, 8)], [(0, 5)]]
-    plain, accurate = tp.aspects(texts, spans), tp.aspects(texts, spans, accurate=True)
-    assert [a == b for a, b in zip(plain, accurate, strict=True)] == [True, False, True]
 
 
 def test_cells_and_the_command(cli):
@@ -176,10 +164,11 @@ def test_the_column_holds_what_the_function_gives(texts):
     assert [field.name for field in column.dtype.inner.fields] == list(aspects.Aspect._fields[:4])
 
 
-def test_accurate_results_do_not_depend_on_how_much_is_encoded_at_once(stand_in, monkeypatch):
+@pytest.mark.full
+def test_accurate_results_do_not_depend_on_how_much_is_encoded_at_once(monkeypatch):
     texts = [*MIXED, "", "khana accha tha", ". ".join(list(MIXED)[:1] * 30)]
     whole = tp.aspects(texts, accurate=True)
-    monkeypatch.setattr("tatparya.tasks.aspects.model._TOKENS_AT_ONCE", 20)
+    monkeypatch.setattr("tatparya.models.teacher._WORDS_AT_ONCE", 20)
     parts = tp.aspects(texts, accurate=True)
     assert any(whole) and [[a[:4] for a in row] for row in parts] == [
         [a[:4] for a in row] for row in whole

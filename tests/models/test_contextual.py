@@ -110,6 +110,23 @@ def test_the_graph_computes_bert_and_cut_pieces_split_into_kept_ones(tiny):
     assert np.abs(found - wanted).max() < 0.02 < np.abs(wanted[0] - wanted[1]).max()
 
 
+@pytest.mark.parametrize(
+    "part", ["attention.self.query", "attention.self.value", "intermediate.dense", "output.dense"]
+)
+def test_an_adapter_changes_the_compiled_graph_as_it_would_the_weights(tiny, part):
+    source, weights = tiny
+    layer, folder = f"encoder.layer.0.{part}", labse.fetch(source)
+    up, down = np.random.default_rng(1).normal(0, 0.4, (2, WIDTH, 4)).astype(np.float32)
+    words = [["water", "cold", "ನೀರು"]]
+    with encoding_once():
+        [plain] = contextual.Encoder(folder).word_states(words)
+        [found] = contextual.Encoder(folder, {layer: (up, down.T)}).word_states(words)
+    weights[f"{layer}.weight"] += up @ down.T
+    save_file(weights, source / "model.safetensors")
+    [wanted] = contextual.Encoder(labse.fetch(source)).word_states(words)
+    assert 4 * np.abs(found - wanted).max() < np.abs(plain - wanted).max()
+
+
 def test_the_encoder_keeps_to_the_thread_limit(tiny, monkeypatch):
     monkeypatch.setenv("TATPARYA_THREADS", "3")
     encoder = contextual.Encoder(labse.fetch(tiny[0]))

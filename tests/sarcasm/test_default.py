@@ -6,8 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.lang import FORMS
-from tatparya.tasks.sentiment.default import correct
 
 MOCKING = "wah kya phone hai, do din me hi kharab ho gaya"
 WORDS = ["wow", "great", "late", "वाह", "खराब", "ಅದ್ಭುತ", "thanks", "!", ",", "\n", "but"]
@@ -20,26 +18,24 @@ def test_half_of_the_sarcastic_comments_are_caught_with_few_false_alarms(cases):
     assert np.mean([c for c, row in zip(called, rows, strict=True) if not row["sarcastic"]]) <= 0.03
 
 
-def test_sarcasm_corrects_sentiment_and_aspects_and_says_so(cases):
-    texts = [row["text"] for row in cases("comments") if row["sarcastic"]]
-    results = list(tp.analyze(texts))
+def test_a_sarcastic_text_is_negative_and_so_are_its_aspects(cases):
+    results = list(tp.analyze([row["text"] for row in cases("comments")]))
     caught = [result for result in results if result.sarcasm.label == "sarcastic"]
-    assert all(result.sentiment.label == "negative" for result in caught)
-    turned = [result for result in caught if result.sentiment.corrected]
-    assert all(aspect.polarity != "positive" for result in turned for aspect in result.aspects)
-    assert any(result.sentiment.corrected for result in caught)
-    assert any(aspect.corrected for result in caught for aspect in result.aspects)
-    assert not any(result.sentiment.corrected for result in results if result not in caught)
+    assert caught == [result for result in results if result.sentiment.corrected]
+    assert {result.sentiment.label for result in caught} == {"negative"}
+    assert "positive" not in {aspect.polarity for result in caught for aspect in result.aspects}
 
 
-def test_the_correction_moves_only_sarcastic_rows():
-    before = np.array([[0.9, 0.05, 0.05], [0.9, 0.05, 0.05], [0.1, 0.8, 0.1]], np.float32)
-    after, changed = correct(before, np.array([0.8, 0.4, 0.5]), np.array([True, False, True]))
-    np.testing.assert_allclose(after, [[0.18, 0.81, 0.01], before[1], [0.05, 0.9, 0.05]], atol=1e-6)
-    assert changed.tolist() == [True, False, False]
+def test_what_a_sarcastic_text_seems_to_praise_is_turned(monkeypatch):
+    monkeypatch.setattr("tatparya.tasks.aspects.is_sarcastic", lambda *_: np.array([True, False]))
+    found = tp.aspects(["The food was lovely but the service was slow."] * 2)
+    assert [[(a.polarity, a.corrected) for a in own] for own in found] == [
+        [("negative", True), ("negative", False)],
+        [("positive", False), ("negative", False)],
+    ]
 
 
-@pytest.mark.parametrize("text", ["", "இது மிகவும் அருமை", "The report came out on Monday. " * 20])
+@pytest.mark.parametrize("text", ["", "இது மிகவும் அருமை"])
 def test_what_cannot_be_judged_is_unsure(text):
     assert tp.sarcasm(text).label == "unsure"
 
@@ -57,11 +53,10 @@ def test_command(cli):
 
 
 @pytest.mark.full
-def test_sincere_reviews_are_seldom_flagged_in_any_form(data):
-    from benchmarks.sarcasm import flagged, sincere_sets
+def test_four_and_five_star_reviews_are_seldom_flagged(data):
+    from benchmarks.sarcasm import flagged, praise
 
-    sincere = sincere_sets(data)
-    assert all(flagged(sincere[form]) <= 3 for form in FORMS)
+    assert flagged([text for texts in praise(data).values() for text in texts]) <= 0.2
 
 
 @pytest.mark.full

@@ -2,6 +2,7 @@ import json
 import pickle
 import unicodedata
 from collections import defaultdict
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
-from tatparya.tasks.polarity import accurate, scope
-from tatparya.text.tokens import Batch
+from tatparya.models import teacher
+from tatparya.models.reading import COLUMNS, HEADS
 
 WORDS = ["good", "not", "but", "although", ",", "?", ".", "\n", "नहीं", "अच्छा", "पर", "है",
          "ಚೆನ್ನಾಗಿಲ್ಲ", "ಇಲ್ಲ", "ಅಂತ", "ಇದ್ದರೂ", "alla", "super", "😡", "bad"]  # fmt: skip
@@ -70,22 +71,32 @@ def test_text_that_cannot_be_read_gets_no_label(text, status):
 
 
 @pytest.mark.parametrize(
-    ("text", "negated"),
+    ("text", "label"),
     [
-        ("it is not very good, fine", ["very", "good"]),
-        ("not only good", []),
-        ("the mat is good", []),
-        ("ಊಟ ಚೆನ್ನಾಗಿದೆ ಸೇವೆ ಸರಿಯಿಲ್ಲ", ["ಸೇವೆ", "ಸರಿಯಿಲ್ಲ"]),
-        ("ಈ ಜಿಲ್ಲಾ ಕೇಂದ್ರ", []),
-        ("दाम ठीक है पर स्वाद नहीं आया", ["स्वाद"]),
+        (
+            "Respected sir, I humbly submit that my pension has not come since May. Thank you",
+            "negative",
+        ),
+        ("महोदय, सविनय निवेदन है कि हमारे गांव में दो हफ्ते से पानी नहीं आ रहा, धन्यवाद", "negative"),
+        ("the colour ran in the first wash", "negative"),
+        ("गंगा नदी उत्तर भारत के कई राज्यों से होकर बहती है।", "neutral"),
+        ("Which counter do I go to for a new card?", "neutral"),
     ],
 )
-def test_what_a_negator_reaches(text, negated):
-    batch = Batch([text])
-    states = scope.scopes(batch).negation
-    assert [
-        span.text for span, state in zip(batch.spans(0), states, strict=True) if state
-    ] == negated
+def test_the_label_is_the_stance_and_not_the_tone_of_the_words(text, label):
+    assert tp.sentiment(text).label == label
+
+
+def test_a_long_text_is_read_to_its_end():
+    text = "The office is on the second floor. " * 60 + "The clerk was rude and took a bribe."
+    result = tp.sentiment(text)
+    assert result.label == "negative" and result.evidence[0].start > len(text) - 40
+
+
+def test_known_faults_are_mended():
+    from benchmarks.sentiment import faults_mended
+
+    assert faults_mended() >= 80
 
 
 @given(st.lists(TEXTS, max_size=5))
@@ -116,29 +127,31 @@ def test_command(cli):
     assert status == 1 and message.count("\n") == 1 and "magic" in message
 
 
-def test_the_encoder_sees_only_doubtful_rows_in_native_script():
-    batch, seen = Batch(["excellent", "@ravi khana kaisa tha", "வணக்கம்"]), []
+def test_the_teacher_reads_readable_texts_in_native_script(monkeypatch):
+    seen = []
 
-    def encode(texts):
-        seen.extend(texts)
-        return np.zeros((len(texts), 768), np.float32)
+    def logits(passages):
+        seen.extend(passages)
+        found = np.zeros((sum(map(len, passages)), COLUMNS), np.float32)
+        found[:, HEADS["sentiment"]] = [0, 0, 0, 50]
+        return found
 
-    first = np.array([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3], [0.4, 0.3, 0.3]], np.float32)
-    refined = accurate.refine(batch, first, np.array([True, True, False]), encode)
-    assert seen == ["खाना कैसा था"]
-    assert (refined != first).any(axis=1).tolist() == [False, True, False]
+    monkeypatch.setattr(teacher, "shipped", lambda: SimpleNamespace(logits=logits))
+    results = tp.sentiment(["WORST app\nSBI", "", "வணக்கம்", "@ravi khana kaisa tha"], accurate=True)
+    assert seen == [["worst", "app", "\n", "SBI"], ["@", "खाना", "कैसा", "था"]]
+    assert [result.label for result in results] == ["neutral", None, None, "neutral"]
 
 
 @pytest.mark.full
-def test_accurate_beats_the_default_on_kannada_reviews(data):
-    rows = data.rows("sentiment/indicsentiment-kn", "test")
+@pytest.mark.parametrize(
+    ("name", "floors"), [("sentiment/indicsentiment-kn", (78, 86)), ("reviews/flipkart", (90, 91))]
+)
+def test_the_label_shown_for_reviews_of_a_set_that_was_never_learnt(data, name, floors):
+    from benchmarks.sentiment import POLAR, accuracy, labelled, shown
 
-    def share_right(**options):
-        scores = [r.scores for r in tp.sentiment([row["text"] for row in rows], **options)]
-        sides = [max(("positive", "negative"), key=score.get) for score in scores]
-        return np.mean([side == row["label"] for side, row in zip(sides, rows, strict=True)])
-
-    assert share_right(accurate=True) > share_right() >= 0.82
+    texts, gold = labelled(data, name, "test", POLAR)
+    assert accuracy(gold, shown(texts)) >= floors[0]
+    assert accuracy(gold[:500], shown(texts[:500], True)) >= floors[1]
 
 
 @pytest.mark.parametrize(

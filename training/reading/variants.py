@@ -10,6 +10,8 @@ from tatparya.lang import LANGUAGES, negators, word_list
 from tatparya.models import static
 from tatparya.models.reading import HEADS, LONGEST_PASSAGE, NEUTRAL
 from tatparya.tasks import language
+from tatparya.text.iso import to_iso
+from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch
 from training.data import Data
 from training.reading.examples import Example, reworded
@@ -18,7 +20,7 @@ from training.romanise import Romaniser
 
 _NEIGHBOURS, _LEAST_COSINE, _MOST_WORDS = 6, 0.55, 60_000
 _TRANSLATED_WEIGHT = 0.5
-_SHARES = {"clean": 42, "retyped": 30, "romanised": 10, "translated": 18}
+_SHARES = {"clean": 42, "retyped": 30, "romanised": 9, "iso": 1, "translated": 18}
 
 
 class Variants:
@@ -48,6 +50,8 @@ class Variants:
                 example = example._replace(targets=example.targets * _TRANSLATED_WEIGHT)
             elif kind == "romanised" and form in LANGUAGES and form != "en":
                 words = [word if word.isascii() else self.romaniser.text(word) for word in words]
+            elif kind == "iso" and form in LANGUAGES and form != "en":
+                words = [to_iso(normalize(word)) for word in words]
             elif kind == "retyped":
                 words = self.typist.retype(words)
             else:

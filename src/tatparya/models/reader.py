@@ -54,7 +54,7 @@ class Reader:
             return tokens, *session.run(None, given)
 
         each = parallel.ordered if len(batch.ids) > _TOKENS_FOR_THREADS else map
-        return each(run, _of_equal_length(passage_lengths(batch)))
+        return each(run, _of_equal_length(batch.shared(passage_lengths)))
 
     def _word_vectors(self, batch: Batch) -> np.ndarray:
         found = np.empty((len(batch.key_list), self.width), np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 from tatparya.lang import SCRIPT_ENDS
 from tatparya.models.algebra import softmax
 from tatparya.models.runs import pooled
+from tatparya.text.characters import bounds_of
 from tatparya.text.lazy import lazy
 from tatparya.text.sentences import boundaries
 from tatparya.text.tokens import LINE_BREAKS, Batch
@@ -30,6 +31,7 @@ HEADS = {
 }
 COLUMNS = 32
 LONGEST_PASSAGE = 128
+_LEAST_OPINION = 0.01
 _ENDS_A_SPAN = frozenset([*LINE_BREAKS, "\r\n", ",", ";", *SCRIPT_ENDS])
 _PAUSES = frozenset([",", ";", ":", "..", "..."])
 
@@ -48,16 +50,25 @@ class Reading:
     def __init__(self, batch: Batch, logits: np.ndarray) -> None:
         self.logits = logits
         # Not the batch itself, which holds this object: the pair would outlive their use.
-        self._starts, self._rows = batch.starts, batch.rows
+        self._starts, self._passages = batch.starts, batch.shared(passage_lengths)
 
     def head(self, name: str) -> np.ndarray:
         return self.logits[:, HEADS[name]]
 
     def say(self, name: str) -> np.ndarray:
         """Each token's share in its text's answer."""
-        logits = self.head(name)[:, 0]
-        weights = np.exp(logits - pooled(self._starts, logits, np.maximum)[self._rows])
-        return weights / pooled(self._starts, weights)[self._rows]
+        head, lengths = self.head(name), self._passages
+        bounds = bounds_of(lengths)
+        powers = np.exp(head[:, 0] - pooled(bounds, head[:, 0], np.maximum).repeat(lengths))
+        shares = _shares(powers, bounds)
+        if len(lengths) == np.count_nonzero(np.diff(self._starts)):
+            return shares
+        # The passages of a long text count by their length, and by how much opinion they hold.
+        weights = lengths.astype(np.float32)
+        if name == "sentiment":
+            neutral = softmax(pooled(bounds, head[:, 1:] * shares[:, None]))[:, NEUTRAL]
+            weights *= (1 - neutral) ** 2 + _LEAST_OPINION
+        return _shares(shares * weights.repeat(lengths), self._starts)
 
     def votes(self, name: str) -> np.ndarray:
         """What each token adds to its text's logits."""
@@ -76,6 +87,10 @@ class Reading:
     def sarcasm(self) -> np.ndarray:
         """Each text's probability of being sarcastic, which takes a negative sentiment too."""
         return softmax(self.of_texts("sarcasm"))[:, 1] * self.sentiment[:, NEGATIVE]
+
+
+def _shares(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    return values / pooled(bounds, values).repeat(np.diff(bounds))
 
 
 def runs(batch: Batch, logits: np.ndarray, wanted: np.ndarray) -> Runs:

@@ -36,7 +36,7 @@ def teacher_logits(batch: Batch, wanted: np.ndarray) -> np.ndarray:
     """A row for each token. Those of the texts that are not `wanted` are zero."""
     from tatparya.models import teacher
 
-    found, lengths = np.zeros((len(batch.ids), COLUMNS), np.float32), passage_lengths(batch)
+    found, lengths = np.zeros((len(batch.ids), COLUMNS), np.float32), batch.shared(passage_lengths)
     if (tokens := wanted[batch.rows]).any():
         words, ends = teacher_words(batch), lengths.cumsum()
         bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
