@@ -9,7 +9,6 @@ from benchmarks.tools import accuracy, table
 from tatparya.pipeline.corrections import adapt
 from tatparya.tasks.sentiment import LABELS
 from tatparya.tasks.sentiment.adapted import Adapted
-from tatparya.tasks.sentiment.frozen import Frozen
 from tatparya.tasks.topics.training import train
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
@@ -68,7 +67,7 @@ class _Tests:
 
 def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KNOWN)) -> str:
     tests = _Tests({name: _pairs(data.rows(name, split), _MOST_TESTED) for name in names})
-    shipped = Adapted(Frozen.shipped())
+    shipped = Adapted()
     before, lines = tests.scores(shipped), []
     for name in names:
         rows = _training_rows(data, name)

@@ -2,6 +2,7 @@ import json
 import random
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -12,13 +13,15 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 from tatparya.files.corrected import read_corrected
-from tatparya.models import static
+from tatparya.models import reader, static
+from tatparya.models.reading import COLUMNS, HEADS, LABELS
 from tatparya.pipeline.corrections import adapt
-from tatparya.tasks import language
-from tatparya.tasks.polarity import model as sentiment
-from tatparya.tasks.sarcasm import clash
+from tatparya.pipeline.job import Job
+from tatparya.tasks import reading
 from tatparya.tasks.sentiment.adapted import Adapted
-from tatparya.tasks.sentiment.frozen import Frozen
+from tatparya.tasks.sentiment.rounds import negated
+from tatparya.tasks.status import UNSUPPORTED, statuses
+from tatparya.tasks.topics.learning import fingerprints
 from tatparya.text.tokens import Batch
 
 SAVED = Path(__file__).parent / "saved"
@@ -40,8 +43,8 @@ def labels(texts, model=None):
 
 
 @pytest.fixture(scope="module")
-def shipped():
-    return Adapted(Frozen.shipped())
+def slang():
+    return adapt([(text, "positive") for text in SLANG[:8]], PLAIN).model
 
 
 @pytest.fixture
@@ -86,9 +89,7 @@ def test_corrections_in_either_sheet_adapt_the_model(cli, workbook, tmp_path):
     scores = cli("evaluate", model, tmp_path / "test.csv")[1].splitlines()
     assert scores[-3].split()[0] == "100.0%" and scores[-2].split()[0] == "50.0%"
     assert b"deadly" not in b"".join(
-        a.tobytes()
-        for lesson in Adapted.load(model).lessons.values()
-        for a in vars(lesson).values()
+        a.tobytes() for each in Adapted.load(model).rounds.values() for a in vars(each).values()
     )
 
 
@@ -178,43 +179,127 @@ def test_a_mistake_is_one_line(cli, workbook, tmp_path, changes, options, cause)
 
 
 @settings(max_examples=10)
-@given(
-    st.dictionaries(st.sampled_from(SLANG + PLAIN), st.sampled_from(sentiment.LABELS), min_size=1)
-)
-def test_a_corrected_text_gets_its_label_in_any_batch(shipped, corrections):
-    model = adapt(corrections.items(), SLANG + PLAIN, shipped).model
+@given(st.dictionaries(st.sampled_from(SLANG + PLAIN), st.sampled_from(LABELS), min_size=1))
+def test_a_corrected_text_gets_its_label_in_any_batch(corrections):
+    model = adapt(corrections.items(), SLANG + PLAIN).model
     assert model.verdicts(Batch([t.upper() for t in corrections])).labels == [*corrections.values()]
     alone = [model.probabilities(Batch([text]))[0] for text in (UNSEEN, "", *PLAIN)]
     assert np.allclose(model.probabilities(Batch([UNSEEN, "", *PLAIN])), alone, atol=1e-5)
 
 
-def test_a_mistake_is_learnt_though_most_of_it_was_left_uncorrected(shipped, cases):
+def test_a_mistake_is_learnt_though_most_of_it_was_left_uncorrected(cases):
     slang = [f"{dish} and {other} are deadly" for dish in DISHES for other in DISHES]
     comments = [case["text"] for case in cases("comments")]
-    model = adapt([(t, "positive") for t in slang[::9]], slang + comments, shipped).model
+    model = adapt([(t, "positive") for t in slang[::9]], slang + comments).model
     assert set(model.verdicts(Batch(slang)).labels) == {"positive"}
     assert np.mean(np.equal(model.verdicts(Batch(comments)).labels, labels(comments))) > 0.97
 
 
-def test_without_lessons_it_is_the_shipped_model(shipped, cases):
+def test_without_corrections_it_is_the_shipped_model(cases):
     texts = [case["text"] for case in cases("comments")]
     expected = [[*result.scores.values()] for result in tp.sentiment(texts)]
-    assert np.allclose(shipped.probabilities(Batch(texts)), expected)
+    assert np.allclose(Adapted().probabilities(Batch(texts)), expected)
 
 
-def test_a_stored_model_gives_the_same_results_without_any_shipped_one(tmp_path, monkeypatch):
-    """Never remake this fixture. Its copy of the shipped models is cut down to these texts."""
-    shutil.unpack_archive(SAVED / "model.tar.xz", tmp_path)
-    for module, loader in [
-        (static, "vectors"),
-        (sentiment, "shipped"),
-        (language, "_shipped"),
-        (clash, "_shipped_detector"),
-    ]:
-        monkeypatch.setattr(module, loader, None)
-    expected = json.loads((SAVED / "expected.json").read_text("utf-8"))
-    found = [[*result.scores.values()] for result in tp.sentiment([*expected], model=tmp_path)]
-    assert np.allclose(found, [*expected.values()], atol=1e-4)
+def test_a_word_in_the_users_sense_carries_to_other_scripts_but_not_to_its_opposite():
+    taught = [(f"{dish} khatarnak hai", "positive") for dish in DISHES]
+    model = adapt(taught, PLAIN).model
+    alike = ["pizza khatarnaak tha", "पिज़्ज़ा खतरनाक था"]
+    assert "positive" not in labels(alike)
+    assert model.verdicts(Batch(alike)).labels == ["positive"] * 2
+    others = Batch(["पिज़्ज़ा खतरनाक नहीं था", "पिज़्ज़ा खराब था"])
+    assert np.allclose(model.probabilities(others), Adapted().probabilities(others), atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("it is not very good, just hot", "very good"),
+        ("accha nahi lekin sasta", "accha"),
+        ("ಊಟ ಚೆನ್ನಾಗಿಲ್ಲ. ಕಾಫಿ", "ಊಟ ಚೆನ್ನಾಗಿಲ್ಲ"),
+        ("vanilla or not", ""),
+    ],
+)
+def test_negation_stays_in_its_clause_and_text(text, expected):
+    batch = Batch(["good", text, "good"])
+    keys = np.array(batch.key_list)[batch.ids[negated(batch)]]
+    assert " ".join(keys) == expected
+
+
+def test_mistakes_alone_do_not_teach_the_model_to_reverse_itself(cases):
+    texts = [case["text"] for case in cases("comments")]
+    given, held = texts[::8], [text for at, text in enumerate(texts) if at % 8]
+    opposites = ["negative" if label == "positive" else "positive" for label in labels(given)]
+    model = adapt(zip(given, opposites, strict=True)).model
+    assert np.mean(np.equal(model.verdicts(Batch(held)).labels, labels(held))) > 0.9
+
+
+def test_a_later_round_changes_a_corrected_text_only_by_naming_it(slang):
+    contrary = [(f"a deadly {dish}", "negative") for dish in DISHES] + [(SLANG[0], "neutral")]
+    model = adapt(contrary, base=slang).model
+    assert model.verdicts(Batch(SLANG[:8])).labels == ["neutral"] + ["positive"] * 7
+
+
+def test_a_corrected_text_keeps_its_label_if_its_language_is_no_longer_known(slang):
+    batch = Batch([SLANG[0], UNSEEN])
+    batch.keep(statuses, np.array([UNSUPPORTED] * 2, object))
+    assert slang.verdicts(batch).labels == ["positive", None]
+
+
+def test_accurate_applies_the_corrections_to_the_teacher(slang, monkeypatch):
+    def all_neutral(batch, wanted):
+        logits = np.zeros((len(batch.ids), COLUMNS), np.float32)
+        logits[:, HEADS["sentiment"].stop - 1] = 2
+        return logits
+
+    monkeypatch.setattr(reading, "teacher_logits", all_neutral)
+    found = slang.verdicts(Batch([UNSEEN, PLAIN[0]]), accurate=True)
+    assert found.labels == ["positive", "neutral"]
+
+
+def test_analyze_reads_a_batch_once(slang, tmp_path, monkeypatch):
+    slang.save(tmp_path / "model")
+    passes = Mock(wraps=reader.shipped().passes)
+    monkeypatch.setattr(reader.shipped(), "passes", passes)
+    rows = Job(["sentiment", "sarcasm"], (), models=tmp_path / "model").rows([UNSEEN])
+    assert rows["sentiment"].to_list() == ["positive"] and passes.call_count == 1
+
+
+def test_a_saved_model_is_untouched_by_new_shipped_weights(cases, tmp_path, monkeypatch):
+    texts = [case["text"] for case in cases("comments")][::5]
+    model = adapt([(text, "neutral") for text in texts[:20]], texts).model
+    model.save(tmp_path / "model")
+    expected = model.probabilities(Batch(texts))
+    settings, arrays = reader.pack(reader.shipped())
+    changed = {name: arrays[name][::-1] for name in ("reader.ngrams", "static.table")}
+    later = reader.unpack(settings, arrays | changed)
+    monkeypatch.setattr(reader, "shipped", lambda: later)
+    monkeypatch.setattr(static, "vectors", lambda: later.vectors)
+    batch = Batch(texts)
+    assert np.allclose(Adapted.load(tmp_path / "model").probabilities(batch), expected)
+    assert np.array_equal(reading.read(batch).logits, later.logits(batch))
+
+
+def test_a_model_of_version_1_keeps_its_corrections(cli, workbook, tmp_path):
+    """Never remake this fixture. `expected.json` has the scores that 0.2.0 gave."""
+    shutil.unpack_archive(SAVED / "model.tar.xz", model := tmp_path / "model")
+    scores = json.loads((SAVED / "expected.json").read_text("utf-8"))
+    old = Adapted.load(model)
+    corrected = np.array([*scores])[np.isin(fingerprints(Batch([*scores])), old.seen)].tolist()
+    expected = {text: LABELS[np.argmax(scores[text])] for text in [*corrected, SLANG[-1], UNSEEN]}
+    assert old.taught == 11 and len(corrected) == 4
+    assert labels([*expected], model) == [*expected.values()] != labels([*expected])
+    denial = "the dosa is not deadly"
+    assert tp.sentiment(denial, model=model).scores == pytest.approx(
+        tp.sentiment(denial).scores, abs=0.02
+    )
+
+    identities = json.loads((model / "model.json").read_bytes())["settings"]["lessons"]
+    path = workbook("--model", model, results={PLAIN[0]: "neutral"})
+    assert read_corrected(path).ledger.model == identities[-1]
+    assert cli("train", path, "-o", model)[0] == 0
+    assert [*Adapted.load(model).rounds][:-1] == identities
+    assert labels([*expected, PLAIN[0]], model) == [*expected.values(), "neutral"]
 
 
 def test_a_stored_workbook_that_libreoffice_sorted_and_saved():
@@ -229,15 +314,14 @@ def test_a_stored_workbook_that_libreoffice_sorted_and_saved():
 
 
 @pytest.mark.full
-def test_corrections_help_a_new_domain_and_spare_another(data, shipped):
-    own, other = (data.rows(f"sentiment/{n}", "dev") for n in ("indicsentiment-kn", "tweeteval"))
-
+def test_corrections_help_a_new_domain_and_spare_another(data):
     def right(model, rows):
         found = model.verdicts(Batch([row["text"] for row in rows])).labels
         return np.equal(found, [row["label"] for row in rows])
 
-    known, held = own[::2], own[1::2]
-    wrong = [row for row, ok in zip(known, right(shipped, known), strict=True) if not ok]
+    known = data.rows("sentiment/indicsentiment-kn", "dev")
+    wrong = [row for row, ok in zip(known, right(Adapted(), known), strict=True) if not ok]
     model = adapt([(r["text"], r["label"]) for r in wrong], [r["text"] for r in known]).model
-    assert right(model, held).mean() > right(shipped, held).mean() + 0.03
-    assert right(model, other).mean() > right(shipped, other).mean() - 0.01
+    for name, least in [("indicsentiment-kn", 0.03), ("indicsentiment-en", 0), ("dynasent", -0.01)]:
+        rows = data.rows(f"sentiment/{name}", "test")
+        assert right(model, rows).mean() > right(Adapted(), rows).mean() + least

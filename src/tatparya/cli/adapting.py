@@ -74,7 +74,7 @@ def bases_of(model: Path | None, output: Path, corrected: Corrected | None) -> l
     folder = model or output
     if (folder / MANIFEST).is_file() and read_kind(folder) == KIND:
         base = Adapted.load(folder)
-        if identity in base.lessons:  # Its later rounds may be from this workbook, or from others.
+        if identity in base.rounds:  # Its later rounds may be from this workbook, or from others.
             return [base.until(identity), base]
         if model:
             return [base]
@@ -85,8 +85,8 @@ def bases_of(model: Path | None, output: Path, corrected: Corrected | None) -> l
 
 
 def _taught(model: Adapted | None) -> set[int]:
-    lessons = model.lessons.values() if model else ()
-    return {text for lesson in lessons for text in lesson.texts.tolist()}
+    rounds = model.rounds.values() if model else ()
+    return {text for each in rounds for text in each.texts.tolist()}
 
 
 def train(labels: Labels, bases: list[Adapted | None], output: Path) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tatparya import parallel
 from tatparya.models import runtime, static
+from tatparya.models.algebra import unit
 from tatparya.models.folder import SHIPPED, Card, Model, named, part
 from tatparya.models.ngrams import BUCKETS, ngram_sums
 from tatparya.models.reading import COLUMNS, HEADS, passage_lengths
@@ -43,6 +44,15 @@ class Reader:
         for tokens, logits, _ in self.passes(batch, graph):
             found[tokens] = logits
         return found
+
+    def logits_and_states(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        """`logits`, and each text's mean state as a unit vector."""
+        found = np.empty((len(batch.ids), COLUMNS), np.float32)
+        totals = np.zeros((len(batch), self.width), np.float32)
+        for tokens, logits, states in self.passes(batch):
+            found[tokens] = logits
+            np.add.at(totals, batch.rows[tokens[:, 0]], states.sum(axis=1))
+        return found, unit(totals)
 
     def passes(self, batch: Batch, graph: str = "context") -> Iterator[Pass]:
         """Each pass's tokens, as passages x positions, with their logits and their states."""

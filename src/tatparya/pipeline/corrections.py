@@ -9,10 +9,11 @@ from zlib import crc32
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.tasks.sentiment import LABELS, lesson_learning
+from tatparya.tasks.reading import with_states
+from tatparya.tasks.sentiment import LABELS
 from tatparya.tasks.sentiment.adapted import Adapted
-from tatparya.tasks.sentiment.frozen import Frozen
-from tatparya.tasks.sentiment.lesson import signatures
+from tatparya.tasks.sentiment.learning import learn
+from tatparya.tasks.sentiment.rounds import signatures
 from tatparya.tasks.topics.labels import label_key
 from tatparya.tasks.topics.learning import fingerprints
 from tatparya.text.tokens import Batch, as_text
@@ -44,7 +45,7 @@ def adapt(
     may include the corrected ones. `base` is an earlier adapted model to go on from.
     """
     given = [(as_text(text), _position(label)) for text, label in pairs]
-    base = base or Adapted(Frozen.shipped())
+    base = base or Adapted()
     texts = [text for text, _ in given] + _sample(others)
     first = base.verdicts(batch := Batch(texts))
     usable, own = first.chosen < len(LABELS), np.arange(len(texts)) < len(given)
@@ -55,8 +56,9 @@ def adapt(
 
     labels = np.array([label for _, label in given])[usable[own]]
     batch = Batch(list(compress(texts, usable)))
-    lesson = lesson_learning.learn(base.base.view(batch), first.probabilities[usable], labels)
-    model = base.with_lesson(lesson, fingerprints(batch)[:taught])
+    _, states = with_states(batch, base.base)
+    added = learn(batch, base.base.vectors, states, first.probabilities[usable], labels)
+    model = base.with_round(added, fingerprints(batch)[:taught])
     before, after = first.chosen[usable], model.verdicts(batch).chosen
     changed, moved = (before[:taught] != labels).sum(), (before != after)[taught:].sum()
     return Adaptation(model, taught, int(changed), unread, len(batch) - taught, int(moved))

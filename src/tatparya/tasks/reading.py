@@ -24,6 +24,18 @@ def word_classes(batch: Batch) -> np.ndarray:
     return softmax(reader.shipped().logits(batch, "window"))
 
 
+def with_states(batch: Batch, own: reader.Reader) -> tuple[Batch, np.ndarray]:
+    """The batch with `own` as its reader, and each text's mean state.
+
+    If that is the shipped reader, the tasks that follow share this pass.
+    """
+    logits, states = batch.shared(own.logits_and_states)
+    if own is not reader.shipped():
+        batch = batch.given({status.statuses: batch.shared(status.statuses)})
+    batch.keep(_by_reader, Reading(batch, logits))
+    return batch, states
+
+
 def _by_reader(batch: Batch) -> Reading:
     return Reading(batch, reader.shipped().logits(batch))
 

@@ -110,6 +110,10 @@ class Batch:
         """Has some task asked `shared` for this already?"""
         return compute in self._shared
 
+    def keep(self, compute: Callable[[Batch], T], result: T) -> None:
+        """Spare `shared` the work, where its result has come with that of another."""
+        self._shared.setdefault(compute, result)
+
     def given(self, results: dict[Callable, Any]) -> Batch:
         """The same tokens, for which `shared` has these results and has worked out no others."""
         view = copy(self)
