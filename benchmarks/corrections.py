@@ -5,6 +5,7 @@ from statistics import mean
 
 import numpy as np
 
+import tatparya as tp
 from benchmarks.tools import accuracy, table
 from tatparya.pipeline.corrections import adapt
 from tatparya.tasks.sentiment import LABELS
@@ -17,23 +18,22 @@ Pairs = list[tuple[str, str]]
 
 CORRECTIONS, _WORKBOOK, _MOST_TESTED, _DRAWS = 100, 1000, 1000, 3
 _WAYS = ("mistakes", "unsure rows", "first rows")
-NEW = ("sentiment/indicsentiment-kn", "aspects/mams")
-KNOWN = tuple(
-    f"sentiment/{name}"
-    for name in ("kannada-codemix", "hinglish-sentimix", "hindi-amazon", "uci", "tweeteval")
+NEW = (
+    "sentiment/indicsentiment-kn",
+    "sentiment/indicsentiment-en",
+    "sentiment/hindi-amazon",
+    "sentiment/sst3",
+    "reviews/playstore-zomato",
+    "reviews/flipkart",
+    "reviews/zomato-restaurants",
 )
-
-
-def _label(row: Row) -> str | None:
-    """A sentence with aspects has the one side that they take, if there is one."""
-    if "label" in row:
-        return row["label"]
-    sides = {aspect["polarity"] for aspect in row["aspects"]} - {"neutral"}
-    return sides.pop() if len(sides) == 1 else None
+KNOWN = ("sentiment/kannada-codemix", "sentiment/hinglish-sentimix", "sentiment/dynasent")
+_HINDI, _ROMANISED = NEW[2], "romanised"
+_TWINS = {NEW[0]: NEW[1], NEW[1]: NEW[0], _HINDI: _ROMANISED}
 
 
 def _pairs(rows: list[Row], most: int, seed: int = 0) -> Pairs:
-    pairs = [(row["text"], label) for row in rows if (label := _label(row)) in LABELS]
+    pairs = [(row["text"], row["label"]) for row in rows if row["label"] in LABELS]
     return random.Random(seed).sample(pairs, min(most, len(pairs)))
 
 
@@ -65,11 +65,13 @@ class _Tests:
         }
 
 
-def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KNOWN)) -> str:
-    tests = _Tests({name: _pairs(data.rows(name, split), _MOST_TESTED) for name in names})
+def measure(data: Data) -> str:
+    sets = {name: _pairs(data.rows(name, "test"), _MOST_TESTED) for name in (*NEW, *KNOWN)}
+    sets[_ROMANISED] = [(tp.transliterate(text, to="latin"), label) for text, label in sets[_HINDI]]
+    tests = _Tests(sets)
     shipped = Adapted()
     before, lines = tests.scores(shipped), []
-    for name in names:
+    for name in NEW:
         rows = _training_rows(data, name)
         workbooks = [_pairs(rows, _WORKBOOK, seed) for seed in range(_DRAWS)]
         users = zip(*(_users(shipped, workbook) for workbook in workbooks), strict=True)
@@ -78,18 +80,20 @@ def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KN
                 tests.scores(adapt(labels, [text for text, _ in workbook], shipped).model)
                 for labels, workbook in zip(draws, workbooks, strict=True)
             ]
-            gain = {other: mean(run[other] for run in runs) - before[other] for other in names}
+            gain = {other: mean(run[other] for run in runs) - before[other] for other in sets}
             own = gain.pop(name)
+            twin = f"{gain.pop(_TWINS[name]):+z.1f}" if name in _TWINS else ""
             texts, given = zip(*draws[0], strict=True)
             alone = train(texts, given).predict(tests.batches[name])
             lines.append(
                 [
-                    name.partition("/")[2] + " (new)" * (name in NEW),
+                    name.partition("/")[2],
                     way,
                     round(mean(map(len, draws))),
                     before[name],
                     before[name] + own,
                     accuracy(tests.gold[name], alone),
+                    twin,
                     f"{mean(gain.values()):+z.1f}",
                     f"{min(gain.values()):+z.1f}",
                 ]
@@ -101,16 +105,18 @@ def measure(data: Data, split: str = "test", names: tuple[str, ...] = (*NEW, *KN
         "Shipped",
         "Adapted",
         "Classifier on those labels",
+        "Other script",
     ]
     return f"""Accuracy over three labels, so that "neutral" is wrong in a set of two, on up to
 {_MOST_TESTED:,} test rows. A workbook is up to {_WORKBOOK:,} training rows. A simulated user gives
 the set's label to {CORRECTIONS} of its mistakes, of its unsure rows, or of its first rows; there
 may be fewer. Adapted figures are the mean of {_DRAWS} workbooks. The classifier is what
-`tatparya train --label` makes of the first one's labels. The last two columns give the change in
-points on the other sets.
+`tatparya train --label` makes of the first one's labels. The last three columns give the change in
+points on the same reviews in another script, and on the other sets.
 
-The shipped model has seen no row of a set marked new; it trained on each other set.
-IndicSentiment has no training split, so its workbook is always the dev split. A MAMS sentence
-counts if its aspects take one side, apart from neutral ones.
+The shipped model has seen no row of these sets. The other sets also include
+{", ".join(name.partition("/")[2] for name in KNOWN)}, on which it trained. IndicSentiment has no
+training split, so its workbook is always the dev split. Its Kannada and English are each other's
+other script, and that of the Hindi reviews is their transliteration.
 
 {table([*header, "Other sets, mean", "Other sets, worst"], lines)}"""

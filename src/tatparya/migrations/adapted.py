@@ -1,8 +1,7 @@
 """Earlier versions of an adapted sentiment model.
 
 Version 1 carried models that this release cannot run, so it has no base and the shipped reader
-stands in. Its rounds keep their identities, their texts and their words. They lose their leanings,
-which made up for how often the old models gave each answer wrongly.
+stands in. Its rounds keep their identities and all that they learnt, and have no vectors.
 """
 
 from typing import Any
@@ -14,8 +13,14 @@ _KEPT = {
     "text_labels": "text_labels",
     "words": "words",
     "word_weights": "word_shifts",
+    "known": "known",
+    "usual": "usual",
+    "form_weights": "shifts",
 }
-_ADDED = ("meanings", "meaning_weights", "centre", "weights")
+_ADDED = {
+    "forms": np.frombuffer(b"hi\nkn\nen\nhi-Latn\nkn-Latn", np.uint8),
+    **dict.fromkeys(("meanings", "meaning_weights", "centre", "weights"), np.zeros(0, np.float32)),
+}
 
 
 def upgraded(
@@ -27,5 +32,5 @@ def upgraded(
     found = {"seen": arrays["seen"]}
     for identity in settings["lessons"]:
         found |= {f"{identity}.{new}": arrays[f"{identity}.{old}"] for new, old in _KEPT.items()}
-        found |= {f"{identity}.{name}": np.zeros(0, np.float32) for name in _ADDED}
+        found |= {f"{identity}.{name}": array for name, array in _ADDED.items()}
     return {"version": 2, "base": None, "rounds": settings["lessons"]}, found

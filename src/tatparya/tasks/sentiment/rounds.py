@@ -3,16 +3,19 @@
 Stored models depend on all of this, so a change here is a change of format.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tatparya.lang import any_of, word_list
 from tatparya.models.algebra import softmax, unit
+from tatparya.models.folder import unpack_words
 from tatparya.models.hashes import HashTable, digests
 from tatparya.models.ngrams import BUCKETS, word_buckets
 from tatparya.models.runs import pooled
 from tatparya.models.static import StaticVectors
+from tatparya.tasks import language
 from tatparya.text.tokens import Batch
 
 _FLOOR = 0.01  # however sure the model was, corrections can outweigh it
@@ -47,12 +50,30 @@ def token_words(batch: Batch) -> np.ndarray:
     return word_buckets(batch)[batch.ids] + BUCKETS * batch.shared(negated)
 
 
-def first_uses(batch: Batch) -> np.ndarray:
-    """For each token: is it the first of its word in its text?"""
+def content(batch: Batch) -> np.ndarray:
+    """For each token: is it its text's first use of a word or emoji, and no stop word?"""
+    telling = ~batch.among(word_list("stop")) & ~batch.matches(r"^[\pP\pN\s|]*$")
     first = np.zeros(len(batch.ids), bool)
     uses = batch.rows * (2 * BUCKETS) + batch.shared(token_words)
     first[np.unique(uses, return_index=True)[1]] = True
-    return first
+    return first & telling[batch.ids]
+
+
+def familiarity(batch: Batch, known: np.ndarray) -> np.ndarray:
+    """For each text, the share of its content whose bucket is `known`."""
+    counted = batch.shared(content)
+    hits = counted & np.isin(batch.shared(token_words), known)
+    found, total = (pooled(batch.starts, each.astype(np.float32)) for each in (hits, counted))
+    return found / np.maximum(total, 1)
+
+
+def situations(
+    batch: Batch, forms: Sequence[str], probabilities: np.ndarray, familiar: np.ndarray
+) -> np.ndarray:
+    """Each text's form crossed with the model's answer, faded as its words are unfamiliar."""
+    columns = batch.shared(language.identify)[:, None] == np.array(forms, object)
+    faded = probabilities * np.minimum(familiar, 1)[:, None] ** 2
+    return np.hstack([faded * column[:, None] for column in columns.T])
 
 
 def likeness(batch: Batch, vectors: StaticVectors, meanings: np.ndarray) -> np.ndarray:
@@ -77,6 +98,10 @@ class Round:
     word_weights: np.ndarray  # words by labels
     meanings: np.ndarray  # the static unit vectors of words that the user means in their own way
     meaning_weights: np.ndarray
+    known: np.ndarray  # the buckets of all words in the user's texts
+    usual: np.ndarray  # one number: how familiar those texts are themselves
+    forms: np.ndarray  # their names, packed
+    form_weights: np.ndarray  # situations by labels
     centre: np.ndarray  # the mean static vector of the user's texts
     weights: np.ndarray  # for a text's probabilities, mean state and static vector; may be empty
 
@@ -88,8 +113,10 @@ class Round:
         if len(self.meanings):
             by_key = likeness(batch, vectors, self.meanings) @ self.meaning_weights
             votes += by_key[batch.ids] * ~batch.shared(negated)[:, None]
-        votes *= batch.shared(first_uses)[:, None]
+        votes *= batch.shared(content)[:, None]
         logits = np.log(np.maximum(probabilities, _FLOOR)) + pooled(batch.starts, votes)
+        forms, familiar = unpack_words(self.forms), familiarity(batch, self.known) / self.usual
+        logits += situations(batch, forms, probabilities, familiar) @ self.form_weights
         if len(self.weights):
             encoded = vectors.encode(batch)
             features = np.hstack([probabilities, states, encoded])
