@@ -116,16 +116,16 @@ def runs(batch: Batch, logits: np.ndarray, wanted: np.ndarray) -> Runs:
     return Runs(np.array(first, np.int64), np.array(past, np.int64), kinds)
 
 
-def passage_lengths(batch: Batch) -> np.ndarray:
+def passage_lengths(batch: Batch, longest: int = LONGEST_PASSAGE) -> np.ndarray:
     """The lengths of the stretches read at once: a text, or a long one's runs of sentences."""
-    if not len(long := np.flatnonzero(batch.lengths > LONGEST_PASSAGE)):
+    if not len(long := np.flatnonzero(batch.lengths > longest)):
         return batch.lengths[batch.lengths > 0]
     cuts = []
     strength = np.where(batch.shared(boundaries).stops, 2, batch.among(_PAUSES)[batch.ids])
     for row in long.tolist():
         start, end = batch.starts[row : row + 2].tolist()
-        while end - start > LONGEST_PASSAGE:
-            backwards = strength[start + LONGEST_PASSAGE - 1 : start + 3 : -1]
-            start += LONGEST_PASSAGE - int(backwards.argmax())
+        while end - start > longest:
+            backwards = strength[start + longest - 1 : start + 3 : -1]
+            start += longest - int(backwards.argmax())
             cuts.append(start)
     return np.diff(np.union1d(batch.starts, np.array(cuts, np.int64)))

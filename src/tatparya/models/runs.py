@@ -20,6 +20,13 @@ def positions(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return shifts + np.arange(len(shifts))
 
 
+def padded(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Time x sequences: the position of each token, and whether there is one."""
+    time = np.arange(lengths.max())[:, None]
+    real = time < lengths
+    return (starts + time) * real, real
+
+
 def lists(values: pl.Series, rows: np.ndarray, count: int) -> pl.Series:
     """For each of `count` rows, the list of its values. `rows` never fall."""
     import polars as pl

@@ -1,5 +1,7 @@
 """One pass of the reader, or of the teacher, over a batch, which the tasks share."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from tatparya.lang import ROMANISED
@@ -9,6 +11,9 @@ from tatparya.models.reading import COLUMNS, Reading, passage_lengths
 from tatparya.tasks import language, status
 from tatparya.text.tokens import Batch
 from tatparya.text.words import of_batch
+
+if TYPE_CHECKING:
+    from tatparya.models.teacher import Teacher
 
 _LONGEST_ACRONYM = 3
 
@@ -44,7 +49,7 @@ def _by_teacher(batch: Batch) -> Reading:
     return Reading(batch, teacher_logits(batch, batch.shared(status.statuses) == status.OK))
 
 
-def teacher_logits(batch: Batch, wanted: np.ndarray) -> np.ndarray:
+def teacher_logits(batch: Batch, wanted: np.ndarray, own: "Teacher | None" = None) -> np.ndarray:
     """A row for each token. Those of the texts that are not `wanted` are zero."""
     from tatparya.models import teacher
 
@@ -53,7 +58,7 @@ def teacher_logits(batch: Batch, wanted: np.ndarray) -> np.ndarray:
         words, ends = teacher_words(batch), lengths.cumsum()
         bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
         passages = [words[start:end] for start, end in bounds if tokens[start]]
-        found[tokens] = teacher.shipped().logits(passages)
+        found[tokens] = (own or teacher.shipped()).logits(passages)
     return found
 
 

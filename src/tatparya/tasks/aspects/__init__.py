@@ -86,7 +86,7 @@ def _find(
         of_terms, of_polarity = reading.head("terms"), reading.head("polarity")
     else:
         own = model if isinstance(model, AspectModel) else AspectModel.load(model)
-        of_terms, of_polarity = own.scores(batch, accurate).swapaxes(0, 1)
+        of_terms, of_polarity = np.hsplit(own.logits(batch, accurate), 2)
     terms = terms or of_tokens(batch, *runs(batch, of_terms, readable)[:2])
     if method == "kbert":
         probabilities = paper(method).polarities(batch, terms, model)

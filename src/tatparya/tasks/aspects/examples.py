@@ -38,7 +38,7 @@ def train_aspects(
     terms
         For each text, a list of `(start, end, polarity)`.
     accurate
-        Train the model that reads the contextual encoder.
+        Also learn on top of the teacher, so that the model can be used with `accurate=True`.
     """
     from tatparya.tasks.aspects.learning import train
 

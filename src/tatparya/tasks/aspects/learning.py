@@ -1,60 +1,79 @@
-"""Learning aspects from examples."""
+"""Fitting a user's aspect model to labelled terms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array, hstack, vstack
+from sklearn.linear_model import LogisticRegression
 
 from tatparya.errors import TatparyaError
+from tatparya.models import reader, teacher
+from tatparya.models.algebra import softmax
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import Card, named
-from tatparya.tasks.aspects import term_spans as spans
-from tatparya.tasks.aspects.inputs import inputs
-from tatparya.tasks.aspects.model import PLAIN, TUNINGS, AspectModel, shipped
-from tatparya.tasks.aspects.result import (
-    BEGINS,
-    CONTINUES,
-    OUTSIDE,
-    PLACE,
-    POLARITIES,
-    POLARITY,
-    Example,
-)
-from tatparya.tasks.aspects.tuning import Tuning
+from tatparya.models.folder import Card, Model, named
+from tatparya.models.hashed_linear import counted
+from tatparya.models.reading import passage_lengths
+from tatparya.tasks.aspects import model
+from tatparya.tasks.aspects.model import BEGINS, CONTINUES, OUTSIDE, AspectModel
+from tatparya.tasks.aspects.result import POLARITIES, Example
+from tatparya.tasks.aspects.term_spans import of_spans
+from tatparya.text.characters import bounds_of
 from tatparya.text.tokens import Batch
 
-_POLARITY_WEIGHT = 1.5
+_ANCHOR_WEIGHT = 30
 
 
 def train(examples: Sequence[Example], accurate: bool = False) -> AspectModel:
-    """The shipped model, tuned to `examples`."""
     count = sum(len(example.aspects) for example in examples)
     if not count:
         raise TatparyaError("these texts have no aspect terms to learn from")
-    base, batch = shipped(accurate), Batch([example.text for example in examples])
-    plain, wanted, arrays = inputs(batch), targets(batch, examples), dict(base.model.arrays)
-    identity = np.eye(len(base.networks[PLAIN].output), dtype=np.float32)
-    for with_encoder in sorted({False, bool(accurate)}):
-        with one_thread():
-            tuning = Tuning.fit(plain, *base.untuned(batch, plain, with_encoder, identity), wanted)
-        arrays |= named(TUNINGS[with_encoder], tuning.arrays())
-    summary = f"Aspects: the shipped model, trained further on {count:,} terms"
-    card = Card(summary, base.model.card.data, base.model.card.terms)
-    return AspectModel(replace(base.model, card=card, arrays=arrays))
+    batch, own = Batch([example.text for example in examples]), reader.shipped()
+    places, polarities = _targets(batch, examples)
+    before = np.roll(places, 1, axis=0)
+    before[bounds_of(passage_lengths(batch))[:-1]] = np.eye(3)[OUTSIDE]
+
+    settings, arrays = reader.pack(own)
+    hashes = model.spellings(batch)
+    arrays["spellings"] = np.setdiff1d(hashes, np.zeros(1, hashes.dtype))
+    sparse = model.SPELLING_SCALE * counted(hashes, arrays["spellings"])
+    for adapted in [None, teacher.shipped()] if accurate else [None]:
+        dense = csr_array(model.features(batch, own, adapted))
+        of_places = _fit(hstack([dense, sparse, before], "csr"), places, 0)
+        of_polarity = _fit(hstack([dense, sparse, 0 * before], "csr"), polarities, 3)
+        arrays[model.WEIGHTS[bool(adapted)]] = np.hstack([of_places, of_polarity])
+        if adapted:
+            settings[model.TEACHER] = dict(adapted.model.settings)
+            arrays |= named(model.TEACHER, adapted.model.arrays)
+
+    shipped = own.model.card
+    terms = f"those of its training texts, and the reader's: {shipped.terms}"
+    card = Card(f"Aspects: the reader, trained further on {count:,} terms", shipped.data, terms)
+    return AspectModel(Model(model.KIND, card, settings, arrays))
 
 
-def targets(batch: Batch, examples: Sequence[Example]) -> np.ndarray:
-    wanted = np.zeros((len(batch.ids), 2, 3), np.float32)
-    wanted[:, PLACE, OUTSIDE] = 1
-    unknown = spans.of_spans(batch, [example.unknown for example in examples])
-    for first, past in zip(unknown.first, unknown.past, strict=True):
-        wanted[first:past] = 0
-    terms = spans.of_spans(batch, [example.aspects for example in examples])
-    polarities = [aspect.polarity for example in examples for aspect in example.aspects]
-    for first, past, polarity in zip(terms.first, terms.past, polarities, strict=True):
-        wanted[first:past] = 0
-        wanted[first, PLACE, BEGINS] = wanted[first + 1 : past, PLACE, CONTINUES] = 1
-        if polarity in POLARITIES:
-            weight = _POLARITY_WEIGHT / (past - first)
-            wanted[first:past, POLARITY, POLARITIES.index(polarity)] = weight
-    return wanted
+def _targets(batch: Batch, examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
+    """Each token's weight for each place, and for each polarity."""
+    places, polarities = np.full(len(batch.ids), OUTSIDE), np.zeros((len(batch.ids), 3))
+    terms = of_spans(batch, [example.aspects for example in examples])
+    labels = [aspect.polarity for example in examples for aspect in example.aspects]
+    for first, past, label in zip(terms.first, terms.past, labels, strict=True):
+        places[first], places[first + 1 : past] = BEGINS, CONTINUES
+        if label in POLARITIES:
+            polarities[first:past, POLARITIES.index(label)] = 1 / (past - first)
+    return np.eye(3)[places], polarities
+
+
+def _fit(features: csr_array, targets: np.ndarray, first_logit: int) -> np.ndarray:
+    """A logistic regression's weights. Three of the features are the logits that it corrects.
+
+    Made-up rows in which those logits are right anchor it to them, and give it every class.
+    """
+    anchors = np.zeros((3, features.shape[1]))
+    anchors[:, first_logit : first_logit + 3] = sure = 3 * np.eye(3) - 1
+    targets = np.vstack([targets, _ANCHOR_WEIGHT * softmax(sure)])
+    rows, labels = targets.nonzero()
+    given = vstack([features, csr_array(anchors)], "csr", np.float32)[rows]
+    regression = LogisticRegression(fit_intercept=False, max_iter=1000, tol=3e-4)
+    with one_thread():
+        regression.fit(given, labels, targets[rows, labels])
+    return regression.coef_.T.astype(np.float32)

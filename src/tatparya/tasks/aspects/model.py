@@ -1,38 +1,42 @@
-"""The aspect model: a network says of each token whether it is in a term, and its polarity.
+"""A user's aspect model: linear models on top of the reader, or of the reader and the teacher.
 
-With `accurate=True` two more networks, which also see the contextual encoder's states, have the
-larger say: one trained afresh, and one adapted from the first.
+One gives each token's polarity. The other gives its place in a term, given the place before it.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tatparya.errors import TatparyaError
-from tatparya.lang import SCRIPT_ENDS
-from tatparya.models.algebra import softmax
+from tatparya.migrations import aspect_lstm
+from tatparya.models import reader
+from tatparya.models.algebra import softmax, unit
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import SHIPPED, Card, Model, named, part
-from tatparya.models.recurrent import Inputs, Recurrent
-from tatparya.tasks import language, status
-from tatparya.tasks.aspects import term_spans as spans
-from tatparya.tasks.aspects.inputs import inputs, with_context
-from tatparya.tasks.aspects.result import BEGINS, CONTINUES, OUTSIDE, PLACE
-from tatparya.tasks.aspects.tuning import Tuning
-from tatparya.text.tokens import LINE_BREAKS, Batch
+from tatparya.models.folder import MANIFEST, Model, part
+from tatparya.models.hashed_linear import counted, neighbours
+from tatparya.models.reading import COLUMNS, Reading, passage_lengths
+from tatparya.models.runs import padded
+from tatparya.models.word_features import WHOLE, word_features
+from tatparya.tasks import language
+from tatparya.tasks.reading import teacher_logits
+from tatparya.text.characters import bounds_of
+from tatparya.text.lazy import lazy
+from tatparya.text.tokens import Batch, batches
+from tatparya.text.words import Words
 
-KIND = "aspects"
-PLAIN, FRESH, ADAPTED = "plain", "fresh", "adapted"
-CONTEXTUAL = (FRESH, ADAPTED)
-TUNINGS = {False: "tuning", True: "accurate tuning"}
-_CONTEXTUAL_SAY = 0.8
-_TERM_ABOVE = 0.5
-_TOKENS_AT_ONCE = 20_000
-# The encoder was not trained on romanised text.
-ENCODED_FORMS = ("hi", "kn", "en")
+if TYPE_CHECKING:
+    from tatparya.models.teacher import Teacher
+
+KIND, TEACHER = "aspects", "teacher"
+OUTSIDE, BEGINS, CONTINUES = range(3)
+WEIGHTS = {False: "weights", True: "accurate weights"}
+# Smaller features are penalised more, so the logits count most where examples are few.
+_STATE_SCALE, _VECTOR_SCALE, SPELLING_SCALE = 0.15, 2.0, 0.5
+_TERM_BONUS = 0.6  # The likeliest path has fewer terms than give the best F1.
+_CHARACTERS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -41,81 +45,108 @@ class AspectModel:
 
     model: Model
 
-    @classmethod
-    def of(cls, networks: dict[str, Recurrent], card: Card) -> "AspectModel":
-        parts = [named(name, network.arrays()) for name, network in networks.items()]
-        return cls(Model(KIND, card, arrays={k: a for each in parts for k, a in each.items()}))
-
-    @classmethod
-    def load(cls, folder: str | Path) -> "AspectModel":
-        return cls(Model.load(folder, KIND))
+    @staticmethod
+    def load(folder: str | Path) -> "AspectModel":
+        """A folder is read once, and again when it changes."""
+        manifest = Path(folder, MANIFEST)
+        return _load(Path(folder), manifest.read_bytes() if manifest.is_file() else b"")
 
     def save(self, folder: str | Path) -> None:
         self.model.save(folder)
 
-    @cached_property
-    def networks(self) -> dict[str, Recurrent]:
-        parts = {name: part(name, self.model.arrays) for name in (PLAIN, *CONTEXTUAL)}
-        return {name: Recurrent.from_arrays(arrays) for name, arrays in parts.items() if arrays}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AspectModel, (self.model,)  # without the open graphs
 
-    @cached_property
-    def _tunings(self) -> dict[bool, Tuning]:
-        parts = {accurate: part(name, self.model.arrays) for accurate, name in TUNINGS.items()}
-        return {accurate: Tuning.from_arrays(own) for accurate, own in parts.items() if own}
-
-    def scores(self, batch: Batch, accurate: bool = False) -> np.ndarray:
-        """Tokens x (PLACE, POLARITY) x 3."""
-        if accurate and not self.networks.keys() >= set(CONTEXTUAL):
+    def logits(self, batch: Batch, accurate: bool) -> np.ndarray:
+        """For each token, the three logits for `terms` and then the three for `polarity`."""
+        has_accurate = self._lstm.has_accurate if self._lstm else TEACHER in self.model.settings
+        if accurate and not has_accurate:
             raise TatparyaError("this aspect model was trained without the accurate option")
-        plain, tuning = inputs(batch), self._tunings.get(bool(accurate))
-        with one_thread():
-            scores, more = self.untuned(
-                batch, plain, accurate, tuning.of_states if tuning else None
-            )
-        return tuning.apply(plain, scores, more) if tuning else scores
+        found = []
+        for some in batches(batch.texts, _CHARACTERS_AT_ONCE, _CHARACTERS_AT_ONCE):
+            if len(some.ids):
+                with one_thread():
+                    found.append(self._logits(some, bool(accurate)))
+        return np.concatenate(found)
 
-    def untuned(
-        self, batch: Batch, plain: Inputs, accurate: bool, projection: np.ndarray | None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The networks' own scores, and the plain network's states times `projection`."""
-        network = self.networks[PLAIN]
-        both = network.output if projection is None else np.hstack([network.output, projection])
-        scores, projected = np.hsplit(network.project(plain, both), [len(network.priors)])
-        scores += network.priors
-        words = batch.tokens.listed() if accurate else []
-        for passages in _encoded_passages(batch, plain.lengths) if accurate else ():
-            tokens, some = plain.select(passages)
-            given = with_context([words[at] for at in tokens.tolist()], some)
-            second = np.mean([self.networks[name].scores(given) for name in CONTEXTUAL], axis=0)
-            scores[tokens] += _CONTEXTUAL_SAY * (second - scores[tokens])
-        return scores.reshape(-1, 2, 3), projected
+    def _logits(self, batch: Batch, accurate: bool) -> np.ndarray:
+        if self._lstm:
+            return self._lstm.logits(batch, language.identify(batch) if accurate else None)
+        dense = features(batch, self._reader, self._teacher if accurate else None)
+        sparse = SPELLING_SCALE * counted(spellings(batch), self.model.arrays["spellings"])
+        weights = self.model.arrays[WEIGHTS[accurate]]
+        of_dense, of_sparse, transitions = np.split(weights, [dense.shape[1], -3])
+        logits = dense @ of_dense + sparse @ of_sparse
+        places = viterbi(logits[:, :3], transitions[:, :3], passage_lengths(batch))
+        logits[:, :3] = np.where(places[:, None] == np.arange(3), 0, -np.inf)
+        return logits
 
+    @lazy
+    def _lstm(self) -> aspect_lstm.Networks | None:
+        return aspect_lstm.Networks(self.model) if aspect_lstm.holds_lstm(self.model) else None
 
-def _encoded_passages(batch: Batch, lengths: np.ndarray) -> Sequence[np.ndarray]:
-    """The passages that the contextual networks read, in runs whose states fit in memory."""
-    known = np.isin(batch.shared(language.identify), ENCODED_FORMS)
-    known &= batch.shared(status.statuses) == status.OK
-    passages = np.flatnonzero(known[batch.rows[np.cumsum(lengths) - 1]])
-    runs = np.cumsum(lengths[passages]) // _TOKENS_AT_ONCE
-    return np.split(passages, np.flatnonzero(np.diff(runs)) + 1) if len(passages) else []
+    @lazy
+    def _reader(self) -> reader.Reader:
+        return reader.unpack(self.model.settings, self.model.arrays)
 
+    @lazy
+    def _teacher(self) -> "Teacher":
+        from tatparya.models.teacher import Teacher
 
-def find_terms(batch: Batch, scores: np.ndarray) -> spans.Terms:
-    """Runs of tokens that are likely to be in a term, less any marks at their ends."""
-    chances = softmax(scores[:, PLACE])
-    inside = chances[:, OUTSIDE] < 1 - _TERM_ABOVE
-    inside &= ~batch.matches(f"^[{LINE_BREAKS},;{SCRIPT_ENDS}]")[batch.ids]
-    inside &= (batch.shared(status.statuses) == status.OK)[batch.rows]
-    begins = chances[:, BEGINS] > chances[:, CONTINUES]
-    begins[1:] |= ~inside[:-1] | (np.diff(batch.rows) > 0)
-    at = np.flatnonzero(inside & (batch.is_word | batch.matches("[0-9]"))[batch.ids])
-    runs = np.cumsum(begins)[at]
-    first, last = at[np.diff(runs, prepend=-1) > 0], at[np.diff(runs, append=len(inside) + 1) > 0]
-    return spans.of_tokens(batch, first, last + 1)
+        settings, arrays = self.model.settings[TEACHER], part(TEACHER, self.model.arrays)
+        return Teacher(Model(TEACHER, self.model.card, settings, arrays))
 
 
-@cache
-def shipped(accurate: bool = False) -> AspectModel:
-    plain = Model.load(SHIPPED / KIND, KIND)
-    extra = Model.load(SHIPPED / f"{KIND}-accurate", KIND).arrays if accurate else {}
-    return AspectModel(replace(plain, arrays=plain.arrays | extra))
+@lru_cache(maxsize=2)
+def _load(folder: Path, manifest: bytes) -> AspectModel:
+    return AspectModel(Model.load(folder, KIND))
+
+
+def features(batch: Batch, own: reader.Reader, adapted: "Teacher | None") -> np.ndarray:
+    """A row for each token. It begins with the `terms` and `polarity` logits, each centred."""
+    logits = np.empty((len(batch.ids), COLUMNS), np.float32)
+    states = np.empty((len(batch.ids), own.width), np.float32)
+    for tokens, *found in own.passes(batch):
+        logits[tokens], states[tokens] = found
+    readings = [Reading(batch, logits)]
+    if adapted:
+        everything = np.ones(len(batch), bool)
+        readings.insert(0, Reading(batch, teacher_logits(batch, everything, adapted)))
+    heads = [reading.head(name) for reading in readings for name in ("terms", "polarity")]
+    columns = [head - head.mean(axis=1, keepdims=True) for head in heads]
+    roles = np.hstack([softmax(heads[0]), softmax(readings[-1].head("classes"))])
+    for step in (-1, 0, 1):
+        columns.append(np.roll(roles, step, axis=0) * _in_same_text(batch, step)[:, None])
+    vectors = _VECTOR_SCALE * unit(batch.shared(own.vectors.words))
+    return np.hstack([*columns, _STATE_SCALE * states, vectors[batch.ids]], dtype=np.float32)
+
+
+def _in_same_text(batch: Batch, step: int) -> np.ndarray:
+    """For each token: does its text have one `step` places before it?"""
+    places = np.arange(len(batch.ids)) - batch.starts[batch.rows] - step
+    return (places >= 0) & (places < batch.lengths[batch.rows])
+
+
+def spellings(batch: Batch) -> np.ndarray:
+    """For each token, hashes of its spelling and of the words beside it."""
+    typed, ids = batch.spellings
+    hashes = word_features(Words(typed, ids, batch.lengths))[ids]
+    beside = [neighbours(hashes[:, [WHOLE]], batch.lengths, step) for step in (-1, 1)]
+    return np.hstack([hashes, *beside])
+
+
+def viterbi(logits: np.ndarray, transitions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Each token's place on its passage's likeliest path."""
+    steps = np.log(softmax(logits[:, None] + transitions) + 1e-9)
+    steps[..., BEGINS] += _TERM_BONUS
+    tokens, real = padded(bounds_of(lengths)[:-1], lengths)
+    # From each place before a token: the best total of the rest, and the place that gives it.
+    rest, choices = np.zeros((len(lengths), 3)), []
+    for at, inside in zip(tokens[::-1], real[::-1], strict=True):
+        totals = steps[at] + rest[:, None]
+        rest = totals.max(axis=2) * inside[:, None]
+        choices.append(totals.argmax(axis=2))
+    path = [np.full(len(lengths), OUTSIDE)]
+    for choice in reversed(choices):
+        path.append(choice[np.arange(len(lengths)), path[-1]])
+    return np.array(path[1:]).T[real.T]

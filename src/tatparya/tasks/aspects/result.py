@@ -9,9 +9,6 @@ from tatparya.tasks.evidence import Polarity
 from tatparya.text.spans import checked_span
 
 POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
-# A model asks two questions of each token, and each has three answers.
-PLACE, POLARITY = range(2)
-OUTSIDE, BEGINS, CONTINUES = range(3)
 _UNDECIDED = ("conflict", "mixed", "none", "")
 
 
@@ -33,16 +30,10 @@ class Aspect(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A text to learn from. An aspect whose polarity is none of the three teaches only its span.
-
-    `targets_only` says that terms on which the text has no opinion were left unmarked. Nothing is
-    learnt about whether the words within `unknown` spans are terms.
-    """
+    """A text to learn from. An aspect whose polarity is none of the three teaches only its span."""
 
     text: str
     aspects: Sequence[Aspect]
-    targets_only: bool = False
-    unknown: Sequence[tuple[int, int]] = ()
 
 
 def marked(text: str, span: Any, polarity: object) -> Aspect:
