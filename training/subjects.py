@@ -4,32 +4,25 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from tatparya.models.algebra import unit
-from tatparya.models.folder import SHIPPED, Card, Model, quantise
+from tatparya.models.folder import SHIPPED, Model, quantise
 from tatparya.tasks.topics.clusters import totals
 from tatparya.tasks.topics.names import from_labels
 from tatparya.tasks.topics.static_view import text_vectors
 from tatparya.tasks.topics.subjects import KIND
 from tatparya.text.tokens import Batch
 from training import labse
-from training.data import Data, comments
+from training.data import comments
+from training.open_data import LABSE, WRITTEN, OpenData
 from training.static import corpus
 
 _COUNT = 1024
 _RIDGE = 60
 _LONGEST_ENGLISH = 140  # Longer sentences take most of the time to encode.
-CARD = Card(
-    summary="Clusters of everyday sentences, which widen labels' names and guide classifiers",
-    data=[
-        "Kannada Wikipedia (CC BY-SA 4.0); iNLTK Kannada headlines (Arora; CC BY-SA 4.0)",
-        "UD English EWT (CC BY-SA 4.0); SemCor (Princeton); TweetEval (Barbieri and others, 2020)",
-        "Model-written comments; the static vectors and LaBSE (Feng and others, 2022; Apache-2.0)",
-    ],
-    terms="CC BY-SA 4.0",
-)
+_SUMMARY = "Clusters of everyday sentences, which widen labels' names and guide classifiers"
 
 
 def main() -> None:
-    data = Data.from_arguments(__doc__)
+    data = OpenData.from_arguments(__doc__)
     plain = corpus.sentences(data)
     texts = plain["kn"] + [text for text in plain["en"] if len(text) <= _LONGEST_ENGLISH]
     texts += [row["en"] for row in comments("train")]
@@ -54,7 +47,8 @@ def main() -> None:
         "bridge_scales": bridge_scales,
         "centre": centre,
     }
-    model = Model(KIND, CARD, arrays=arrays)
+    card = data.card(_SUMMARY, LABSE, "The static vectors", WRITTEN)
+    model = Model(KIND, card, arrays=arrays)
     model.save(SHIPPED / KIND)
     for language in ("kn", "hi", "en"):
         rows = [
@@ -63,8 +57,8 @@ def main() -> None:
         labels = [row["label"] for row in rows]
         found = from_labels(sorted(set(labels))).predict(Batch([row["text"] for row in rows]))
         right = 100 * float(np.mean(np.equal(found, labels)))
-        CARD.quality[f"dev: accuracy from names alone, SIB-200 {language}"] = round(right, 1)
-    print(CARD.quality)
+        card.quality[f"dev: accuracy from names alone, SIB-200 {language}"] = round(right, 1)
+    print(card.quality)
     model.save(SHIPPED / KIND)
 
 

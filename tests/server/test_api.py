@@ -9,7 +9,6 @@ from tatparya.records import plain
 from tatparya.server.endpoints import ENDPOINTS
 from tatparya.server.settings import MOST_TEXTS, Resources
 from tatparya.tasks import TASKS, get_task
-from tatparya.tasks.sarcasm import clash
 
 TEXTS = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ 😀 but the delivery was late", "आम मीठा था <b>=1+1</b>"]
 EACH = [endpoint for endpoint in ENDPOINTS if not endpoint.is_collective]
@@ -143,7 +142,7 @@ def test_a_fault_is_logged_without_its_text(client, monkeypatch, caplog):
     def fail(batch, *_, **__):
         raise KeyError(batch.texts[0])
 
-    monkeypatch.setattr(clash, "judged", fail)
+    monkeypatch.setattr("tatparya.tasks.sarcasm.read", fail)
     text = "my secret"
     answer = client.post("/api/sarcasm", json={"text": text})
     assert answer.status_code == 500 and "KeyError" in caplog.text and "in fail" in caplog.text

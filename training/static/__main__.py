@@ -1,16 +1,19 @@
 """Distil the static vectors from LaBSE. Encoding takes about 20 minutes the first time."""
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 
 from tatparya.lang import FORMS
-from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise
+from tatparya.models import static
+from tatparya.models.algebra import unit
+from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise, unpack_words
 from tatparya.models.ngrams import batch_counts
 from tatparya.models.phonetics import SKELETON_ROWS
 from tatparya.models.runs import counts
-from tatparya.models.static import StaticVectors
 from tatparya.text.tokens import Batch
 from training import labse
-from training.data import Data, comments
+from training.data import comments
+from training.open_data import LABSE, WORDFREQ, WRITTEN, OpenData
 from training.romanise import Romaniser
 from training.static import corpus, fit, vocabulary
 from training.static.retrieval import found_first
@@ -18,21 +21,27 @@ from training.static.retrieval import found_first
 _LEVELS = 20
 # Lengths of a word's sound vector, as shares of a typical row's length.
 _RARE_WORD, _EACH_EXTRA_PIECE, _NUMBER = 0.3, 0.2, 0.7
-CARD = Card(
-    summary="Word vectors shared by Hindi, Kannada and English, native or romanised",
-    data=[
-        "Distilled from LaBSE (Feng and others, 2022; Apache-2.0)",
-        "Kannada Wikipedia and the Dakshina lexicons (Roark and others, 2020; CC BY-SA 4.0)",
-        "iNLTK Kannada headlines (Arora; CC BY-SA 4.0); Aksharantar (AI4Bharat; CC0, CC BY)",
-        "UD English EWT (CC BY-SA 4.0); SemCor (Princeton); TweetEval (Barbieri and others, 2020)",
-        "Tesseract word lists (Apache-2.0); word counts, and nothing else, from other public sets",
-        "Model-written comments in the five forms",
-    ],
-    terms="CC BY-SA 4.0",
-)
+_SUMMARY = "Word vectors shared by Hindi, Kannada and English, native or romanised"
 
 
-def _model(rows: vocabulary.Rows, table: np.ndarray) -> Model:
+def _on_released_axes(pieces: list[str], table: np.ndarray) -> np.ndarray:
+    """The table, rotated to lie nearest the shipped one, whose vectors users' models have learnt.
+
+    A rotation changes no length or angle, so it carries nothing else over.
+    """
+    if not (SHIPPED / "static").exists():
+        return table
+    old = static.vectors()
+    places = {piece: at for at, piece in enumerate(unpack_words(old.model.arrays["pieces"]))}
+    here, there = np.array([(at, places[p]) for at, p in enumerate(pieces) if p in places]).T
+    ours, theirs = unit(table[here]), unit(old.rows(there).astype(np.float32))
+    rotation = orthogonal_procrustes(ours, theirs)[0]
+    cosine = (ours @ rotation * theirs).sum(axis=1).mean()
+    print(f"{len(here):,} of {len(pieces):,} rows were shipped; mean cosine {cosine:.3f}")
+    return table @ rotation
+
+
+def _model(rows: vocabulary.Rows, table: np.ndarray, card: Card) -> Model:
     typical = float(np.median(np.linalg.norm(table, axis=1)) / np.sqrt(3 * fit.WIDTH))
     quantised, scales = quantise(table, _LEVELS)
     signs = np.array([-1, 1], np.int8)
@@ -46,11 +55,11 @@ def _model(rows: vocabulary.Rows, table: np.ndarray) -> Model:
         "loudness": (_RARE_WORD * typical * 1e-5 / (1e-5 + rows.shares)).astype(np.float16),
     }
     settings = {"split_loudness": _EACH_EXTRA_PIECE * typical, "number_loudness": _NUMBER * typical}
-    return Model("static", CARD, settings, arrays)
+    return Model("static", card, settings, arrays)
 
 
 def main() -> None:
-    data = Data.from_arguments(__doc__)
+    data = OpenData.from_arguments(__doc__)
     plain, parallel = corpus.sentences(data), comments("train")
     words = {
         name: corpus.word_counts(data, name, plain.get(name, [])) for name in vocabulary.ENCODED
@@ -67,7 +76,9 @@ def main() -> None:
     batch = Batch([text for texts in versions for text in texts])
     pieces = counts(*rows.vocabulary().split(batch.key_list), len(rows.pieces))
     targets = np.repeat(targets.astype(np.float32), list(map(len, versions)), axis=0)
-    model = _model(rows, fit.fit(rows, alone, batch_counts(batch) @ pieces, targets))
+    table = fit.fit(rows, alone, batch_counts(batch) @ pieces, targets)
+    card = data.card(_SUMMARY, LABSE, WORDFREQ, WRITTEN)
+    model = _model(rows, _on_released_axes(rows.pieces, table), card)
 
     vectors = {}
     for name in ("en", "hi", "kn"):
@@ -75,12 +86,12 @@ def main() -> None:
             row for split in ("train", "dev") for row in data.rows(f"topics/sib200-{name}", split)
         ]
         texts = [row["text"] for row in sorted(dev, key=lambda row: row["id"])]
-        vectors[name] = StaticVectors(model).encode(Batch(texts))
+        vectors[name] = static.StaticVectors(model).encode(Batch(texts))
     for a, b in (("en", "kn"), ("en", "hi"), ("hi", "kn")):
-        CARD.quality[f"dev: translation found among 800 of SIB-200, {a}-{b}"] = round(
+        card.quality[f"dev: translation found among 800 of SIB-200, {a}-{b}"] = round(
             found_first(vectors[a], vectors[b]), 1
         )
-    print(CARD.quality)
+    print(card.quality)
     model.save(SHIPPED / "static")
 
 

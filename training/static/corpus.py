@@ -2,13 +2,17 @@
 
 import random
 from collections import Counter
+from itertools import islice
 
 import regex
+import wordfreq
 
 from tatparya.lang import word_list
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch, tokenize
-from training.data import Data, Row
+from training.data import Row
+from training.marked import marked_comments
+from training.open_data import OpenData
 
 _SCRIPTS = {
     "en": regex.compile(r"[A-Za-z]+(?:'[a-z]+)?"),
@@ -16,25 +20,21 @@ _SCRIPTS = {
     "kn": regex.compile(r"[\p{Knda}&&\p{L}][\p{Knda}--\p{N}]*", regex.V1),
 }
 _WORD_LISTS = {"hi": "text/wordlists/hin", "kn": "text/wordlists/kan"}
-# Only word counts are taken from these.
+# Only word counts are taken from these, and from a language's prose.
 _COUNTED = {
-    "en": ["topics/l3cube-en", "sentiment/sst3", "sentiment/uci", "aspects/mabsa-en",
-           "aspects/mams", "sarcasm/headlines", "sarcasm/v2", "keywords/inspec",
-           "sentiment/tweeteval"],
-    "hi": ["tags/hindi-hdtb", "aspects/mabsa-hi", "sentiment/hindi-amazon"],
-    "kn": ["tags/kannada-bis", "topics/l3cube-kn", "aspects/semeval14-kn", "sarcasm/kannada-dixit",
-           "sentiment/kannada-codemix"],
-}  # fmt: skip
+    "en": ["aspects/mams", "sentiment/tweeteval", "sentiment/cebab", "sentiment/goemotions"],
+    "hi": [],
+    "kn": ["sentiment/kannada-codemix"],
+}
+_LISTED_ENGLISH, _ENGLISH_LISTS_WEIGHT = 40_000, 2_000_000
 
 
-def sentences(data: Data) -> dict[str, list[str]]:
-    """Plain sentences by language, none in a test set. No open Hindi prose is at hand."""
+def sentences(data: OpenData) -> dict[str, list[str]]:
+    """Plain sentences by language, none in a test set."""
     chance = random.Random(0)
     semcor = [row["text"] for row in data.semcor()]
-    romanised = {row["native"] for row in data.rows("translit/dakshina-kn-sentences", "dev")}
-    wikipedia = [t for t in data.lines("text/kannada-wikipedia/text.txt") if t not in romanised]
     found = {
-        "kn": wikipedia + data.texts("topics/inltk-kn", "train"),
+        "kn": data.wikipedia("kn") + data.texts("topics/inltk-kn", "train"),
         "en": chance.sample(semcor, 7000)
         + chance.sample(data.texts("tags/english-ewt", "train"), 7000)
         + chance.sample(data.texts("sentiment/tweeteval", "train"), 4000),
@@ -45,9 +45,11 @@ def sentences(data: Data) -> dict[str, list[str]]:
     }
 
 
-def word_counts(data: Data, language: str, plain: list[str]) -> Counter[str]:
+def word_counts(data: OpenData, language: str, plain: list[str]) -> Counter[str]:
     """How common each word is. An English word stands in its most usual case."""
-    texts = plain + [text for name in _COUNTED[language] for text in data.train_texts(name)]
+    texts = [*dict.fromkeys(plain + data.prose(language))]
+    texts += [text for name in _COUNTED[language] for text in data.train_texts(name)]
+    texts += [comment.text for comment in marked_comments("train") if comment.form == language]
     if language in _WORD_LISTS:
         texts += data.lines(f"{_WORD_LISTS[language]}.word.bigrams")
     raw = Counter(span.text for row in tokenize(Batch(texts)) for span in row)
@@ -62,6 +64,10 @@ def word_counts(data: Data, language: str, plain: list[str]) -> Counter[str]:
         word = normalize(spelling)
         if len(word) < 25 and _SCRIPTS[language].fullmatch(word):
             counts[usual.setdefault(word.lower(), word)] += count
+    if language == "en":
+        for word, share in islice(wordfreq.get_frequency_dict("en").items(), _LISTED_ENGLISH):
+            if _SCRIPTS["en"].fullmatch(word):
+                counts[usual.get(word, word)] += share * _ENGLISH_LISTS_WEIGHT
     return counts
 
 

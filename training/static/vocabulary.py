@@ -13,6 +13,7 @@ from tatparya.models.vocabulary import INSIDE, Vocabulary
 from tatparya.text.normalize import normalize
 from tatparya.text.scripts import to_roman
 from tatparya.text.stems import stems
+from training import labse
 from training.romanise import Romaniser
 
 ENCODED = {"en": 32_000, "hi": 22_000, "kn": 60_000}
@@ -46,7 +47,7 @@ def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Roma
             languages.setdefault(piece, language)
 
     foreign = _not_english(counts["en"], romanised)
-    labse = sorted(encoder().tokenizer.get_vocab().items(), key=lambda item: item[1])
+    known = sorted(encoder().tokenizer.get_vocab().items(), key=lambda item: item[1])
     for language, size in ENCODED.items():
         words = [word for word, _ in counts[language].most_common(size)]
         if language == "en":
@@ -55,9 +56,9 @@ def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Roma
         add(language, [word.lower() for word in words[: _KEPT[language]]], found[: _KEPT[language]])
         if language == "en":
             own = [INSIDE + ending for ending in _ENGLISH_ENDINGS.split()]
-            own += [piece for piece, _ in labse if _EMOJI.fullmatch(piece)]
+            own += [piece for piece, _ in known if _EMOJI.fullmatch(piece)]
         else:
-            own = [piece for piece, _ in labse if _SCRIPT[language].fullmatch(piece)]
+            own = [piece for piece, _ in known if _SCRIPT[language].fullmatch(piece)]
             own = [p for p in own if normalize(p) == p and not regex.search(r"\d", p)]
             if language == "hi":  # Many of LaBSE's Devanagari words are Marathi or Nepali.
                 heads = {word[:n] for word in counts["hi"] for n in range(1, len(word) + 1)}

@@ -6,24 +6,16 @@ from random import Random
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tatparya.models.folder import SHIPPED, Card, Model
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import ngram_counts
 from tatparya.tasks.legibility import text_layer
 from tatparya.text.tokens import Batch
 from training.data import Data, comments, written
+from training.open_data import WRITTEN, OpenData
 from training.text_layers.damage import IN_THE_SCRIPT, damaged
 
 _SCRIPT_STARTS = {"hi": 0x900, "kn": 0xC80, "bn": 0x980, "gu": 0xA80, "te": 0xC00, "ml": 0xD00}
-CARD = Card(
-    summary="Knows Hindi and Kannada words that a PDF's broken text layer has made impossible",
-    data=[
-        "Hindi and Kannada Wikipedia (Dakshina) and iNLTK headlines, damaged by program",
-        "Sound text: the same, Marathi Wikipedia, four other Wikipedias respelt in both scripts, "
-        "HiNER, KanCMD, Aksharantar, Tesseract's word lists and model-written comments and words",
-    ],
-    terms="CC BY-SA 4.0. The terms of iNLTK and KanCMD were seen only second-hand, and a set's "
-    "licence does not settle the rights to the posts in it",
-)
+_SUMMARY = "Knows Hindi and Kannada words that a PDF's broken text layer has made impossible"
 
 
 def _respelt(texts: list[str], source: str, target: str) -> list[str]:
@@ -64,7 +56,7 @@ def _other_sound(data: Data, chance: Random) -> list[str]:
 
 
 def main() -> None:
-    data, chance = Data.from_arguments(__doc__), Random(0)
+    data, chance = OpenData.from_arguments(__doc__), Random(0)
     prose = _prose(data)
     sound = _words([*prose["hi"], *prose["kn"], *_other_sound(data, chance)])
     broken: Counter[str] = Counter()
@@ -84,7 +76,8 @@ def main() -> None:
     )
     scale = np.abs(weights).max() / 127
     arrays = {"ngrams": np.rint(weights / scale).astype(np.int8), "scale": np.array([scale])}
-    Model(text_layer.KIND, CARD, arrays=arrays).save(SHIPPED / text_layer.KIND)
+    card = data.card(_SUMMARY, WRITTEN)
+    Model(text_layer.KIND, card, arrays=arrays).save(SHIPPED / text_layer.KIND)
 
 
 if __name__ == "__main__":

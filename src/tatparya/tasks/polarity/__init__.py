@@ -1,1 +1,0 @@
-"""The reading of praise and blame that sentiment, sarcasm and aspects share."""
