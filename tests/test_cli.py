@@ -36,5 +36,5 @@ def test_heavy_libraries_load_only_when_needed():
     script = """import sys, tatparya
 print("numpy" in sys.modules)
 tatparya.sentiment("good")
-print({"scipy", "sklearn", "onnxruntime", "torch"} & set(sys.modules))"""
+print({"scipy", "sklearn", "polars", "torch"} & set(sys.modules))"""
     assert run("-c", script).split() == ["False", "set()"]

@@ -10,7 +10,7 @@ from tatparya.server.endpoints import ENDPOINTS
 from tatparya.server.settings import MOST_TEXTS, Resources
 from tatparya.tasks import TASKS, get_task
 
-TEXTS = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ 😀 but the delivery was late", "आम मीठा था <b>=1+1</b>"]
+TEXTS = ["ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ 😀 but the delivery to Mysuru was late", "आम मीठा था <b>=1+1</b>"]
 EACH = [endpoint for endpoint in ENDPOINTS if not endpoint.is_collective]
 pytestmark = pytest.mark.filterwarnings("ignore:English words need")
 

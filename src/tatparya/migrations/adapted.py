@@ -17,7 +17,7 @@ _KEPT = {
     "usual": "usual",
     "form_weights": "shifts",
 }
-_ADDED = {
+_ADDED: dict[str, np.ndarray] = {
     "forms": np.frombuffer(b"hi\nkn\nen\nhi-Latn\nkn-Latn", np.uint8),
     **dict.fromkeys(("meanings", "meaning_weights", "centre", "weights"), np.zeros(0, np.float32)),
 }

@@ -78,18 +78,15 @@ class _Network:
             chosen = order[at : at + _PASSAGES_AT_ONCE]
             tokens, real = padded(starts[chosen], lengths[chosen])
             state = states[tokens]
-            for layer, weights in enumerate(self.layers):
-                new = np.concatenate(bilstm(*weights, state, lengths[chosen]), axis=2)
+            for layer, (kernels, loops, biases) in enumerate(self.layers):
+                new = np.concatenate(bilstm(kernels, loops, biases, state, lengths[chosen]), axis=2)
                 state = state + new if layer else new
             states[tokens[real]] = state[real]
         return states @ self.output + self.bias
 
 
 def _word_vectors(batch: Batch) -> np.ndarray:
-    """Each key's static vector, as a direction and a size.
-
-    The networks learnt on 0.2.0's table: vectors of any other must be mapped onto it here.
-    """
+    """Each key's static vector, as a direction and a size."""
     vectors = batch.shared(static.vectors().words)
     return np.column_stack([8 * unit(vectors), np.log1p(np.linalg.norm(vectors, axis=1))])
 

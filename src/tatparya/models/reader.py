@@ -61,7 +61,8 @@ class Reader:
 
         def run(tokens: np.ndarray) -> Pass:
             given = {"words": words.take(batch.ids[tokens], axis=0), "cases": cases[tokens]}
-            return tokens, *session.run(None, given)
+            logits, states = session.run(None, given)
+            return tokens, logits, states
 
         each = parallel.ordered if len(batch.ids) > _TOKENS_FOR_THREADS else map
         return each(run, _of_equal_length(batch.shared(passage_lengths)))
@@ -101,7 +102,8 @@ def shipped() -> Reader:
 
 def pack(reader: Reader) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The settings and arrays of a reader and of its vectors, for a user's model to carry."""
-    settings, arrays = {}, {}
+    settings: dict[str, Any] = {}
+    arrays: dict[str, np.ndarray] = {}
     for model in (reader.model, reader.vectors.model):
         settings[model.kind] = {"card": asdict(model.card), "settings": dict(model.settings)}
         arrays |= named(model.kind, model.arrays)

@@ -45,20 +45,20 @@ _TASKS = {
     ),
     "sentiment": (
         "Sentiment",
-        "sentiment",
-        "Words, negation and contrast",
-        "Misses complaints with no word of opinion. A mixed text gets one label.",
+        "reader",
+        "A small network that reads each word in its context",
+        "A mixed text gets one label, and a mild complaint may be called neutral.",
     ),
     "sarcasm": (
         "Sarcasm",
-        "sarcasm",
-        "Praise beside a bad event",
+        "reader",
+        "The same network, which looks for praise beside a bad event",
         "Misses much sarcasm, above all where it rests on what the reader knows.",
     ),
     "aspects": (
         "Aspects",
-        "aspects",
-        "The things named, and the words around each",
+        "reader",
+        "The same network, which marks the things that are judged",
         "Misses what is only implied, so the counts are a floor.",
     ),
     "topic": (
@@ -80,7 +80,7 @@ _TASKS = {
         "A text with a word of its own is only similar, and counts in full.",
     ),
 }
-_WITH_ENCODER = ("sentiment", "sarcasm", "aspects")
+_TEACHER = "teacher", "The LaBSE encoder, fine-tuned"
 _OWN_LIMIT = "Knows only the labels and the kind of text that it was given."
 
 
@@ -288,7 +288,8 @@ def _methods(tallies: Tallies) -> list[Method]:
         if own and not own.adapted:
             found.append(Method(title, own.description, "", _OWN_LIMIT))
         elif task in job.tasks:
-            encoder = ", with the LaBSE encoder" * (job.accurate and task in _WITH_ENCODER)
-            terms = read_card(SHIPPED / folder).terms.partition(":")[0]
-            found.append(Method(title, (own.description if own else how) + encoder, terms, limit))
+            if job.accurate and folder == "reader":
+                folder, how = _TEACHER
+            terms = read_card(SHIPPED / folder).terms.partition(". ")[0]
+            found.append(Method(title, own.description if own else how, terms, limit))
     return found

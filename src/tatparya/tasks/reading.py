@@ -7,7 +7,7 @@ import numpy as np
 from tatparya.lang import ROMANISED
 from tatparya.models import reader
 from tatparya.models.algebra import softmax
-from tatparya.models.reading import COLUMNS, Reading, passage_lengths
+from tatparya.models.reading import COLUMNS, NOUN, Reading, passage_lengths
 from tatparya.tasks import language, status
 from tatparya.text.tokens import Batch
 from tatparya.text.words import of_batch
@@ -23,10 +23,13 @@ def read(batch: Batch, accurate: bool = False) -> Reading:
 
 
 def word_classes(batch: Batch) -> np.ndarray:
-    """For each token, the probability of each coarse class."""
-    if batch.has(_by_reader):
-        return softmax(read(batch).head("classes"))
-    return softmax(reader.shipped().logits(batch, "window"))
+    """For each token, the probability of each coarse class. Words of unknown scripts are nouns."""
+    own = reader.shipped()
+    logits = read(batch).head("classes") if batch.has(_by_reader) else own.logits(batch, "window")
+    found, unknown = softmax(logits), np.diff(own.vectors.pieces(batch).starts) == 0
+    unknown &= batch.is_word & (batch.joined.initials() > 127)
+    found[unknown[batch.ids]] = np.eye(found.shape[1])[NOUN]
+    return found
 
 
 def with_states(batch: Batch, own: reader.Reader) -> tuple[Batch, np.ndarray]:

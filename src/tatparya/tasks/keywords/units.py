@@ -27,6 +27,7 @@ _TERM = re.compile(
 _NUMBERED = re.compile(r"[-‐‑](?<=[^\W\d].|[\u0900-\u0dff].)\d{1,4}(?:\.\d)?(?![-.,:/]?\d|%)")
 _NO_TERM = re.compile(r"(?i)(?:rs|inr|re|no)\d|[cdsw]/o$|n/a$")  # Rs2.50, S/O
 _LONGEST_COMPOUND = 7  # tokens
+_LONGEST_WORD = 60  # characters
 _FEWEST_NOMINAL = 0.1
 _COMPOUND_NOMINAL = 0.95
 # Words such as "ham" and "jab" are English where English stop words are this much commoner.
@@ -75,7 +76,8 @@ def is_content(batch: Batch) -> np.ndarray:
     facts = batch.shared(token_facts)
     signs = facts["english_sign"] - _PLAINLY_ENGLISH * facts["romanised_sign"]
     in_romanised_text = (np.bincount(batch.rows, signs) < 0)[batch.rows]
-    return batch.is_word[batch.ids] & facts["content"] & ~(in_romanised_text & facts["romanised"])
+    is_word = batch.is_word & (batch.joined.lengths <= _LONGEST_WORD)
+    return is_word[batch.ids] & facts["content"] & ~(in_romanised_text & facts["romanised"])
 
 
 def _terms(batch: Batch) -> Iterator[range]:

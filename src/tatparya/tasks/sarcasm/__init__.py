@@ -13,7 +13,7 @@ from tatparya.errors import TatparyaError
 from tatparya.notebook.frames import Layout
 from tatparya.notebook.results import Shown
 from tatparya.tasks import paper, status
-from tatparya.tasks.evidence import Evidence, strongest
+from tatparya.tasks.evidence import Evidence, strongest, strongest_words
 from tatparya.tasks.reading import read
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.text.tokens import Batch
@@ -56,10 +56,9 @@ def run(
         explained = ~unread & (chosen != _LITERAL)
     labels = np.array(_LABELS, object)[np.where(unread, _UNSURE, chosen)].tolist()
     shown = np.where(unread, 0, scores).astype(np.float64).round(4).tolist()
+    pick = strongest_words if method else strongest
     evidence = [
-        strongest(batch.tokens, row, weights[slice(*batch.starts[row : row + 2])])
-        if explain
-        else []
+        pick(batch.tokens, row, weights[slice(*batch.starts[row : row + 2])]) if explain else []
         for row, explain in enumerate(explained.tolist())
     ]
     return list(map(Sarcasm, labels, shown, evidence, statuses.tolist()))
