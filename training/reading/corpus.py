@@ -24,6 +24,7 @@ from training.stored import stored
 # times as often as the others they are shown.
 _SOURCES = {
     "marked": (None, 14_000, 3.0),
+    "stances": (None, 0, 6.0),
     "parallel": (None, 16_000, 1.3),
     "mock praise": (None, 2000, 1.5),
     "opinion words": (None, 0, 1.5),

@@ -71,16 +71,17 @@ def _telling(keys: list[str], sentiment: str, targets: np.ndarray) -> list[bool]
     for at, key in enumerate(keys):
         near = keys[max(at - 2, 0) : at + 3]
         if key in denials:
-            found.append(stating[at] or any(word in _opinions() for word in near))
-        elif key in _opinions():
-            found.append(stating[at] or (_opinions()[key] == sentiment) == denials.isdisjoint(near))
+            found.append(stating[at] or any(word in opinions() for word in near))
+        elif key in opinions():
+            found.append(stating[at] or (opinions()[key] == sentiment) == denials.isdisjoint(near))
         else:
             found.append(stating[at] and key[0].isalnum() and key not in word_list("stop"))
     return found
 
 
 @cache
-def _opinions() -> dict[str, str]:
+def opinions() -> dict[str, str]:
+    """Listed words and emoji, with their sentiment."""
     rows = [row for row in written("polarity/*.tsv") if row["label"] != "neutral"]
     return {word: row["label"] for row in rows for word in row["words"].split(",")}
 

@@ -30,8 +30,9 @@ _ROWS_A_GROUP, _GROUPS_A_STEP = 64, 3
 _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 # The shares of words that lose their spelling, and of tokens that are hidden whole.
 _UNSPELT, _HIDDEN = 0.3, 0.03
+_VARIANTS = {"clean": 42, "retyped": 30, "romanised": 9, "iso": 1, "translated": 18}
 _LEVELS = 31
-_COMMENTS = ("marked", "parallel", "mabsa-en", "mabsa-hi")
+_COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
 _SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
 
 
@@ -92,7 +93,9 @@ def epochs(data: OpenData) -> list[list[Example]]:
             drawn += own * int(whole) + chance.sample(own, int(part * len(own)))
         longer = variants.joined(comments, _JOINED_AN_EPOCH)
         longer += variants.joined(by_source["wikipedia"], _JOINED_AN_EPOCH // 12)
-        found.append([e for e in variants.of(drawn) + longer if len(e.words) <= LONGEST_PASSAGE])
+        found.append(
+            [e for e in variants.of(drawn, _VARIANTS) + longer if len(e.words) <= LONGEST_PASSAGE]
+        )
     return found
 
 

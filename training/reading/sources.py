@@ -36,6 +36,10 @@ def labelled(data: OpenData) -> dict[str, list[Labelled]]:
     wikipedia = data.wikipedia("hi") + data.wikipedia("kn")
     found = {
         "marked": [_of_comment(comment) for comment in marked_comments("train")],
+        "stances": [
+            Labelled(row["text"], LABELS[POLARITIES.index(row["sentiment"])])
+            for row in written("stances/*.tsv")
+        ],
         "parallel": list(_parallel()),
         "mock praise": [
             Labelled(row[form], "negative" if mocks else None, mocks)
@@ -98,11 +102,13 @@ def _parallel() -> Iterator[Labelled]:
 def _of_aspects(row: Row, sets_sentiment: bool) -> Labelled:
     spans = [(a["start"], a["end"], a["polarity"]) for a in row["aspects"]]
     polarities = {polarity for _, _, polarity in spans}
-    agreed = sets_sentiment and polarities in ({"positive"}, {"negative"})
+    # Most of these reviews are praise, and words such as "charger" would come to mean it.
+    one_in_three = len(row["text"]) % 3 == 0
+    agreed = polarities == {"negative"} or (polarities == {"positive"} and one_in_three)
     whole_opinions = row.get("domain") == "phone"
     return Labelled(
         row["text"],
-        polarities.pop() if agreed else None,
+        polarities.pop() if agreed and sets_sentiment else None,
         False,
         terms=None if whole_opinions else [(start, end, 0) for start, end, _ in spans],
         polarity=[(a, b, LABELS.index(polarity)) for a, b, polarity in spans if polarity in LABELS],

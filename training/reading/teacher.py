@@ -1,9 +1,9 @@
-"""Fine-tune LaBSE with low-rank adapters (Hu and others, 2021). It takes about 40 minutes."""
+"""Fine-tune LaBSE with low-rank adapters (Hu and others, 2021). It takes about 45 minutes."""
 
 import json
 import random
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 import torch
@@ -19,38 +19,41 @@ from tatparya.tasks.reading import teacher_words
 from tatparya.text.tokens import Batch
 from training.open_data import LABSE, WRITTEN, OpenData
 from training.reading import sources
-from training.reading.examples import Example, examples, reworded
+from training.reading.examples import Example, examples
 from training.reading.loop import train
 from training.reading.loss import Loss
-from training.reading.typing_noise import Typist
+from training.reading.variants import Variants
 
 _RANK = 32
 _ADAPTED = ("attention.self.query", "attention.self.value", "intermediate.dense", "output.dense")
 _FROZEN_LAYERS = 4
 _MOST_PIECES, _ROWS_A_STEP, _RATE = 160, 32, 7e-4
-# The rows taken from each source. A source that has fewer is read again, with typing noise.
+_ROUNDS, _JOINED_A_ROUND = 2, 2500
+_VARIANTS = {"clean": 65, "retyped": 35}
+# The rows that a round takes from each source. A source that has fewer is read again.
 _ROWS = {
-    "marked": 36_000,
-    "parallel": 7000,
-    "mock praise": 2000,
-    "opinion words": 1500,
-    "word classes": 1800,
-    "english-ewt": 1800,
-    "isarcasmeval": 1000,
-    "hiner-hi": 2500,
-    "kaner-kn": 700,
-    "wikipedia": 1500,
+    "marked": 25_000,
+    "stances": 2800,
+    "parallel": 6000,
+    "mock praise": 1200,
+    "opinion words": 5300,
+    "word classes": 900,
+    "english-ewt": 1000,
+    "isarcasmeval": 700,
+    "hiner-hi": 2000,
+    "kaner-kn": 500,
+    "wikipedia": 2000,
     "dynasent": 6400,
-    "uci": 1500,
+    "uci": 2000,
     "nusax-en": 500,
     "cebab": 1500,
-    "hinglish-sentimix": 7000,
-    "kannada-codemix": 3500,
+    "hinglish-sentimix": 9000,
+    "kannada-codemix": 3800,
     "tweeteval": 1500,
     "goemotions": 1500,
-    "mams": 6000,
-    "tsa-md": 760,
-    "mabsa-en": 3000,
+    "mams": 4200,
+    "tsa-md": 750,
+    "mabsa-en": 2500,
     "mabsa-hi": 5000,
 }
 _SUMMARY = "An adapter for LaBSE; serves accurate=True for sentiment, sarcasm, aspects and names"
@@ -136,12 +139,14 @@ def _length(item: Item) -> int:
     return 2 + sum(map(len, item[1]))
 
 
-def training_items(data: OpenData) -> list[Item]:
-    typist, chosen = Typist(random.Random(0)), []
+def training_items(data: OpenData, seed: int) -> list[Item]:
+    chance, drawn = random.Random(seed), {}
     for name, texts in sources.labelled(data).items():
-        clean = examples(texts[: _ROWS[name]])
-        again = clean[: _ROWS[name] - len(clean)]
-        chosen += clean + reworded(again, [typist.retype(example.words) for example in again])
+        chance.shuffle(texts)
+        drawn[name] = examples([*islice(cycle(texts), _ROWS[name])])
+    chosen = [example for own in drawn.values() for example in own]
+    variants = Variants(data, chosen, seed)
+    chosen = variants.of(chosen, _VARIANTS) + variants.joined(drawn["marked"], _JOINED_A_ROUND)
     batch = Batch([example.text for example in chosen])
     words = teacher_words(batch)
     pieces = contextual.encoder().word_pieces(words)
@@ -152,16 +157,20 @@ def training_items(data: OpenData) -> list[Item]:
     return [item for item in items if _length(item) <= _MOST_PIECES]
 
 
-def main() -> None:
-    torch.manual_seed(0)
-    data, chance = OpenData.from_arguments(__doc__), random.Random(0)
-    items = training_items(data)
+def steps_of(items: list[Item]) -> list[list[Item]]:
+    chance = random.Random(0)
     chance.shuffle(items)
     items.sort(key=_length)
     steps = [items[at : at + _ROWS_A_STEP] for at in range(0, len(items), _ROWS_A_STEP)]
     chance.shuffle(steps)
     print(f"{len(items):,} rows, {sum(map(_length, items)):,} pieces")
-    network = Network()
+    return steps
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    data, network = OpenData.from_arguments(__doc__), Network()
+    steps = [step for seed in range(_ROUNDS) for step in steps_of(training_items(data, seed))]
     train(KIND, network, torch.optim.AdamW(network.parameters(), _RATE, fused=True), steps)
     network.model(data.card(_SUMMARY, LABSE, WRITTEN)).save(SHIPPED / KIND)
 

@@ -1,8 +1,9 @@
-"""Further examples that need no new label: retyped, romanised, translated word by word, joined."""
+"""Further examples that need no new label: retyped, reworded, romanised, translated, joined."""
 
 import random
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -13,19 +14,19 @@ from tatparya.tasks import language
 from tatparya.text.iso import to_iso
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch
-from training.data import Data
-from training.reading.examples import Example, reworded
+from training.data import Data, written
+from training.reading.examples import Example, opinions, reworded
 from training.reading.typing_noise import Typist
 from training.romanise import Romaniser
 
 _NEIGHBOURS, _LEAST_COSINE, _MOST_WORDS = 6, 0.55, 60_000
 _TRANSLATED_WEIGHT = 0.5
-_SHARES = {"clean": 42, "retyped": 30, "romanised": 9, "iso": 1, "translated": 18}
+_SWAPPED = 0.3  # of the examples that have a listed word of opinion
 
 
 class Variants:
-    def __init__(self, data: Data, corpus: Sequence[Example]) -> None:
-        self.chance = random.Random(0)
+    def __init__(self, data: Data, corpus: Sequence[Example], seed: int = 0) -> None:
+        self.chance = random.Random(seed)
         self.typist, self.romaniser = Typist(self.chance), Romaniser(data)
         batch = Batch([example.text for example in corpus])
         self.forms = dict(zip(batch.texts, language.run(batch), strict=True))
@@ -34,17 +35,24 @@ class Variants:
             if (form := self.forms[example.text]) in counts:
                 own = (word for word in example.words if word.isascii() == (form == "en"))
                 counts[form].update(word.lower() for word in own if word[0].isalpha())
+        self.by_side: dict[tuple[str | None, tuple[str, bool]], list[str]] = {}
+        for code in LANGUAGES:
+            for row in written(f"polarity/{code}.tsv"):
+                for word in row["words"].split(","):
+                    self.by_side.setdefault((row["label"], (code, word.isascii())), []).append(word)
         words = {code: [w for w, _ in own.most_common(_MOST_WORDS)] for code, own in counts.items()}
         self.dictionaries = {
             a: [_dictionary(words, a, b) for b in words if b not in (a, "en")] for a in words
         }
 
-    def of(self, originals: Sequence[Example]) -> list[Example]:
-        """Each example as it is, or as some variant."""
+    def of(self, originals: Sequence[Example], shares: dict[str, int]) -> list[Example]:
+        """Each example as it is, or as some variant. `shares` weighs the kinds."""
         clean, changed, wordings = [], [], []
-        kinds = self.chance.choices(list(_SHARES), list(_SHARES.values()), k=len(originals))
+        kinds = self.chance.choices(list(shares), list(shares.values()), k=len(originals))
         for example, kind in zip(originals, kinds, strict=True):
             form, words = self.forms[example.text], example.words
+            if self.chance.random() < _SWAPPED:
+                words = self._swapped(words, form)
             if kind == "translated" and form in self.dictionaries and len(words) > 2:
                 words = self._translated(words, self.chance.choice(self.dictionaries[form]))
                 example = example._replace(targets=example.targets * _TRANSLATED_WEIGHT)
@@ -54,12 +62,21 @@ class Variants:
                 words = [to_iso(normalize(word)) for word in words]
             elif kind == "retyped":
                 words = self.typist.retype(words)
-            else:
+            elif words == example.words:
                 clean.append(example)
                 continue
             changed.append(example)
             wordings.append(words)
         return clean + reworded(changed, wordings)
+
+    def _swapped(self, words: list[str], form: str) -> list[str]:
+        """Each word of opinion gives way to another of its side, so that rare ones get a context."""
+        found = []
+        for word in words:
+            side = opinions().get(word.lower())
+            own = self.by_side.get((side, _list_of(word, form)), []) if word[0].isalpha() else []
+            found.append(self.chance.choice(own or [word]))
+        return found
 
     def _translated(self, words: list[str], dictionary: dict[str, list[str]]) -> list[str]:
         return [self.chance.choice(dictionary.get(word.lower()) or [word]) for word in words]
@@ -79,6 +96,16 @@ class Variants:
                 runs.append(Example("", words, _joined_targets(parts), issues))
                 wordings.append(self.typist.retype(words) if len(runs) % 3 == 0 else words)
         return reworded(runs, wordings)
+
+
+def _list_of(word: str, form: str) -> tuple[str, bool]:
+    """The language whose list has words like this one, and whether they are in Latin letters."""
+    return ("en" if word.lower() in _english_opinions() else form[:2]), word.isascii()
+
+
+@cache
+def _english_opinions() -> set[str]:
+    return {word for row in written("polarity/en.tsv") for word in row["words"].split(",")}
 
 
 def _joined_targets(parts: Sequence[Example]) -> np.ndarray:
