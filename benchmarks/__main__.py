@@ -22,6 +22,7 @@ PARTS = {
     "tags": "Tags",
     "encoders": "Encoders",
     "sentiment": "Sentiment",
+    "closed_sets": "Sentiment: what closed sets would add",
     "corrections": "Corrections",
     "report_speed": "Report and workbook speed",
     "sarcasm": "Sarcasm",

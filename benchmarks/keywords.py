@@ -72,8 +72,9 @@ def measure(data: Data) -> str:
     ]
     return (
         "Macro F1 of the top ten phrases, matched by stems against all gold phrases, also those "
-        "that are not in the text. Both rankers learn from Inspec's training split and from 119 "
-        "model-labelled newspaper articles of 1961. The peers learn from no labels, so DUC, on "
-        "which nothing is trained or chosen, is the fairer comparison.\n\n"
+        "that are not in the text. Both rankers learn from model-written abstracts and news, and "
+        "from 119 model-labelled newspaper articles of 1961. Inspec's dev split chose their "
+        "settings; nothing is trained or chosen on DUC. Trained on Inspec too, which is closed, "
+        "the default of release 0.2.0 scored 43.6 and 32.5.\n\n"
         + table(["", "Inspec test", "DUC 2001"], rows)
     )

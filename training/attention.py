@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.papers.attention import METHODS, AttentionNetwork
+from tatparya.papers.attention import METHODS, STATIC, AttentionNetwork
 from tatparya.papers.attention.training import train
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
@@ -38,7 +38,9 @@ def main() -> None:
             terms="research only: the corpus states no licence",
             quality=model.card.quality | {"v2 test accuracy": right},
         )
-        replace(model, card=card).save(SHIPPED / method)
+        del model.settings[STATIC]  # A shipped network reads the shipped vectors.
+        arrays = {name: a for name, a in model.arrays.items() if not name.startswith(STATIC)}
+        replace(model, card=card, arrays=arrays).save(SHIPPED / method)
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class Variants:
         return clean + reworded(changed, wordings)
 
     def _swapped(self, words: list[str], form: str) -> list[str]:
-        """Each word of opinion gives way to another of its side, so that rare ones get a context."""
+        """Each word of opinion gives way to another of its side, to give rare ones a context."""
         found = []
         for word in words:
             side = opinions().get(word.lower())

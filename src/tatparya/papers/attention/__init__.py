@@ -13,7 +13,7 @@ from tatparya.errors import TatparyaError
 from tatparya.lang import word_list
 from tatparya.models import static
 from tatparya.models.algebra import sigmoid, softmax
-from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
+from tatparya.models.folder import SHIPPED, Model, pack_words, part, unpack_words
 from tatparya.models.recurrent import bilstm
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
@@ -24,6 +24,7 @@ FILTERS, FILTER_WIDTH = 32, 5
 UNITS = 128
 DENSE = (256, 128)
 _STATIC_LENGTH = 6  # about that of a GloVe vector
+STATIC = "static"  # the name under which a user's network carries the static vectors
 _WINDOWS_AT_ONCE = 128
 
 
@@ -94,10 +95,12 @@ class Windows(NamedTuple):
 class StemVectors:
     """Frozen vectors for `stems`: a `table` from a GloVe file, or the static ones of `words`."""
 
-    def __init__(self, arrays: dict[str, np.ndarray]) -> None:
-        self.arrays = arrays
+    def __init__(
+        self, arrays: dict[str, np.ndarray], carried: static.StaticVectors | None = None
+    ) -> None:
+        self.arrays, self.static = arrays, carried or static.vectors()
         self.own = "table" in arrays
-        self.width = arrays["table"].shape[1] if self.own else static.vectors().width
+        self.width = arrays["table"].shape[1] if self.own else self.static.width
         self.rows = {stem: row for row, stem in enumerate(unpack_words(arrays["stems"]))}
         self.words = [] if self.own else unpack_words(arrays["words"])
 
@@ -117,7 +120,7 @@ class StemVectors:
         """A vector for each stem; zeros for one that a GloVe file lacks."""
         if not self.own:
             words = [self.words[self.rows[stem]] if stem in self.rows else stem for stem in found]
-            return (_STATIC_LENGTH * static.vectors().encode(Batch(words))).astype(np.float32)
+            return (_STATIC_LENGTH * self.static.encode(Batch(words))).astype(np.float32)
         rows = np.array([self.rows.get(stem, -1) for stem in found], np.int64)
         return self.arrays["table"][rows] * (self.arrays["scales"][rows] * (rows >= 0))[:, None]
 
@@ -125,7 +128,11 @@ class StemVectors:
 class AttentionNetwork:
     def __init__(self, model: Model) -> None:
         self.method = model.kind
-        self.vectors = StemVectors(model.arrays)
+        carried = None
+        if settings := model.settings.get(STATIC):
+            table = Model(STATIC, model.card, settings, part(STATIC, model.arrays))
+            carried = static.StaticVectors(table)
+        self.vectors = StemVectors(model.arrays, carried)
         self.weights = {
             name: model.arrays[name].astype(np.float32).reshape(shape)
             for name, shape in shapes(self.method, self.vectors.width).items()

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from tatparya.errors import TatparyaError, require
-from tatparya.models.folder import Card, Model, pack_words, quantise
+from tatparya.models.folder import Card, Model, named, pack_words, quantise
 from tatparya.papers.attention import (
     BILSTM,
+    STATIC,
     AttentionNetwork,
     StemVectors,
     Windows,
@@ -77,6 +78,9 @@ def train(
     network, epoch = trainer.fit(held[windows.rows], epochs, seed, progress)
     card = Card(f"A {method} network for sarcasm, learnt from {len(readable):,} texts")
     model = Model(method, card, {"epoch": epoch, "seed": seed}, network.arrays() | vectors.arrays)
+    if not glove_file:
+        model.settings[STATIC] = dict(vectors.static.model.settings)
+        model.arrays |= named(STATIC, vectors.static.model.arrays)
     right = (AttentionNetwork(model).predict(batch)[0] > 0.5) == truth
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)
