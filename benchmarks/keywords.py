@@ -18,7 +18,7 @@ from training.keywords.scoring import f1_at, gold_of, texts_of
 from training.word_states import cached_states
 
 SETS = ("inspec", "duc2001")
-TARGETS = {"Target, default": (39, 28), "Target, accurate": (42, 32)}
+TARGETS = {"Target, default": (39, 30), "Target, accurate": (42, 32)}
 PROMPT_RANK = (37.9, 31.6)
 
 

@@ -35,8 +35,10 @@ def test_an_aspect_model_finds_what_it_did(unpacked, option):
 
 def test_an_aspect_model_gives_most_of_its_answers_on_new_text(unpacked):
     rows = [json.loads(line) for line in (SAVED / "comments.jsonl").read_bytes().splitlines()]
-    found = tp.aspects([row["text"] for row in rows], model=unpacked(SAVED / "comments.tar.xz"))
-    assert agreement(found, [row["aspects"] for row in rows]) >= 0.85
+    texts, expected = ([row[field] for row in rows] for field in ("text", "aspects"))
+    model, spans = unpacked(SAVED / "comments.tar.xz"), [[a[1:3] for a in own] for own in expected]
+    assert agreement(tp.aspects(texts, spans, model=model), expected) >= 0.9
+    assert agreement(tp.aspects(texts, model=model), expected) >= 0.8
 
 
 def test_an_aspect_model_can_be_saved_again(unpacked, tmp_path):

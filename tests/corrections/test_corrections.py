@@ -35,7 +35,7 @@ PLAIN = [
     "when do you open?",
     "hmm ok\nfine",
 ]
-UNSEEN = "deadly pizza"
+UNSEEN = "the pizza was deadly"
 
 
 def labels(texts, model=None):

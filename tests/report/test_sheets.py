@@ -33,7 +33,7 @@ def test_the_sheets_agree_with_the_rows(outputs, tmp_path):
     assert len(blamed) == aspects[0]["negative"] and all("negative" in r["aspects"] for r in blamed)
     for group in copies:
         repeats = [at for at, r in enumerate(rows, 2) if r["duplicate_of"] == group["first row"]]
-        assert group["copies"] == ", ".join(map(str, repeats))
+        assert (group["copies"] or "") == ", ".join(map(str, repeats))
     assert copies and review and all(rows[r["row"] - 2]["comment"] == r["text"] for r in review)
     assert book["copies"].row_dimensions[2].height > 30  # its long text wraps
     [choice] = book["review"].data_validations.dataValidation

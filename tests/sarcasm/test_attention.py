@@ -196,3 +196,13 @@ def test_training_is_seeded_and_stops_early():
     lines = []
     model = train(rows, truth, CNN, progress=lines.append)
     assert model.settings["epoch"] < len(lines) < 50
+
+
+@pytest.mark.full
+def test_a_trained_network_does_not_read_the_shipped_vectors(monkeypatch):
+    pytest.importorskip("torch")
+    rows, truth = examples(100)
+    model = train(rows, truth, CNN, epochs=1)
+    before = attention.AttentionNetwork(model).predict(Batch(rows))[0]
+    monkeypatch.delattr(attention.static, "vectors")
+    assert np.array_equal(attention.AttentionNetwork(model).predict(Batch(rows))[0], before)

@@ -131,7 +131,7 @@ def test_train_learns_the_corrections_in_a_downloaded_workbook(client, job, cli,
 
 def test_learning_relabels_other_rows_and_gives_the_model(client, tmp_path):
     things = "parcel order box bag lunch dinner cake gift book shirt phone lamp".split()  # noqa: SIM905
-    texts = [f"the {thing} came by zorbex" for thing in things]
+    texts = [f"the {thing} was nice and zorbex" for thing in things]
     job = client.start("\n".join(["text", *texts, "I love this wonderful shop"]).encode())
     client.until(job)
     assert client.post(f"{job}/learn").status_code == client.get(f"{job}/model").status_code == 409

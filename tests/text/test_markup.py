@@ -1,4 +1,5 @@
 import html
+import re
 from pathlib import Path
 
 import polars as pl
@@ -101,7 +102,8 @@ def test_a_table_keeps_its_cells_and_its_report_shows_no_markup(cli, tmp_path):
     rows = pl.read_csv(tmp_path / "o.csv")
     assert rows["comment"].equals(pl.read_csv(source)["comment"])
     assert rows["sentiment"].to_list() == ["negative", "positive"]
-    assert rows["keywords"].to_list() == ["song", "version"]
+    assert [cell.split("; ")[0] for cell in rows["keywords"]] == ["song", "version"]
+    assert not re.search("[<&]|href|br|quot", " ".join(rows["keywords"]))
     page = shown((tmp_path / "r.html").read_text("utf-8"))
     assert "I don't like this song too loud" in page
     assert 'Great "live" version 1:05' in page

@@ -6,11 +6,12 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from tatparya.models import teacher
 from tatparya.models.algebra import softmax
 from tatparya.models.folder import MANIFEST, SHIPPED
-from tatparya.models.reading import COLUMNS, HEADS, LONGEST_PASSAGE, Reading
+from tatparya.models.reading import COLUMNS, HEADS, LONGEST_PASSAGE, NEUTRAL, Reading
 from tatparya.tasks.reading import teacher_logits
 from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch
@@ -26,10 +27,11 @@ _SOURCES = {
     "marked": (None, 14_000, 3.0),
     "stances": (None, 0, 6.0),
     "parallel": (None, 16_000, 1.3),
-    "mock praise": (None, 2000, 1.5),
+    "mock praise": (None, 2000, 2.0),
+    "exclaimed": (None, 0, 1.3),
     "opinion words": (None, 0, 1.5),
-    "word classes": (None, 0, 3.0),
-    "english-ewt": (None, 2000, 0.6),
+    "word classes": (None, 0, 4.0),
+    "english-ewt": (None, 2000, 1.2),
     "isarcasmeval": (None, 1000, 0.5),
     "hiner-hi": (None, 2000, 0.8),
     "kaner-kn": (None, 700, 0.8),
@@ -38,8 +40,8 @@ _SOURCES = {
     "uci": (None, 2200, 1.5),
     "nusax-en": (None, 500, 1.5),
     "cebab": (None, 4000, 0.6),
-    "hinglish-sentimix": (None, 6000, 1.0),
-    "kannada-codemix": (None, 4000, 2.0),
+    "hinglish-sentimix": (None, 2500, 1.3),
+    "kannada-codemix": (None, 2000, 2.5),
     "tweeteval": (20_000, 3000, 0.3),
     "goemotions": (None, 6000, 0.3),
     "mams": (None, 2000, 2.0),
@@ -48,9 +50,13 @@ _SOURCES = {
     "mabsa-hi": (None, 7500, 1.5),
     "questions": (7000, 7000, 0.6),
     "prose": (11_000, 11_000, 0.6),
-    "words": (None, 45_000, 0.4),
+    "words": (None, 45_000, 0.3),
 }
 _TEACHER_BESIDE_LABEL = 0.5  # its share of a target
+# Real feedback is seldom neutral, so "neutral" weighs less in all but these sets. It weighs least
+# in Kannada script, where nearly all formal text is from the encyclopaedia.
+_NATURALLY_NEUTRAL = ("hinglish-sentimix", "dynasent")
+_NEUTRAL_WEIGHT, _KANNADA_NEUTRAL_WEIGHT = 0.6, 0.15
 
 
 def corpus(data: OpenData) -> tuple[dict[str, list[Example]], dict[str, float]]:
@@ -64,7 +70,16 @@ def corpus(data: OpenData) -> tuple[dict[str, list[Example]], dict[str, float]]:
         own.sort(key=lambda example: zlib.crc32(example.text.encode()))
         own = _taught(own[:taught]) + own[taught:]
         found[name] = [example for example in own if example.targets.any()]
+        if name not in _NATURALLY_NEUTRAL:
+            _lighten_neutral(found[name])
     return found, {name: share for name, (_, _, share) in _SOURCES.items()}
+
+
+def _lighten_neutral(found: list[Example]) -> None:
+    for example in found:
+        kannada = regex.search(r"\p{Knda}", example.text)
+        votes = example.targets[:, HEADS["sentiment"]][:, 1:]
+        votes[:, NEUTRAL] *= _KANNADA_NEUTRAL_WEIGHT if kannada else _NEUTRAL_WEIGHT
 
 
 def _unlabelled(data: OpenData, labelled: dict[str, list[Labelled]]) -> dict[str, list[str]]:
@@ -103,7 +118,7 @@ def _taught(originals: list[Example]) -> list[Example]:
         else:
             own, answers = targets[:, columns], softmax(reading.head(name))
         weights = own.sum(axis=1, keepdims=True)
-        alone = 0.5 * in_term if name == "polarity" else 1
+        alone = {"polarity": 0.5 * in_term, "classes": 0.4}.get(name, 1)
         own += _TEACHER_BESIDE_LABEL * (weights * answers - own) + (weights == 0) * alone * answers
     bounds = pairwise(batch.starts.tolist())
     return [

@@ -13,7 +13,7 @@ from training.reading.examples import NO_ISSUE, Example
 
 # For a whole text, and for each token or term.
 _TEXT_WEIGHTS = {"sentiment": 1.0, "sarcasm": 0.6}
-_TOKEN_WEIGHTS = {"terms": 0.12, "polarity": 0.7, "phrases": 0.06, "names": 0.12, "classes": 0.08}
+_TOKEN_WEIGHTS = {"terms": 0.12, "polarity": 0.7, "phrases": 0.06, "names": 0.12, "classes": 0.12}
 _SAY_WEIGHT, _ISSUE_WEIGHT = 0.1, 0.04
 
 

@@ -1,4 +1,4 @@
-"""Train the reader on labels and on the teacher's answers. It takes about 40 minutes."""
+"""Train the reader on labels and on the teacher's answers. It takes about 30 minutes."""
 
 import random
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from tatparya.text import surface
 from tatparya.text.tokens import Batch
 from training.open_data import WRITTEN, OpenData
 from training.reading import corpus
+from training.reading.calibration import Calibration
 from training.reading.examples import Example
 from training.reading.loop import train
 from training.reading.loss import Loss
@@ -30,7 +31,8 @@ _ROWS_A_GROUP, _GROUPS_A_STEP = 64, 3
 _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 # The shares of words that lose their spelling, and of tokens that are hidden whole.
 _UNSPELT, _HIDDEN = 0.3, 0.03
-_VARIANTS = {"clean": 42, "retyped": 30, "romanised": 9, "iso": 1, "translated": 18}
+_VARIANTS = {"clean": 39, "retyped": 28, "romanised": 8, "iso": 1, "translated": 24}
+_CALIBRATION = Calibration(1.1, (0, 0, 0), 0.5)
 _LEVELS = 31
 _COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
 _SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
@@ -85,6 +87,7 @@ def epochs(data: OpenData) -> list[list[Example]]:
     (by_source, shares), chance = corpus.corpus(data), random.Random(0)
     variants = Variants(data, [example for own in by_source.values() for example in own])
     comments = [example for name in _COMMENTS for example in by_source[name]]
+    comments += by_source["wikipedia"][::3]  # so that an opinion among facts is still one
     found = []
     for _ in range(_EPOCHS):
         drawn = []
@@ -133,6 +136,7 @@ def fit(shown: list[list[Example]]) -> Network:
 def main() -> None:
     data = OpenData.from_arguments(__doc__)
     network = fit(epochs(data))
+    _CALIBRATION.apply(network.context.heads)
     card = data.card(_SUMMARY, "The teacher's answers, and the static vectors", WRITTEN)
     network.model(card).save(SHIPPED / KIND)
 

@@ -25,6 +25,7 @@ _SENTIMENT = {
     "goemotions": 0.4,
 }
 _REVIEWS = ("dynasent", "uci", "nusax-en", "cebab")
+_EVENTS, _LONGEST_EVENT = ("event", "grievance", "implied", "negator"), 14
 _NAME_TAGS = {"PERSON": 0, "PER": 0, "LOCATION": 1, "LOC": 1, "ORGANIZATION": 2, "ORG": 2}
 _UNIVERSAL_TAGS = {"PROPN": NAME, "NOUN": NOUN, "ADJ": ADJECTIVE, "VERB": VERB, "AUX": VERB}
 _CLASS_MARKS = {"/P": NAME, "/N": NOUN, "/A": ADJECTIVE, "/V": VERB}
@@ -47,6 +48,7 @@ def labelled(data: OpenData) -> dict[str, list[Labelled]]:
             for mocks in [row["label"] == "sarcastic"]
             for form in FORMS
         ],
+        "exclaimed": list(_exclaimed()),
         "opinion words": [
             Labelled(word, row["label"], False)
             for row in written("polarity/*.tsv")
@@ -92,6 +94,21 @@ def _of_comment(comment: Comment) -> Labelled:
         names=[(start, end, NAME_TYPES.index(kind)) for start, end, kind in comment.names],
         issues=[(start, end, numbers.index(entry)) for start, end, entry in comment.phrases],
     )
+
+
+def _exclaimed() -> Iterator[Labelled]:
+    """Short events inside cries of praise, which are sincere only if the event is good."""
+    chance, cries = random.Random(0), {row["form"]: row for row in written("exclamations.tsv")}
+    for comment in marked_comments("train") * 2:
+        told = comment.kind in _EVENTS and comment.phrases and comment.sentiment != "0"
+        if told and len(comment.text.split()) <= _LONGEST_EVENT:
+            before, after = (
+                chance.choice(cries[comment.form][side].split("|")) for side in ("before", "after")
+            )
+            event = comment.text.rstrip(".।! ")
+            texts = f"{before} {event}", f"{before} {event}. {after}", f"{event}. {after}"
+            label = LABELS[POLARITIES.index(comment.sentiment)]
+            yield Labelled(chance.choices(texts, [3, 1, 1])[0], label, label == "negative")
 
 
 def _parallel() -> Iterator[Labelled]:

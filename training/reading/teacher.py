@@ -38,6 +38,7 @@ _ROWS = {
     "stances": 2800,
     "parallel": 6000,
     "mock praise": 1200,
+    "exclaimed": 2000,
     "opinion words": 5300,
     "word classes": 900,
     "english-ewt": 1000,

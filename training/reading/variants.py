@@ -20,7 +20,7 @@ from training.reading.typing_noise import Typist
 from training.romanise import Romaniser
 
 _NEIGHBOURS, _LEAST_COSINE, _MOST_WORDS = 6, 0.55, 60_000
-_TRANSLATED_WEIGHT = 0.5
+_TRANSLATED_WEIGHT = 0.7
 _SWAPPED = 0.3  # of the examples that have a listed word of opinion
 
 

@@ -112,7 +112,8 @@ def runs(batch: Batch, logits: np.ndarray, wanted: np.ndarray) -> Runs:
             first.append(token)
             past.append(token + 1)
             is_open = True
-    kinds = pooled(at.searchsorted([*first, len(logits)]), opening + continuing).argmax(axis=1)
+    bounds = at.searchsorted(np.array([first, past], np.int64).T.ravel())
+    kinds = pooled(np.append(bounds, len(at)), opening + continuing)[::2].argmax(axis=1)
     return Runs(np.array(first, np.int64), np.array(past, np.int64), kinds)
 
 

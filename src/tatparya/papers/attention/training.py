@@ -80,7 +80,7 @@ def train(
     model = Model(method, card, {"epoch": epoch, "seed": seed}, network.arrays() | vectors.arrays)
     if not glove_file:
         model.settings[STATIC] = dict(vectors.static.model.settings)
-        model.arrays |= named(STATIC, vectors.static.model.arrays)
+        model.arrays.update(named(STATIC, vectors.static.model.arrays))
     right = (AttentionNetwork(model).predict(batch)[0] > 0.5) == truth
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)

@@ -76,8 +76,9 @@ def is_content(batch: Batch) -> np.ndarray:
     facts = batch.shared(token_facts)
     signs = facts["english_sign"] - _PLAINLY_ENGLISH * facts["romanised_sign"]
     in_romanised_text = (np.bincount(batch.rows, signs) < 0)[batch.rows]
-    is_word = batch.is_word & (batch.joined.lengths <= _LONGEST_WORD)
-    return is_word[batch.ids] & facts["content"] & ~(in_romanised_text & facts["romanised"])
+    starts, ends = batch.tokens.shown_offsets
+    is_word = batch.is_word[batch.ids] & (ends - starts <= _LONGEST_WORD)
+    return is_word & facts["content"] & ~(in_romanised_text & facts["romanised"])
 
 
 def _terms(batch: Batch) -> Iterator[range]:
