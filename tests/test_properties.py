@@ -51,7 +51,8 @@ def topics():
 @pytest.fixture(scope="module")
 def texts(cases):
     chance, found = random.Random(SEED), ["", " ", *AWKWARD[::4]]
-    for row in chance.sample(cases("comments") + cases("homonyms"), 50):
+    mocking = [row for row in cases("comments") if row["sarcastic"]][:8]
+    for row in chance.sample(cases("comments") + cases("homonyms"), 50) + mocking:
         text = row["text"]
         for _ in range(chance.choice([0, 1, 2, 6])):
             at = chance.randint(0, len(text))

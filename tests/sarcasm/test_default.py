@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import tatparya as tp
 
-MOCKING = "wah kya phone hai, do din me hi kharab ho gaya"
+MOCKING = "wah kya service hai, teen din se light nahi hai"
 WORDS = ["wow", "great", "late", "वाह", "खराब", "ಅದ್ಭುತ", "thanks", "!", ",", "\n", "but"]
 
 

@@ -88,9 +88,13 @@ def test_the_label_is_the_stance_and_not_the_tone_of_the_words(text, label):
 
 
 def test_a_long_text_is_read_to_its_end():
-    text = "The office is on the second floor. " * 60 + "The clerk was rude and took a bribe."
+    facts, ending = (
+        "The office is on the second floor. " * 64,
+        "The clerk was rude and took a bribe.",
+    )
+    text = facts + ending
     result = tp.sentiment(text)
-    assert result.label == "negative" and result.evidence[0].start > len(text) - 40
+    assert result.label == "negative" and result.evidence[0].start >= len(facts)
 
 
 def test_known_faults_are_mended():

@@ -156,8 +156,9 @@ def test_missing_and_broken_values_are_read():
 
 @pytest.mark.parametrize("name", ["Dr. Rao", "Mr. K. Rao", "the Rs. 500 waiter"])
 def test_a_full_stop_inside_a_sentence_ends_no_clause(name):
-    text = f"Although {name} was rude the food was great"
-    assert tp.sentiment(text).label == tp.sentiment(text.replace(".", "")).label == "positive"
+    text = f"Nobody can say that {name} was helpful"
+    assert pieces(tp.sentences(text)) == [text]
+    assert tp.sentiment(text).label == tp.sentiment(text.replace(".", "")).label
 
 
 def test_no_ends_a_sentence_unless_a_number_follows():

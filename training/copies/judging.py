@@ -14,7 +14,7 @@ from tatparya.tasks.duplicates.short import KIND, UNSURE, ShortPairs, encoder_fe
 from tatparya.text.tokens import Batch
 from training.copies.pairs import Example
 
-# At these, under 3% of dev's nearest real neighbours merge. A large collection adds the caution.
+# At these, about 2% of dev's nearest comments and headlines merge. A large collection adds caution.
 SETTINGS = {"threshold": 0.42, "accurate_threshold": 0.33, "caution": 0.25}
 # PAWS labels differences too fine for bags of words, and comments matter most.
 _WEIGHTS = {"written": 4, "crowd": 2, "paws": 0.5, "reworded": 1.5}

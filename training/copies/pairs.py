@@ -22,6 +22,7 @@ from training.romanise import Romaniser
 Parallel = dict[str, str]  # one text by form
 _CHOICE = regex.compile(r"\{(.*?)/(.*?)\}")
 _DEV_EVERY = 5
+_REWORDED = 0.85  # a cosine
 # Sets of independent texts, and the cosine below which two of them are hardly ever copies.
 _CROWDS = {
     "headlines": (["topics/inltk-kn", "entities/ilner-hi"], 0.9),
@@ -50,13 +51,16 @@ def public(data: OpenData, split: str) -> Iterator[Example]:
             yield Example(row["a"], row["b"], bool(row["label"]), "paws")
 
 
-def other_intents(data: OpenData, split: str) -> Iterator[Example]:
-    """Questions that are worded alike, but ask for different things."""
+def questions(data: OpenData, split: str) -> Iterator[Example]:
+    """Questions that are worded alike. The closest with one intent are taken for rewordings."""
     rows = cut(data.train("intents/banking77") + data.train("intents/clinc150"), split)
     texts = [row["text"] for row in rows]
-    for row, near in zip(rows, nearest_others(texts), strict=True):
-        if row["label"] != rows[near]["label"]:
-            yield Example(row["text"], texts[near], False, "crowd, questions")
+    found, nearest_ones = vectors().encode(Batch(texts)), nearest_others(texts)
+    for at, near in enumerate(nearest_ones):
+        if rows[at]["label"] != rows[near]["label"]:
+            yield Example(texts[at], texts[near], False, "crowd, questions")
+        elif found[at] @ found[near] > _REWORDED:
+            yield Example(texts[at], texts[near], True, "questions")
 
 
 def parallel(data: OpenData, split: str) -> dict[str, list[Parallel]]:
@@ -208,7 +212,7 @@ def crowds(data: OpenData, split: str) -> Iterator[Example]:
 def examples(data: OpenData, split: str) -> list[Example]:
     chance, romaniser = random.Random(0), Romaniser(data)
     found = [*public(data, split), *rewordings(split), *crowds(data, split)]
-    found += other_intents(data, split)
+    found += questions(data, split)
     sources = parallel(data, split)
     found += loose_copies(sources["comments"], romaniser, chance)
     for name, rows in sources.items():

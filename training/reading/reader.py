@@ -32,7 +32,7 @@ _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 # The shares of words that lose their spelling, and of tokens that are hidden whole.
 _UNSPELT, _HIDDEN = 0.3, 0.03
 _VARIANTS = {"clean": 39, "retyped": 28, "romanised": 8, "iso": 1, "translated": 24}
-_CALIBRATION = Calibration(1.1, (0, 0, 0), 0.5)
+_CALIBRATION = Calibration(1.1, (0, 0, 0), 0)
 _LEVELS = 31
 _COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
 _SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"

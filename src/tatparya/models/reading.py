@@ -31,7 +31,7 @@ HEADS = {
 }
 COLUMNS = 32
 LONGEST_PASSAGE = 128
-_LEAST_OPINION = 0.01
+_LEAST_OPINION = 0.005
 _ENDS_A_SPAN = frozenset([*LINE_BREAKS, "\r\n", ",", ";", *SCRIPT_ENDS])
 _PAUSES = frozenset([",", ";", ":", "..", "..."])
 
@@ -67,7 +67,7 @@ class Reading:
         weights = lengths.astype(np.float32)
         if name == "sentiment":
             neutral = softmax(pooled(bounds, head[:, 1:] * shares[:, None]))[:, NEUTRAL]
-            weights *= (1 - neutral) ** 2 + _LEAST_OPINION
+            weights *= np.maximum(1 - 1.4 * neutral, 0) ** 2 + _LEAST_OPINION
         return _shares(shares * weights.repeat(lengths), self._starts)
 
     def votes(self, name: str) -> np.ndarray:

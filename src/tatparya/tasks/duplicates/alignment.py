@@ -105,9 +105,9 @@ def _grids(
         ROMANISED[words.forms[words.rows[a[:, 0]]]] & ROMANISED[words.forms[words.rows[b[:, 0]]]]
     )
     literal = _equal(words.codes, a, b)
-    literal |= (
-        (meant >= _VARIANT) & one_script & _equal(words.roles, a, b) & _plain(words, a)[:, :, None]
-    )
+    alike = (meant >= _VARIANT) & one_script & _equal(words.roles, a, b)
+    both_names = (words.named[a] > 0.7)[:, :, None] & (words.named[b] > 0.7)[:, None]
+    literal |= alike & _plain(words, a)[:, :, None] & (~both_names | romanised[:, None, None])
     _add_respelt(words, lexicon, a, b, literal, meant)
     heard = _heard(words, lexicon, a, b) * (~one_script | romanised[:, None, None])
     best = np.maximum(meant, heard * np.float32(0.085))

@@ -143,7 +143,7 @@ class Conflicts:
             for at in passage.own
             if passage.roles[at] == WORD
             and (len(passage.keys[at]) > 2 or self.one_form)
-            and side.meant[at] < bar
+            and (side.meant[at] < bar or (named[at] > 0.9 and self.nearly_same and self.one_form))
             and side.heard[at] < 0.6
             and (side.best[at] < 0.79 or (named[at] > 0.7 and self.one_form))
         ]
@@ -178,7 +178,9 @@ class Conflicts:
     def _roles(self) -> bool:
         """Do two parts change places around a third, or two words exchange their endings?"""
         a, b = self.a, self.b
-        if not self.nearly_same and (a.side.literal | (a.side.heard > 0)).mean() < 0.8:
+        inflected_names = (self.words.named[a.first : a.stop] > 0.6) & (a.side.best >= 0.65)
+        shared = a.side.literal | (a.side.heard > 0) | inflected_names
+        if not self.nearly_same and shared.mean() < 0.8:
             return False
         partners, back = a.side.partner.tolist(), b.side.partner.tolist()
         firm = [at for at in np.flatnonzero(a.side.best >= 0.65).tolist() if a.roles[at] != STOP]
