@@ -67,7 +67,7 @@ class _Tests:
 
 def measure(data: Data) -> str:
     sets = {name: _pairs(data.rows(name, "test"), _MOST_TESTED) for name in (*NEW, *KNOWN)}
-    sets[_ROMANISED] = [(tp.transliterate(text, to="latin"), label) for text, label in sets[_HINDI]]
+    sets[_ROMANISED] = [(tp.transliterate(text, to="roman"), label) for text, label in sets[_HINDI]]
     tests = _Tests(sets)
     shipped = Adapted()
     before, lines = tests.scores(shipped), []

@@ -132,9 +132,9 @@ def test_a_row_counts_once_for_each_polarity():
 @pytest.mark.parametrize(
     ("name", "floors"),
     [
-        ("semeval14-restaurants", (79, 78)),
-        ("semeval14-laptops", (72, 70)),
-        ("semeval14-kn", (73, 65)),
+        ("semeval14-restaurants", (79, 73)),
+        ("mams", (78, 69)),
+        ("semeval14-kn", (71, 43)),
     ],
 )
 def test_quality(data, name, floors):

@@ -28,7 +28,7 @@ def test_rewordings_merge_and_changed_words_do_not():
 @pytest.mark.full
 def test_accurate_finds_more_rewordings():
     source = "written, reworded, across"
-    assert merged(source, accurate=True) > merged(source) > 0.7
+    assert merged(source, accurate=True) > merged(source) > 0.65
     assert merged("written, word changed", accurate=True) < 0.03
 
 

@@ -20,7 +20,7 @@ ROWS = [
     ["b", FORMULA],
     ["b", "ಊಟ ಚೆನ್ನಾಗಿಲ್ಲ"],
     ["b", ""],
-    *(["c", f"the {thing} came by zorbex"] for thing in THINGS),
+    *(["c", f"the {thing} was nice and zorbex"] for thing in THINGS),
     *(["d", f"I love this shop, visit {number}"] for number in range(48)),
 ]
 

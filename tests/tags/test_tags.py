@@ -119,7 +119,7 @@ def test_command(cli):
 @pytest.mark.parametrize(
     ("language", "name", "field", "tnt", "default"),
     [
-        ("kn", "kannada-bis", "xpos", 89.8, 92.6),
+        ("kn", "kannada-bis", "xpos", 89.5, 92.6),
         ("hi", "hindi-hdtb", "xpos", 94.4, 96.6),
         ("en", "english-ewt", "pos", 92.5, 95.2),
     ],

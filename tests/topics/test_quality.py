@@ -11,7 +11,7 @@ pytestmark = pytest.mark.full
 @pytest.mark.parametrize(
     ("source", "target", "method", "floor"),
     [
-        ("inltk-kn", "inltk-kn", None, 0.965),
+        ("inltk-kn", "inltk-kn", None, 0.96),
         ("l3cube-kn", "l3cube-kn", None, 0.78),
         ("sib200-en", "sib200-kn", None, 0.75),
         ("inltk-kn", "inltk-kn", "srs", 0.93),

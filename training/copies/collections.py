@@ -13,6 +13,7 @@ from tatparya.text.tokens import Batch
 from training.copies.changes import COPIES, LOOK_ALIKES, changed
 from training.copies.pairs import parallel
 from training.data import Data, written
+from training.open_data import OpenData
 from training.romanise import Romaniser
 
 Groups = Iterator[list[str]]
@@ -107,8 +108,8 @@ def essays(data: Data, chance: random.Random) -> Groups:
 
 def translated(data: Data, chance: random.Random) -> Groups:
     """Parallel sentences on one subject as documents, of which some translations join sentences."""
-    sources = [parallel(data, split) for split in ("train", "dev")]
-    for name in ("sib200", "semeval14-kn"):
+    sources = [parallel(OpenData(data.folder), split) for split in ("train", "dev")]
+    for name in ("sib200", "mabsa"):
         rows = [row for source in sources for row in source[name]]
         for own in _by_subject([row["en"] for row in rows], 14):
             own = own[: chance.randint(5, 14)]

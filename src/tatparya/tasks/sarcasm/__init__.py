@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LABELS = ("literal", "unsure", "sarcastic")
 _LITERAL, _UNSURE, _SARCASTIC = range(3)
-_SARCASTIC_FROM, _UNSURE_FROM = 0.5, 0.25
+_SARCASTIC_FROM, _UNSURE_FROM = 0.75, 0.4
 # The networks learnt from sets that are half sarcastic.
 _NETWORK_SARCASTIC_FROM, _NETWORK_UNSURE_FROM = 0.55, 0.45
 
