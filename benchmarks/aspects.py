@@ -57,7 +57,8 @@ def measure(data: Data) -> str:
             "given the term, without terms of mixed polarity:",
             table(["Set", "Texts", *ours, "Majority class", "Best published"], polarity),
             "F1 of the terms found, where both ends must be right. SemEval and MAMS also mark "
-            "terms that are merely mentioned, which the model mostly leaves out.",
+            "terms that are merely mentioned, which the model mostly leaves out, and SemEval never "
+            "marks the product itself.",
             table(["Set", *ours, "Terms of the training set"], terms),
         ]
     )
