@@ -73,3 +73,10 @@ def test_open_data_refuses_closed_training_rows_and_credits_what_it_read(tmp_pat
     assert data.texts("aspects/mams", "train") == ["Own row"]
     card = data.card("A model")
     assert [credit[:5] for credit in card.data] == ["MAMS†"] and "second-hand" in card.terms
+
+
+def test_a_cry_of_praise_is_sarcastic_only_around_a_bad_event():
+    from training.reading.sources import _exclaimed
+
+    kinds = {(row.sentiment, row.sarcastic) for row in _exclaimed()}
+    assert kinds == {("negative", True), ("positive", False)}
