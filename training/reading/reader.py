@@ -19,7 +19,7 @@ from tatparya.text import surface
 from tatparya.text.tokens import Batch
 from training.open_data import WRITTEN, OpenData
 from training.reading import corpus
-from training.reading.calibration import Calibration
+from training.reading.calibration import calibrate
 from training.reading.examples import Example
 from training.reading.loop import train
 from training.reading.loss import Loss
@@ -32,7 +32,7 @@ _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 # The shares of words that lose their spelling, and of tokens that are hidden whole.
 _UNSPELT, _HIDDEN = 0.3, 0.03
 _VARIANTS = {"clean": 39, "retyped": 28, "romanised": 8, "iso": 1, "translated": 24}
-_CALIBRATION = Calibration(1.1, (0, 0, 0), 0)
+_TEMPERATURE = 1.1
 _LEVELS = 31
 _COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
 _SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
@@ -136,7 +136,7 @@ def fit(shown: list[list[Example]]) -> Network:
 def main() -> None:
     data = OpenData.from_arguments(__doc__)
     network = fit(epochs(data))
-    _CALIBRATION.apply(network.context.heads)
+    calibrate(network.context.heads, _TEMPERATURE)
     card = data.card(_SUMMARY, "The teacher's answers, and the static vectors", WRITTEN)
     network.model(card).save(SHIPPED / KIND)
 

@@ -19,7 +19,7 @@ from tatparya.tasks.reading import teacher_words
 from tatparya.text.tokens import Batch
 from training.open_data import LABSE, WRITTEN, OpenData
 from training.reading import sources
-from training.reading.calibration import Calibration
+from training.reading.calibration import calibrate
 from training.reading.examples import Example, examples
 from training.reading.loop import train
 from training.reading.loss import Loss
@@ -29,7 +29,7 @@ _RANK = 32
 _ADAPTED = ("attention.self.query", "attention.self.value", "intermediate.dense", "output.dense")
 _FROZEN_LAYERS = 4
 _MOST_PIECES, _ROWS_A_STEP, _RATE = 160, 32, 7e-4
-_CALIBRATION = Calibration(1.3, (0, 0, -0.3), 0)
+_TEMPERATURE, _NEUTRAL_SHIFT = 1.3, -0.3
 _ROUNDS, _JOINED_A_ROUND = 2, 2500
 _VARIANTS = {"clean": 65, "retyped": 35}
 # The rows that a round takes from each source. A source that has fewer is read again.
@@ -175,7 +175,7 @@ def main() -> None:
     data, network = OpenData.from_arguments(__doc__), Network()
     steps = [step for seed in range(_ROUNDS) for step in steps_of(training_items(data, seed))]
     train(KIND, network, torch.optim.AdamW(network.parameters(), _RATE, fused=True), steps)
-    _CALIBRATION.apply(network.heads)
+    calibrate(network.heads, _TEMPERATURE, _NEUTRAL_SHIFT)
     network.model(data.card(_SUMMARY, LABSE, WRITTEN)).save(SHIPPED / KIND)
 
 

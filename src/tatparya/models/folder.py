@@ -3,11 +3,12 @@
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError
@@ -15,6 +16,8 @@ from safetensors.numpy import load_file, save
 
 from tatparya.atomic import write_folder
 from tatparya.errors import TatparyaError
+
+T = TypeVar("T")
 
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
@@ -142,6 +145,17 @@ def read_kind(folder: Path) -> str:
 
 def read_card(folder: Path) -> Card:
     return _manifest(folder)["card"]
+
+
+def cached_load(load: Callable[[Path], T]) -> Callable[[str | Path], T]:
+    """`load`, such that a folder is read once, and again when it changes."""
+    cached = lru_cache(maxsize=2)(lambda folder, manifest: load(folder))
+
+    def current(folder: str | Path) -> T:
+        manifest = Path(folder, MANIFEST)
+        return cached(Path(folder), manifest.read_bytes() if manifest.is_file() else b"")
+
+    return current
 
 
 def _manifest(folder: Path) -> dict[str, Any]:

@@ -14,7 +14,7 @@ _WORDS_AT_ONCE = 20_000
 
 class Teacher:
     def __init__(self, model: Model) -> None:
-        self.model, self.settings = model, model.settings
+        self.model = model
         arrays = {name: array.astype(np.float32) for name, array in model.arrays.items()}
         self._heads = part("heads", arrays)
         folder, down, up = labse.compiled(), part("down", arrays), part("up", arrays)

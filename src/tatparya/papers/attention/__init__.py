@@ -98,11 +98,15 @@ class StemVectors:
     def __init__(
         self, arrays: dict[str, np.ndarray], carried: static.StaticVectors | None = None
     ) -> None:
-        self.arrays, self.static = arrays, carried or static.vectors()
+        self.arrays, self._carried = arrays, carried
         self.own = "table" in arrays
-        self.width = arrays["table"].shape[1] if self.own else self.static.width
+        self.width = arrays["table"].shape[1] if self.own else self.source.width
         self.rows = {stem: row for row, stem in enumerate(unpack_words(arrays["stems"]))}
         self.words = [] if self.own else unpack_words(arrays["words"])
+
+    @property
+    def source(self) -> static.StaticVectors:
+        return self._carried or static.vectors()
 
     @classmethod
     def learnt_from(cls, batch: Batch) -> "StemVectors":
@@ -120,7 +124,7 @@ class StemVectors:
         """A vector for each stem; zeros for one that a GloVe file lacks."""
         if not self.own:
             words = [self.words[self.rows[stem]] if stem in self.rows else stem for stem in found]
-            return (_STATIC_LENGTH * self.static.encode(Batch(words))).astype(np.float32)
+            return (_STATIC_LENGTH * self.source.encode(Batch(words))).astype(np.float32)
         rows = np.array([self.rows.get(stem, -1) for stem in found], np.int64)
         return self.arrays["table"][rows] * (self.arrays["scales"][rows] * (rows >= 0))[:, None]
 

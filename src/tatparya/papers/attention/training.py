@@ -79,8 +79,8 @@ def train(
     card = Card(f"A {method} network for sarcasm, learnt from {len(readable):,} texts")
     model = Model(method, card, {"epoch": epoch, "seed": seed}, network.arrays() | vectors.arrays)
     if not glove_file:
-        model.settings[STATIC] = dict(vectors.static.model.settings)
-        model.arrays.update(named(STATIC, vectors.static.model.arrays))
+        model.settings[STATIC] = dict(vectors.source.model.settings)
+        model.arrays.update(named(STATIC, vectors.source.model.arrays))
     right = (AttentionNetwork(model).predict(batch)[0] > 0.5) == truth
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)

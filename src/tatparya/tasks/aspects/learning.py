@@ -30,7 +30,7 @@ def train(examples: Sequence[Example], accurate: bool = False) -> AspectModel:
     batch, own = Batch([example.text for example in examples]), reader.shipped()
     places, polarities = _targets(batch, examples)
     before = np.roll(places, 1, axis=0)
-    before[bounds_of(passage_lengths(batch))[:-1]] = np.eye(3)[OUTSIDE]
+    before[bounds_of(batch.shared(passage_lengths))[:-1]] = np.eye(3)[OUTSIDE]
 
     settings, arrays = reader.pack(own)
     hashes = model.spellings(batch)

@@ -4,7 +4,6 @@ One gives each token's polarity. The other gives its place in a term, given the 
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from tatparya.migrations import aspect_lstm
 from tatparya.models import reader
 from tatparya.models.algebra import softmax, unit
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import MANIFEST, Model, part
+from tatparya.models.folder import Model, cached_load, part
 from tatparya.models.hashed_linear import counted, neighbours
 from tatparya.models.reading import COLUMNS, Reading, passage_lengths
 from tatparya.models.runs import padded
@@ -47,9 +46,7 @@ class AspectModel:
 
     @staticmethod
     def load(folder: str | Path) -> "AspectModel":
-        """A folder is read once, and again when it changes."""
-        manifest = Path(folder, MANIFEST)
-        return _load(Path(folder), manifest.read_bytes() if manifest.is_file() else b"")
+        return _load(folder)
 
     def save(self, folder: str | Path) -> None:
         self.model.save(folder)
@@ -77,7 +74,7 @@ class AspectModel:
         weights = self.model.arrays[WEIGHTS[accurate]]
         of_dense, of_sparse, transitions = np.split(weights, [dense.shape[1], -3])
         logits = dense @ of_dense + sparse @ of_sparse
-        places = viterbi(logits[:, :3], transitions[:, :3], passage_lengths(batch))
+        places = viterbi(logits[:, :3], transitions[:, :3], batch.shared(passage_lengths))
         logits[:, :3] = np.where(places[:, None] == np.arange(3), 0, -np.inf)
         return logits
 
@@ -97,8 +94,8 @@ class AspectModel:
         return Teacher(Model(TEACHER, self.model.card, settings, arrays))
 
 
-@lru_cache(maxsize=2)
-def _load(folder: Path, manifest: bytes) -> AspectModel:
+@cached_load
+def _load(folder: Path) -> AspectModel:
     return AspectModel(Model.load(folder, KIND))
 
 

@@ -1,7 +1,6 @@
 """The default sentiment model with a user's corrections in it."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 from tatparya.errors import TatparyaError
 from tatparya.migrations.adapted import upgraded
 from tatparya.models import reader
-from tatparya.models.folder import MANIFEST, Card, Model, named, part
+from tatparya.models.folder import Card, Model, cached_load, named, part
 from tatparya.models.hashes import places
 from tatparya.models.reading import LABELS
 from tatparya.models.runtime import BadGraph
@@ -97,13 +96,11 @@ class Adapted:
 
     @staticmethod
     def load(folder: str | Path) -> "Adapted":
-        """A folder is read once, and again when it changes."""
-        manifest = Path(folder, MANIFEST)
-        return _load(Path(folder), manifest.read_bytes() if manifest.is_file() else b"")
+        return _load(folder)
 
 
-@lru_cache(maxsize=2)
-def _load(folder: Path, manifest: bytes) -> Adapted:
+@cached_load
+def _load(folder: Path) -> Adapted:
     model = Model.load(folder, KIND)
     settings, arrays = upgraded(model.settings, model.arrays)
     if (version := settings["version"]) != VERSION:
