@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # The recipes that an unfinished `make weights` has run.
 DONE := build/weights
 # In order: each may use the ones before it.
-RECIPES := legacy_fonts text_layers language translit word_language static subjects \
+RECIPES := text_layers legacy_fonts language translit word_language static subjects \
 	reading.teacher reading.reader keywords copies hbtsg tags senses attention kbert
 
 .PHONY: demo test test-full lint wheel weights bench reference
