@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Model
-from tatparya.papers.attention import METHODS, STATIC, AttentionNetwork
+from tatparya.papers.attention import METHODS, AttentionNetwork
 from tatparya.papers.attention.training import train
 from tatparya.text.tokens import Batch
 from training.data import Data, Row
@@ -38,8 +39,8 @@ def main() -> None:
             terms="research only: the corpus states no licence",
             quality=model.card.quality | {"v2 test accuracy": right},
         )
-        del model.settings[STATIC]  # A shipped network reads the shipped vectors.
-        arrays = {name: a for name, a in model.arrays.items() if not name.startswith(STATIC)}
+        del model.settings[static.KIND]  # A shipped network reads the shipped vectors.
+        arrays = {name: a for name, a in model.arrays.items() if not name.startswith(static.KIND)}
         replace(model, card=card, arrays=arrays).save(SHIPPED / method)
 
 

@@ -79,6 +79,15 @@ def test_a_trained_head_is_used(stand_in, cli, tmp_path):
     assert "no K-BERT head for sentiment" in run("sentiment", "great song", "aspects")[2]
 
 
+def test_a_trained_head_needs_no_shipped_tagger(stand_in, cli, tmp_path, monkeypatch):
+    texts, head = ["the songs were great", "गाने बुरे थे"], tmp_path / "head"
+    (tmp_path / "a.csv").write_text(f"text,label\n{texts[0]},negative\n{texts[1]},positive\n")
+    assert cli("train-kbert", "sentiment", tmp_path / "a.csv", "-o", head)[0] == 0
+    monkeypatch.delattr("tatparya.tasks.tags.mixed.shipped")
+    found = tp.sentiment(texts, method="kbert", model=head)
+    assert [result.label for result in found] == ["negative", "positive"]
+
+
 @pytest.mark.full
 def test_the_shipped_sentiment_head_beats_the_majority_class(cases):
     rows = [row for row in cases("comments") if not row["sarcastic"]]

@@ -118,10 +118,11 @@ def train_kbert(
         sentences = [sentence for path in files for sentence in read_conllu(path, encoding)]
         model = kbert.fit_tagger(sentences).model
     elif task == "aspects":
-        model = kbert.fit_aspects(read_terms(files, **options))
+        model = kbert.with_taggers(kbert.fit_aspects(read_terms(files, **options)))
     else:
         rows = [row for path in files for row in _labelled(path, label, **options)]
-        model = kbert.fit_sentiment([text for text, _ in rows], [name for _, name in rows])
+        head = kbert.fit_sentiment([text for text, _ in rows], [name for _, name in rows])
+        model = kbert.with_taggers(head)
     model.save(output)
     say(f"{model.card.summary}: {output}")
 

@@ -3,9 +3,9 @@
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -60,6 +60,13 @@ class Model:
         contents[MANIFEST] = (json.dumps(manifest, ensure_ascii=False, indent=1) + "\n").encode()
         write_folder(folder, contents)
 
+    def carrying(self, models: Mapping[str, "Model"]) -> "Model":
+        settings, arrays = pack(models)
+        return replace(self, settings=self.settings | settings, arrays=self.arrays | arrays)
+
+    def carried(self, name: str) -> "Model":
+        return unpack(name, self.settings, self.arrays)
+
     @classmethod
     def load(cls, folder: str | Path, kind: str) -> "Model":
         folder = Path(folder)
@@ -76,6 +83,21 @@ class Model:
             raise _damaged(folder, error) from error
         settings = _Stored(manifest["settings"], folder)
         return cls(kind, manifest["card"], settings, _Stored(arrays, folder), manifest["format"])
+
+
+def pack(models: Mapping[str, Model]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The settings and arrays with which a user's model carries the models that it reads."""
+    settings: dict[str, Any] = {}
+    arrays: dict[str, np.ndarray] = {}
+    for name, model in models.items():
+        settings[name] = {"card": asdict(model.card), "settings": dict(model.settings)}
+        arrays |= named(name, model.arrays)
+    return settings, arrays
+
+
+def unpack(name: str, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
+    own = settings[name]
+    return Model(name, Card(**own["card"]), own["settings"], part(name, arrays))
 
 
 class _Stored(dict[str, Any]):

@@ -14,16 +14,18 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def neighbours(hashes: np.ndarray, lengths: np.ndarray, offset: int) -> np.ndarray:
-    """For each item, the row of `hashes` that is `offset` items on, as features of their own.
-
-    The items are those of sequences of these `lengths`. Past a sequence's end is one fixed feature.
-    """
+def shifted(rows: np.ndarray, lengths: np.ndarray, offset: int) -> np.ndarray:
+    """For each item of sequences of these `lengths`, the row `offset` items on, or zeros."""
     sequences = np.arange(len(lengths)).repeat(lengths)
-    others = np.arange(len(hashes)) + offset
+    others = np.arange(len(rows)) + offset
     inside = (sequences.take(others, mode="clip") == sequences) & (others >= 0)
-    inside &= others < len(hashes)
-    return mix(hashes.take(others, axis=0, mode="clip") * inside[:, None], 100 + offset)
+    inside &= others < len(rows)
+    return rows.take(others, axis=0, mode="clip") * inside[:, None]
+
+
+def neighbours(hashes: np.ndarray, lengths: np.ndarray, offset: int) -> np.ndarray:
+    """The `shifted` hashes, as features of their own. Past an end is one fixed feature."""
+    return mix(shifted(hashes, lengths, offset), 100 + offset)
 
 
 def counted(hashes: np.ndarray, features: np.ndarray) -> csr_array:

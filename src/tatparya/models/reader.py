@@ -1,16 +1,15 @@
 """The reader: one small contextual network over static vectors and character n-grams."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from tatparya import parallel
-from tatparya.models import runtime, static
+from tatparya.models import folder, runtime, static
 from tatparya.models.algebra import unit
-from tatparya.models.folder import SHIPPED, Card, Model, named, part
+from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import BUCKETS, ngram_sums
 from tatparya.models.reading import COLUMNS, HEADS, passage_lengths
 from tatparya.text import surface
@@ -102,20 +101,12 @@ def shipped() -> Reader:
 
 def pack(reader: Reader) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The settings and arrays of a reader and of its vectors, for a user's model to carry."""
-    settings: dict[str, Any] = {}
-    arrays: dict[str, np.ndarray] = {}
-    for model in (reader.model, reader.vectors.model):
-        settings[model.kind] = {"card": asdict(model.card), "settings": dict(model.settings)}
-        arrays |= named(model.kind, model.arrays)
-    return settings, arrays
+    return folder.pack({KIND: reader.model, static.KIND: reader.vectors.model})
 
 
 def unpack(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Reader:
     """The reader that was packed: `shipped()` itself, if that is the same."""
-    network, table = (
-        Model(kind, Card(**settings[kind]["card"]), settings[kind]["settings"], part(kind, arrays))
-        for kind in (KIND, "static")
-    )
+    network, table = (folder.unpack(kind, settings, arrays) for kind in (KIND, static.KIND))
     if not _same(table, static.vectors().model):
         return Reader(network, static.StaticVectors(table))
     return shipped() if _same(network, shipped().model) else Reader(network, static.vectors())

@@ -13,6 +13,7 @@ from tatparya.text.characters import Classes, bounds_of
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 
+KIND = "static"
 _DIGITS = Classes(r"\d")
 
 
@@ -91,4 +92,4 @@ def _used(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 @once
 def vectors() -> StaticVectors:
-    return StaticVectors(Model.load(SHIPPED / "static", "static"))
+    return StaticVectors(Model.load(SHIPPED / KIND, KIND))

@@ -22,7 +22,8 @@ from tatparya.tasks import tags
 from tatparya.tasks.aspects.result import POLARITIES, Example
 from tatparya.tasks.aspects.term_spans import Terms, of_spans
 from tatparya.tasks.tags.conllu import Sentence
-from tatparya.tasks.tags.tagger import Tagger
+from tatparya.tasks.tags.mixed import LANGUAGES
+from tatparya.tasks.tags.tagger import Tagger, shipped
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import EN, NUMBER_OF, iso_sentences
 from tatparya.text.normalize import fold_words, normalize
@@ -114,9 +115,11 @@ def _in_own_script(token: tags.Token) -> str:
     return to_native(np.array([token.text], object), np.zeros(1, bool), language)[0]
 
 
-def polarity_features(batch: Batch, terms: Terms | None = None) -> np.ndarray:
+def polarity_features(
+    batch: Batch, terms: Terms | None = None, taggers: dict[str, Tagger] | None = None
+) -> np.ndarray:
     """For each text or term: the state of [CLS], and how often each TnT tag occurs."""
-    tagged = tags.run(batch, "tnt")
+    tagged = tags.run(batch, "tnt", model=taggers)
     if terms is None:
         readings, segments = [clean(tokens) for tokens in tagged], [""] * len(batch)
     else:
@@ -148,8 +151,21 @@ def polarities(
 ) -> np.ndarray:
     """The probability of each polarity for each text or term, by the shipped or a trained head."""
     task = "sentiment" if terms is None else "aspects"
-    head = _head(_shipped() if model is None else Model.load(model, KIND), task)
-    return head.probabilities(polarity_features(batch, terms))
+    own = _shipped() if model is None else Model.load(model, KIND)
+    head = _head(own, task)
+    taggers = {code: Tagger(own.carried(code)) for code in LANGUAGES if code in own.settings}
+    return head.probabilities(polarity_features(batch, terms, taggers))
+
+
+def with_taggers(model: Model) -> Model:
+    """A user's polarity head, with the TnT counts and lemmas on which its features rest."""
+    carried = {}
+    for code in LANGUAGES:
+        whole = shipped(code).model
+        arrays = {k: a for k, a in whole.arrays.items() if k.startswith(("tnt.", "lemmas."))}
+        carried[code] = replace(whole, arrays=arrays)
+    terms = "research only: it carries part of the Hindi and Kannada taggers"
+    return replace(model, card=replace(model.card, terms=terms)).carrying(carried)
 
 
 def tag(words: Words, forms: np.ndarray, tagger: Tagger | None = None) -> np.ndarray:

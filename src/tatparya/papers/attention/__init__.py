@@ -13,7 +13,7 @@ from tatparya.errors import TatparyaError
 from tatparya.lang import word_list
 from tatparya.models import static
 from tatparya.models.algebra import sigmoid, softmax
-from tatparya.models.folder import SHIPPED, Model, pack_words, part, unpack_words
+from tatparya.models.folder import SHIPPED, Model, pack_words, unpack_words
 from tatparya.models.recurrent import bilstm
 from tatparya.text.stems import stems
 from tatparya.text.tokens import Batch
@@ -24,7 +24,6 @@ FILTERS, FILTER_WIDTH = 32, 5
 UNITS = 128
 DENSE = (256, 128)
 _STATIC_LENGTH = 6  # about that of a GloVe vector
-STATIC = "static"  # the name under which a user's network carries the static vectors
 _WINDOWS_AT_ONCE = 128
 
 
@@ -133,9 +132,8 @@ class AttentionNetwork:
     def __init__(self, model: Model) -> None:
         self.method = model.kind
         carried = None
-        if settings := model.settings.get(STATIC):
-            table = Model(STATIC, model.card, settings, part(STATIC, model.arrays))
-            carried = static.StaticVectors(table)
+        if static.KIND in model.settings:
+            carried = static.StaticVectors(model.carried(static.KIND))
         self.vectors = StemVectors(model.arrays, carried)
         self.weights = {
             name: model.arrays[name].astype(np.float32).reshape(shape)

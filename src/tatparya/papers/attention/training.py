@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from tatparya.errors import TatparyaError, require
-from tatparya.models.folder import Card, Model, named, pack_words, quantise
+from tatparya.models import static
+from tatparya.models.folder import Card, Model, pack_words, quantise
 from tatparya.papers.attention import (
     BILSTM,
-    STATIC,
     AttentionNetwork,
     StemVectors,
     Windows,
@@ -79,8 +79,7 @@ def train(
     card = Card(f"A {method} network for sarcasm, learnt from {len(readable):,} texts")
     model = Model(method, card, {"epoch": epoch, "seed": seed}, network.arrays() | vectors.arrays)
     if not glove_file:
-        model.settings[STATIC] = dict(vectors.source.model.settings)
-        model.arrays.update(named(STATIC, vectors.source.model.arrays))
+        model = model.carrying({static.KIND: vectors.source.model})
     right = (AttentionNetwork(model).predict(batch)[0] > 0.5) == truth
     card.quality["training accuracy"] = round(100 * float(right[~held].mean()), 1)
     card.quality["validation accuracy"] = round(100 * float(right[held].mean()), 1)

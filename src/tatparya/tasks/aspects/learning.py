@@ -10,7 +10,7 @@ from tatparya.errors import TatparyaError
 from tatparya.models import reader, teacher
 from tatparya.models.algebra import softmax
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import Card, Model, named
+from tatparya.models.folder import Card, Model
 from tatparya.models.hashed_linear import counted
 from tatparya.models.reading import passage_lengths
 from tatparya.tasks.aspects import model
@@ -41,14 +41,12 @@ def train(examples: Sequence[Example], accurate: bool = False) -> AspectModel:
         of_places = _fit(hstack([dense, sparse, before], "csr"), places, 0)
         of_polarity = _fit(hstack([dense, sparse, 0 * before], "csr"), polarities, 3)
         arrays[model.WEIGHTS[bool(adapted)]] = np.hstack([of_places, of_polarity])
-        if adapted:
-            settings[model.TEACHER] = dict(adapted.model.settings)
-            arrays |= named(model.TEACHER, adapted.model.arrays)
 
     shipped = own.model.card
     terms = f"those of its training texts, and the reader's: {shipped.terms}"
     card = Card(f"Aspects: the reader, trained further on {count:,} terms", shipped.data, terms)
-    return AspectModel(Model(model.KIND, card, settings, arrays))
+    carried = {model.TEACHER: teacher.shipped().model} if accurate else {}
+    return AspectModel(Model(model.KIND, card, settings, arrays).carrying(carried))
 
 
 def _targets(batch: Batch, examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:

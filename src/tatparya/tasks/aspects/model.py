@@ -14,8 +14,8 @@ from tatparya.migrations import aspect_lstm
 from tatparya.models import reader
 from tatparya.models.algebra import softmax, unit
 from tatparya.models.blas import one_thread
-from tatparya.models.folder import Model, cached_load, part
-from tatparya.models.hashed_linear import counted, neighbours
+from tatparya.models.folder import Model, cached_load
+from tatparya.models.hashed_linear import counted, neighbours, shifted
 from tatparya.models.reading import COLUMNS, Reading, passage_lengths
 from tatparya.models.runs import padded
 from tatparya.models.word_features import WHOLE, word_features
@@ -90,8 +90,7 @@ class AspectModel:
     def _teacher(self) -> "Teacher":
         from tatparya.models.teacher import Teacher
 
-        settings, arrays = self.model.settings[TEACHER], part(TEACHER, self.model.arrays)
-        return Teacher(Model(TEACHER, self.model.card, settings, arrays))
+        return Teacher(self.model.carried(TEACHER))
 
 
 @cached_load
@@ -112,16 +111,9 @@ def features(batch: Batch, own: reader.Reader, adapted: "Teacher | None") -> np.
     heads = [reading.head(name) for reading in readings for name in ("terms", "polarity")]
     columns = [head - head.mean(axis=1, keepdims=True) for head in heads]
     roles = np.hstack([softmax(heads[0]), softmax(readings[-1].head("classes"))])
-    for step in (-1, 0, 1):
-        columns.append(np.roll(roles, step, axis=0) * _in_same_text(batch, step)[:, None])
+    columns += [shifted(roles, batch.lengths, offset) for offset in (1, 0, -1)]
     vectors = _VECTOR_SCALE * unit(batch.shared(own.vectors.words))
     return np.hstack([*columns, _STATE_SCALE * states, vectors[batch.ids]], dtype=np.float32)
-
-
-def _in_same_text(batch: Batch, step: int) -> np.ndarray:
-    """For each token: does its text have one `step` places before it?"""
-    places = np.arange(len(batch.ids)) - batch.starts[batch.rows] - step
-    return (places >= 0) & (places < batch.lengths[batch.rows])
 
 
 def spellings(batch: Batch) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Parts of speech, lemmas and each word's language."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
@@ -25,7 +25,7 @@ from tatparya.text.tokens import Batch
 from tatparya.text.words import Words, of_batch
 
 _SENTENCES_AT_ONCE = 20_000
-Source = Tagger | str | Path | None
+Source = Tagger | Mapping[str, Tagger] | str | Path | None  # or one for each language
 
 
 def run(
@@ -106,7 +106,10 @@ def _columns(
     if language is None and len(forms):
         forms[mixed.in_other_language(words, sentences)] = UND
     own = Tagger.load(model) if isinstance(model, str | Path) else model
-    found = own.annotate(words, method) if own else mixed.annotate(words, forms, language, method)
+    if isinstance(own, Tagger):
+        found = own.annotate(words, method)
+    else:
+        found = mixed.annotate(words, forms, language, method, own or {})
     if method == "kbert" and len(forms):  # The lemmas stay those that TnT's tags give.
         found[:2] = paper(method).tag(words, forms, own)
     return [*found.tolist(), LABELS[forms].tolist()]
@@ -128,7 +131,7 @@ def tag(
     *,
     method: str | None = None,
     accurate: bool = False,
-    model: Source = None,
+    model: Tagger | str | Path | None = None,
 ) -> Parts[Token]:
     """Give each word's Universal tag, corpus tag, lemma and language.
 

@@ -1,13 +1,13 @@
 """Sentences in any mix of forms: each word goes to the tagger of its language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import regex
 
 from tatparya import lang
 from tatparya.tasks.language import UNDETERMINED, identify
-from tatparya.tasks.tags.tagger import shipped
+from tatparya.tasks.tags.tagger import Tagger, shipped
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
     ADDRESS,
@@ -41,9 +41,16 @@ _LETTER = Classes(r"\pL")
 
 
 def annotate(
-    words: Words, forms: np.ndarray, language: str | None, method: str | None
+    words: Words,
+    forms: np.ndarray,
+    language: str | None,
+    method: str | None,
+    taggers: Mapping[str, Tagger],
 ) -> np.ndarray:
-    """Three rows: each word's Universal tag, corpus tag and lemma."""
+    """Three rows: each word's Universal tag, corpus tag and lemma.
+
+    `taggers` stand in for the shipped ones of their languages.
+    """
     own = _OF_FORM[forms]
     hosts = _hosts(words, own, language)[words.sentence_ids]
     readers = np.where(own == _NO_TAGGER, hosts, own)
@@ -55,7 +62,7 @@ def annotate(
         inside = sentences[words.sentence_ids]
         name = LANGUAGES[number]
         native = _in_native_script(words.select(sentences), (mine & romanised)[inside], name)
-        annotated = shipped(name).annotate(native, method)
+        annotated = (taggers.get(name) or shipped(name)).annotate(native, method)
         if mine.all():
             found = annotated
         else:
