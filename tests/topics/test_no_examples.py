@@ -48,6 +48,12 @@ def test_what_fits_no_name_is_other(shop):
     ]
 
 
+def test_a_bare_verdict_fits_only_a_name_that_is_as_general():
+    model = tp.Classifier.from_labels(["app crash or login", "late delivery", "service"])
+    texts = ["good app", "worst app ever", "ಸೂಪರ್ ಆಪ್", "very bad service", "the app keeps crashing"]
+    assert model.predict(texts).tolist() == ["other"] * 3 + ["service", "app crash or login"]
+
+
 def test_a_threshold_and_ones_own_word_for_other():
     strict = tp.Classifier.from_labels(["price", "Others"], threshold=2)
     assert strict.classes_.tolist() == ["price", "Others"]
@@ -96,16 +102,16 @@ def test_bad_labels_are_named(labels, message):
         tp.Classifier.from_labels(labels)
 
 
-def test_a_theme_gathers_all_five_forms_under_a_phrase_from_its_texts(examples):
+def test_a_theme_gathers_all_five_forms_under_a_name_that_is_true_of_it(examples):
     found = np.array(find(examples["text"].to_list()))
-    names = set()
-    for _, rows in examples.with_columns(theme=found).group_by("label"):
+    names = {}
+    for (label,), rows in examples.with_columns(theme=found).group_by("label"):
         [(name, size)] = Counter(rows["theme"]).most_common(1)
         members = rows.filter(theme=name)
         assert members["language"].n_unique() == 5 and size >= 14
-        assert name.isascii() and any(name in text for text in members["text"])
-        names.add(name)
-    assert len(names) == 3
+        names[label] = name
+    assert names["sport"] == "sport"
+    assert len(set(names.values())) == 3 and all(map(str.isascii, names.values()))
 
 
 def test_themes_depend_on_neither_order_nor_batches_even_when_sampled(examples, monkeypatch):
@@ -121,7 +127,7 @@ def test_themes_of_a_few_rows():
     assert find([]) == []
     assert find(["", "12", "😀", "\n"]) == [None] * 4
     assert find(["The battery is weak", ""]) == ["battery", None]
-    assert find(["Very good!"]) == ["Very good"]
+    assert find(["Very good!"]) == ["other"]
     few = ["The battery is weak", "ಬ್ಯಾಟರಿ ಬೇಗ ಖಾಲಿ", "The price is high", "कीमत ज़्यादा है", "Rude staff"]
     assert find(few) == ["battery", "battery", "price", "price", "Rude staff"]
 

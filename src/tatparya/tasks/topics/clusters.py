@@ -4,15 +4,33 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tatparya.models.algebra import unit
+from tatparya.models.runs import bag_sums
 
 _MOST_SEEDS = 1500  # Ward's method compares all pairs.
 _FEW = 5
+_NEIGHBOURS, _VECTORS_A_NEIGHBOUR, _AT_ONCE = 6, 16, 500
 
 
 def totals(vectors: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The sum of each group's vectors."""
     cells = groups, np.arange(len(groups))
     return csr_array((np.ones(len(groups), np.float32), cells), (count, len(groups))) @ vectors
+
+
+def smoothed(vectors: np.ndarray) -> np.ndarray:
+    """Each vector moved twice towards its nearest neighbours, which draws groups together."""
+    count = min(_NEIGHBOURS, len(vectors) // _VECTORS_A_NEIGHBOUR)
+    if not count:
+        return vectors
+    near = np.empty((len(vectors), count + 1), np.int64)  # itself too
+    for start in range(0, len(vectors), _AT_ONCE):
+        cosines = vectors[start : start + _AT_ONCE] @ vectors.T
+        for rank in range(count + 1):
+            near[start : start + _AT_ONCE, rank] = best = cosines.argmax(axis=1)
+            cosines[np.arange(len(best)), best] = -np.inf
+    for _ in range(2):
+        vectors = unit(vectors + 2 * bag_sums(near[:, 1:], vectors) / count)
+    return vectors
 
 
 def natural_groups(vectors: np.ndarray, most: int, alike: float) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 
 from tatparya.errors import TatparyaError
 from tatparya.models.algebra import unit
+from tatparya.tasks.content_words import has_content
 from tatparya.tasks.evidence import Evidence
 from tatparya.tasks.topics import encoder_view, subjects
 from tatparya.tasks.topics.contributions import strongest_words, word_sums
@@ -24,6 +25,7 @@ from tatparya.text.tokens import Batch
 _NEAR_PIECES, _NEAR_SUBJECTS = 400, 90
 _PIECES_SHARE, _OWN_SHARE = 0.6, 0.2
 _SHARPNESS = 20.0
+_DOUBT = 0.25  # of the fit of a text that has no content word
 _STATIC_SHARE = 0.5  # of an accurate score
 # Names that cover little of everyday talk leave much to "other"; names that cover most, little.
 _COVERED_FROM = 0.2
@@ -38,9 +40,14 @@ class Names:
     firsts: np.ndarray
     threshold: float
     head: np.ndarray | None = None  # the encoder's weights for each phrase, then a constant
+    generic: np.ndarray | None = None  # for each phrase: has it no content word?
 
     def scores(self, batch: Batch) -> np.ndarray:
-        best = np.maximum.reduceat(self._fit(batch), self.firsts, axis=1)
+        fit = self._fit(batch)
+        if self.generic is not None:  # "Good app" fits "app", but not "app crash".
+            empty = ~has_content(batch)
+            fit[empty] = (fit[empty] - _DOUBT) * self.generic
+        best = np.maximum.reduceat(fit, self.firsts, axis=1)
         return _SHARPNESS * np.column_stack([best, np.full(len(batch), self.threshold)])
 
     def evidence(self, batch: Batch, chosen: np.ndarray) -> list[list[Evidence]]:
@@ -57,13 +64,14 @@ class Names:
         return _STATIC_SHARE * fit + (word_sums(batch, batch.is_word[:, None]) > 0) * contextual
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        head = {} if self.head is None else {"head": self.head}
-        return {"threshold": self.threshold}, self.static.stored() | head | {"firsts": self.firsts}
+        given = {"firsts": self.firsts, "head": self.head, "generic": self.generic}
+        arrays = {name: array for name, array in given.items() if array is not None}
+        return {"threshold": self.threshold}, self.static.stored() | arrays
 
 
 def restore(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Names:
-    threshold = float(settings["threshold"])
-    return Names(StaticView.restore(arrays), arrays["firsts"], threshold, arrays.get("head"))
+    threshold, further = float(settings["threshold"]), map(arrays.get, ("head", "generic"))
+    return Names(StaticView.restore(arrays), arrays["firsts"], threshold, *further)
 
 
 def from_labels(
@@ -95,7 +103,8 @@ def from_labels(
         weights = unit(axes @ bridge).T
         head = np.vstack([weights, -centre @ weights])
     firsts = np.unique(owners, return_index=True)[1]
-    scorer = Names(StaticView.project(axes.T), firsts, float(threshold), head)
+    generic = ~has_content(Batch(flat))[known]
+    scorer = Names(StaticView.project(axes.T), firsts, float(threshold), head, generic)
     return TextClassifier([*phrases, other], "names", scorer, {"accurate": bool(accurate)})
 
 

@@ -12,39 +12,43 @@ from zlib import crc32
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.models.algebra import unit
 from tatparya.models.folder import quantise
-from tatparya.models.reading import NAME, NOUN
+from tatparya.models.runs import sums
 from tatparya.parallel import Map
 from tatparya.tasks import language, status
+from tatparya.tasks.content_words import has_content, is_verdict
 from tatparya.tasks.reading import word_classes
 from tatparya.tasks.task import Comparison, Fetch, Part, Task
-from tatparya.tasks.topics.clusters import natural_groups, totals
+from tatparya.tasks.topics.clusters import natural_groups, smoothed, totals
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.tasks.topics.theme_names import name_themes
 from tatparya.text.tokens import Batch
 
-SAMPLE = 8000
+SAMPLE = 5000
 MOST_THEMES = 20
 COLUMNS = ["form", "subject", "checksum"]
 _EXCERPT = 2000  # characters of a text that its theme's name may come from
-_ALIKE = 0.28
-_FITS = 0.17
-_NOT_A_NOUN = 0.3
+_ALIKE = 0.45
+_FITS = 0.15
+_CLASS_WEIGHTS = np.array([0.6, 1, 1, 0.5, 1], np.float32)  # other, noun, name, adjective, verb
+_VERDICT_WEIGHT = 0.3
+_FEW = 20  # The mean of so few texts is half trusted.
 _UNREAD = -1
 
 
 def subject_vectors(batch: Batch) -> np.ndarray:
-    """A unit vector for each text in which nouns, not praise or grammar, weigh most."""
-    probabilities = batch.shared(word_classes)
-    weights = _NOT_A_NOUN + probabilities[:, NOUN] + probabilities[:, NAME]
-    weights = (weights * batch.is_word[batch.ids]).astype(np.float32)
-    tokens = csr_array((weights, batch.ids, batch.starts), (len(batch), len(batch.keys)), copy=True)
-    return unit(tokens @ static.vectors().words(batch))
+    """A unit vector for each text, in which opinion and grammar weigh least.
+
+    A text that only gives a verdict, such as "good app", has zeros.
+    """
+    of_keys = batch.is_word * np.where(batch.shared(is_verdict), _VERDICT_WEIGHT, 1)
+    weights = batch.shared(word_classes) @ _CLASS_WEIGHTS * of_keys[batch.ids]
+    weights = (weights * has_content(batch)[batch.rows]).astype(np.float32)
+    return unit(sums(batch.ids, batch.starts, batch.shared(static.vectors().words), weights))
 
 
 def subjects(batch: Batch) -> pl.DataFrame:
@@ -74,26 +78,31 @@ class Themes:
 
     def __init__(self, rows: pl.DataFrame) -> None:
         forms, given = _arrays(rows)
-        # Taking away some of each form's mean leaves less of the language and more of the subject.
+        # Without its form's mean, a vector holds less of the language and more of the subject.
         sizes = np.bincount(forms, minlength=len(FORMS))[:, None]
         self._accents = totals(unit(given), forms, len(FORMS))
-        self._accents /= 2 * (sizes + 20)
+        self._accents /= sizes + _FEW
         self._centres = np.zeros((0, given.shape[1]), np.float32)
         self._names: list[str] = []
         if len(rows):
             points = self._points(forms, given)
-            groups = natural_groups(points, MOST_THEMES, _ALIKE)
+            groups = natural_groups(smoothed(points), MOST_THEMES, _ALIKE)
             self._centres = unit(totals(points, groups, groups.max() + 1))
-            self._names = name_themes(rows["text"].to_list(), forms, points, groups, self._centres)
+            texts, members = rows["text"].to_list(), self._nearest(points) - 1
+            self._names = name_themes(texts, forms, members, len(self._centres))
 
     def _points(self, forms: np.ndarray, given: np.ndarray) -> np.ndarray:
         return unit(unit(given) - self._accents[forms]) * given.any(axis=1, keepdims=True)
 
+    def _nearest(self, points: np.ndarray) -> np.ndarray:
+        """Each point's theme, counted from 1, or 0 if it fits none."""
+        fits = points @ self._centres.T
+        return np.column_stack([np.full(len(points), _FITS), fits]).argmax(axis=1)
+
     def of(self, rows: pl.DataFrame) -> pl.Series:
         """Each row's theme: "other" if it fits none, and null if it has no words we can read."""
         forms, given = _arrays(rows)
-        fits = self._points(forms, given) @ self._centres.T
-        best = np.column_stack([np.full(len(rows), _FITS), fits]).argmax(axis=1)
+        best = self._nearest(self._points(forms, given))
         choices = pl.Series("topic", [OTHER, *self._names, None], pl.String)
         return choices.gather(np.where(forms == _UNREAD, len(choices) - 1, best))
 
