@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 DONE := build/weights
 # In order: each may use the ones before it.
 RECIPES := text_layers legacy_fonts language translit word_language static subjects \
-	reading.teacher reading.reader keywords copies hbtsg tags senses attention kbert
+	reading.teacher reading.reader issues keywords copies hbtsg tags senses attention kbert
 
 .PHONY: demo test test-full lint wheel weights bench reference
 

@@ -11,6 +11,7 @@ from benchmarks import corpus
 from benchmarks.tools import seconds, table
 from tatparya.files.table import Table
 from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
+from tatparya.report.layout import REVIEWS, layout
 from tatparya.report.outputs import Outputs
 from training.data import Data
 
@@ -18,22 +19,28 @@ _ANALYSED, _REPORT_ROWS, _WORKBOOK_ROWS, _BRANCHES = 10_000, 1_000_000, 50_000, 
 
 
 def _outputs(findings: Findings, count: int) -> Outputs:
-    """The analysed rows over and over, each with a text of its own, a date and a branch."""
+    """The analysed rows over and over, each with its own text, date, branch and rating."""
     at = pl.Series(np.arange(count))
     rows = findings.rows[at % _ANALYSED].with_columns(
         pl.col("text") + " " + at.cast(pl.String),
         pl.col("duplicate_of") + at // _ANALYSED * _ANALYSED,
     )
     days = pl.date_range(date(2026, 1, 1), date(2026, 12, 31), eager=True).dt.to_string("%d/%m/%Y")
-    frame = rows.select("text", date=days.gather(at % len(days)), branch=at % _BRANCHES)
+    frame = rows.select(
+        "text", date=days.gather(at % len(days)), branch=at % _BRANCHES, stars=at % 5 + 1
+    )
     given = Table("comments", frame, range(count), column="text")
-    return Outputs(given, Findings(findings.job, rows), "date", "branch")
+    return Outputs(given, Findings(findings.job, rows))
+
+
+def _write_report(outputs: Outputs, path: Path) -> None:
+    outputs.write_report(path, layout(outputs.table, by="branch", page=REVIEWS))
 
 
 def measure(data: Data) -> str:
     findings = Job(None, TABLE_TASKS).findings(corpus.comments(data, _ANALYSED))
     works = [
-        ("Report", _REPORT_ROWS, "r.html", Outputs.write_report),
+        ("Report", _REPORT_ROWS, "r.html", _write_report),
         ("Workbook, every sheet", _WORKBOOK_ROWS, "ours.xlsx", Outputs.write_table),
     ]
     lines = []
@@ -43,6 +50,6 @@ def measure(data: Data) -> str:
             taken = seconds(lambda: write(_outputs(findings, count), path), 1)  # noqa: B023
             lines.append([name, count, taken, path.stat().st_size / 1e6])
     return f"""The results of {_ANALYSED:,} comments in five forms are repeated to make up the rows,
-with a column of dates and one of {_BRANCHES:,} branches. The analysis itself is not timed.
+with columns of dates, ratings and {_BRANCHES:,} branches. The analysis itself is not timed.
 
 {table(["Output", "Rows", "Seconds", "MB"], lines)}"""

@@ -1,4 +1,4 @@
-"""Classifiers' accuracy and calibration, sorting by names alone, and themes."""
+"""Classifiers' accuracy and calibration, and sorting by names alone."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,11 +9,10 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score, normalized_mutual_info_score
+from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-import tatparya as tp
 from benchmarks.tools import accuracy, calibration_gap, table
 from tatparya import Classifier
 from tatparya.tasks.topics import encoder_view
@@ -132,24 +131,6 @@ def from_names(data: Data) -> str:
     return table(["Test accuracy", *columns], rows)
 
 
-def themes(data: Data) -> str:
-    forms = {form: labelled(data, f"sib200-{form}", "test") for form in ("en", "hi", "kn")}
-    results = tp.analyze((text for texts, _ in forms.values() for text in texts), "topic")
-    found = np.array([result.topic for result in results], str)
-    by_form = found.reshape(len(forms), -1)
-    topic, language = (
-        normalized_mutual_info_score(truth, found)
-        for truth in (forms["en"][1] * len(forms), np.repeat(list(forms), by_form.shape[1]))
-    )
-    joined = (by_form[1:] == by_form[0]).mean()
-    return (
-        "Themes, on the sib200 test rows of all three languages together: "
-        f"{len(set(found) - {OTHER})} themes, with {(found == OTHER).mean():.0%} of rows in none. "
-        f"Their normalised mutual information is {topic:.2f} with the topic and {language:.2f} "
-        f"with the language; {joined:.0%} of translations join their English sentence."
-    )
-
-
 def measure(data: Data) -> str:
     with patch.object(encoder_view, "contextual_vectors", labse.vectors):
         parts = [
@@ -164,6 +145,5 @@ def measure(data: Data) -> str:
             from_few(data),
             'From the English label names alone. "Other" counts as wrong.',
             from_names(data),
-            themes(data),
         ]
     return "\n\n".join(parts)

@@ -58,9 +58,8 @@ def catalogue() -> dict[str, Row]:
     return {row["id"]: row for row in written("catalogue.tsv")}
 
 
-def marked(pattern: str = "*") -> list[Comment]:
-    """The comments of the marked files whose names match `pattern`."""
-    return [parse(row) for row in written(f"marked/{pattern}.tsv")]
+def marked(folder: str = "marked") -> list[Comment]:
+    return [parse(row) for row in written(f"{folder}/*.tsv")]
 
 
 def marked_comments(split: str) -> list[Comment]:

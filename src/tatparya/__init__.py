@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tatparya.tasks.aspects.examples import group_aspects, train_aspects
     from tatparya.tasks.basics import normalize, sentences, tokenize
     from tatparya.tasks.duplicates import duplicates
+    from tatparya.tasks.issues import issues
     from tatparya.tasks.keywords import keywords, top_keywords
     from tatparya.tasks.language import language
     from tatparya.tasks.names import names
@@ -37,6 +38,7 @@ __all__ = [
     "disambiguate",
     "duplicates",
     "group_aspects",
+    "issues",
     "keywords",
     "language",
     "names",

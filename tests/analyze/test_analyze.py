@@ -13,13 +13,18 @@ from hypothesis import strategies as st
 import tatparya as tp
 from tatparya.report.quotes import quote
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "comments.csv"
+EXAMPLE = Path(__file__).parents[1] / "cases" / "orders.csv"
 ADDED = [
     "language",
     "sentiment",
     "sentiment_score",
     "sarcasm",
+    "issues",
+    "issue_words",
+    "praise",
+    "requests",
     "aspects",
+    "aspect_names",
     "topic",
     "keywords",
     "duplicate_of",
@@ -52,7 +57,7 @@ def test_the_main_job(cli, tmp_path):
     originals = [rows[row["duplicate_of"] - 2]["order_id"] for row in rows if row["duplicate_of"]]
     assert originals == ["004620", "004620"]
     page = (tmp_path / "r.html").read_text("utf-8")
-    for heading in ("What people complain about", "How many are unhappy", "Keywords", "Copies"):
+    for heading in ("What to fix", "What people praise", "How many are unhappy", "Copies"):
         assert f"<h2>{heading}</h2>" in page
     assert "<mark>" in page and "http" not in page.replace("http-equiv", "")
 

@@ -104,7 +104,7 @@ class OneWordTeacher:
     def __init__(self, model):
         self.model = model
 
-    def logits(self, passages):
+    def logits(self, passages, head):
         known = np.array([*chain(*passages)]) == self.model.settings["word"]
         logits = np.zeros((len(known), COLUMNS), np.float32)
         logits[:, HEADS["terms"]] = 9 * np.eye(3)[known * BEGINS]

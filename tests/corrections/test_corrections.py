@@ -125,12 +125,12 @@ def test_analyze_replaces_a_corrected_workbook_only_once_it_is_learnt(cli, workb
 def test_a_changed_topic_is_a_correction_and_a_deleted_row_is_none(cli, workbook, tmp_path):
     path = workbook("--topics", "food,staff")
     again = ["analyze", tmp_path / "in.csv", "-o", path, "--topics", "food,staff"]
-    for edit, status in [(lambda s: s.delete_rows(2), 0), (lambda s: s.cell(2, 7, "price"), 1)]:
+    for edit, status in [(lambda s: s.delete_rows(2), 0), (lambda s: s.cell(2, 12, "price"), 1)]:
         book = openpyxl.load_workbook(path)
         edit(book["results"])
         book.save(path)
         assert cli(*again)[0] == status
-    assert book["results"].cell(1, 7).value == "topic"
+    assert book["results"].cell(1, 12).value == "topic"
 
 
 def test_training_never_replaces_corrections_or_another_kind_of_model(cli, workbook, tmp_path):

@@ -10,7 +10,7 @@ from tatparya import atomic
 from tatparya.atomic import replacing, write_folder
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these are POSIX rights")
-EXAMPLE = Path(__file__).parents[2] / "examples" / "comments.csv"
+EXAMPLE = Path(__file__).parents[1] / "cases" / "orders.csv"
 
 
 def mode(path):

@@ -6,6 +6,7 @@ import pytest
 
 from tatparya.files.read import read
 from tatparya.pipeline.job import TABLE_TASKS, Job
+from tatparya.report.layout import layout
 from tatparya.report.outputs import Outputs
 
 
@@ -13,12 +14,12 @@ from tatparya.report.outputs import Outputs
 def outputs(tmp_path):
     """Analyse a file, a folder, or columns given as a dict."""
 
-    def make(source, tasks=None, models=(), **options):
+    def make(source, tasks=None, models=()):
         if isinstance(source, dict):
             pl.DataFrame(source).write_parquet(source := tmp_path / "in.parquet")
         table = read(source, column="text" if source.suffix == ".parquet" else None)
         job = Job(tasks, TABLE_TASKS, models=models)
-        return Outputs(table, job.findings(table.texts, None, table.problems), **options)
+        return Outputs(table, job.findings(table.texts, None, table.problems))
 
     return make
 
@@ -28,7 +29,8 @@ def report(outputs, tmp_path):
     """The path of the report of what `outputs` takes."""
 
     def write(*arguments, **options):
-        outputs(*arguments, **options).write_report(tmp_path / "report.html")
+        made = outputs(*arguments)
+        made.write_report(tmp_path / "report.html", layout(made.table, **options))
         return tmp_path / "report.html"
 
     return write

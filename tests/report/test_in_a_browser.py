@@ -1,5 +1,6 @@
 import subprocess
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 
@@ -38,6 +39,27 @@ def test_nothing_runs_off_the_page(report, page, width, media):
     for source, options in ((EXAMPLE, {"date": "date", "by": "branch"}), (long, {"by": "by"})):
         page.goto(report(source, **options).as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize(("width", "media"), [(390, "screen"), (688, "print")])
+def test_the_pages_of_a_classifier_and_of_senses_fit(cli, page, tmp_path, width, media):
+    names = [
+        f"balance_not_updated_after_cheque_or_cash_{letter}" for letter in ascii_lowercase[:20]
+    ]
+    rows = [f"{name[-1] * 4} word {n},{name}" for name in names for n in range(6)]
+    (tmp_path / "in.csv").write_text("\n".join(["text,label", *rows]))
+    assert cli("evaluate", tmp_path / "in.csv", "--report", tmp_path / "scores.html")[0] == 0
+    assert cli("senses", "पेड़ पर मीठे आम लगे", "--graph", tmp_path / "senses.html")[0] == 0
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.goto((tmp_path / "senses.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert "मीठे" in page.get_by_text("Decided by").first.inner_text()
+    page.goto((tmp_path / "scores.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator(".classes tbody th").first.bounding_box()["height"] < 70
+    last = page.locator(".matrix tbody td").last.bounding_box()
+    assert media == "screen" or last["x"] + last["width"] <= width
 
 
 def test_conjuncts_are_drawn_on_a_machine_with_no_indic_fonts(report, chromium, tmp_path):

@@ -2,10 +2,11 @@ import re
 from datetime import date, timedelta
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import tatparya as tp
-from tatparya.report.outputs import check_columns
+from tatparya.report.layout import layout
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "comments.csv"
 BAD, GOOD = "The delivery was terrible", "The food was excellent"
@@ -20,7 +21,15 @@ def test_the_figures_are_those_of_the_table(outputs, wording):
     own = [part["duplicate_of"].null_count() for part in (negative, read)]
     assert "Without copies {} of {}".format(*own) in words
     theme, count = negative["topic"].value_counts(sort=True).row(0)
-    assert f"{theme} Negative in {count} of its {read.filter(topic=theme).height} rows" in words
+    assert f"{theme} {count} " in words
+    late = read.filter(pl.col("issues").str.contains("Late delivery"))
+    assert f"Fix first: “Late delivery” ({late.height})" in words
+    there = [part.filter(branch="Whitefield").height for part in (late, read)]
+    assert "Worst in Whitefield: {} of its {} rows".format(*there) in words
+    assert f"rated {late['rating'].cast(float, strict=False).mean():.1f} on average" in words
+    assert f"{read['rating'].cast(float, strict=False).mean():.2f} mean rating" in words
+    blamed = read["aspect_names"].str.contains("(^|; )food: negative").sum()
+    assert f" food {blamed} " in words
     assert "Whitefield stands out" in words and "Negative share by week" in words
 
 
@@ -28,7 +37,7 @@ def test_a_pasted_complaint_does_not_lead(wording):
     pasted = ["The parking was terrible and nobody should ever come to this place again"] * 30
     own = ["Terrible food.", "The food was cold and stale", "ಊಟ ಕೆಟ್ಟದಾಗಿತ್ತು", "खाना बहुत खराब था"]
     words = wording({"text": pasted + own}, "sentiment,aspects,duplicates")
-    assert re.search(r"complain most about food \(\d\).*parking \(30\)", words)
+    assert re.search(r"complain most about “food” \(\d\).*“parking” \(30\)", words)
     assert "30 times rows 2, 3, 4" in words and "1 without copies" in words
 
 
@@ -44,7 +53,7 @@ def test_branches_are_merged_by_spelling_and_chance_is_no_finding(wording):
     branches = ["Mysuru", "mysuru ", "Mysuru", "MYSURU", None, "Hubli"] * 5
     texts = [BAD, GOOD, GOOD, BAD, GOOD, GOOD] * 5
     words = wording({"text": texts, "branch": branches}, "sentiment", by="Branch")
-    assert "Mysuru 20 50% 10" in words and "(blank) 5 0% 0" in words
+    assert "Mysuru ▲ worse 20 50% 10" in words and "(blank) 5 0% 0" in words
     few = {"text": [BAD, BAD, GOOD], "branch": ["a", "a", "b"]}
     assert "stands out" not in wording(few, "sentiment", by="branch")
 
@@ -92,10 +101,12 @@ def test_labels_of_a_users_own(wording, tmp_path):
 
 
 @pytest.mark.parametrize("texts", [["123"], ["very bad food"]])
-@pytest.mark.parametrize("tasks", [None, "aspects", "topic", "duplicates", "sarcasm", "keywords"])
+@pytest.mark.parametrize(
+    "tasks", [None, "issues", "aspects", "topic", "duplicates", "sarcasm", "keywords"]
+)
 def test_little_to_show(outputs, tmp_path, texts, tasks):
-    made = outputs({"text": texts, "on": ["25/11/2026"]}, tasks, date="on", by="on")
-    made.write_report(tmp_path / "r.html")
+    made = outputs({"text": texts, "on": ["25/11/2026"], "stars": [2]}, tasks)
+    made.write_report(tmp_path / "r.html", layout(made.table, date="on", by="on"))
     made.write_table(tmp_path / "t.xlsx")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert ("No row holds" in page) == (texts == ["123"]) and "@font-face" not in page
@@ -106,12 +117,14 @@ def test_little_to_show(outputs, tmp_path, texts, tasks):
     [
         ({"by": "shop"}, "no column 'shop'"),
         ({"date": "branch"}, "no dates.*Jayanagar"),
-        ({"date_order": "day-first"}, "give both"),
+        ({"date": "", "date_order": "day-first"}, "give both"),
+        ({"rating": "branch"}, "no ratings from 1 to 5"),
+        ({"page": "news"}, "choose from reviews, articles"),
     ],
 )
 def test_columns_are_checked_before_any_work(outputs, options, cause):
     with pytest.raises(tp.TatparyaError, match=cause):
-        check_columns(outputs(EXAMPLE, "language").table, **options)
+        layout(outputs(EXAMPLE, "language").table, **options)
 
 
 def test_identical_copies_are_quoted_once(report):

@@ -19,12 +19,27 @@ def test_the_sheets_agree_with_the_rows(outputs, tmp_path):
     outputs(EXAMPLE).write_table(path := tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(path)
     shown = [sheet for sheet in book if sheet.sheet_state == "visible"]
-    assert [sheet.title for sheet in shown] == ["results", "themes", "aspects", "copies", "review"]
+    assert [sheet.title for sheet in shown] == [
+        "results",
+        "issues",
+        "themes",
+        "aspects",
+        "copies",
+        "review",
+    ]
     assert all(s.freeze_panes == "A2" and s.auto_filter.ref == s.dimensions for s in shown)
     assert (
-        book["results"].column_dimensions["D"].width > book["results"].column_dimensions["A"].width
+        book["results"].column_dimensions["E"].width > book["results"].column_dimensions["A"].width
     )
-    rows, themes, aspects, copies, review = map(records, shown)
+    rows, issues, themes, aspects, copies, review = map(records, shown)
+    columns = {"complaint": "issues", "praise": "praise", "request": "requests"}
+    for issue in issues:
+        cells = [(row[columns[issue["kind"]]] or "").split("; ") for row in rows]
+        assert issue["rows"] == sum(issue["issue"] in cell for cell in cells)
+    for aspect in aspects:
+        cells = [(row["aspect_names"] or "").split("; ") for row in rows]
+        assert aspect["negative"] == sum(f"{aspect['aspect']}: negative" in cell for cell in cells)
+    assert issues[0]["issue"] == "Late delivery"
     for theme in themes:
         own = [row["sentiment"] for row in rows if row["topic"] == theme["theme"]]
         assert (theme["rows"], theme["negative"]) == (len(own), own.count("negative"))

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "comments.csv"
+EXAMPLE = Path(__file__).parents[1] / "cases" / "orders.csv"
 
 
 @pytest.fixture(scope="session")

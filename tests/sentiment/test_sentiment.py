@@ -134,7 +134,7 @@ def test_command(cli):
 def test_the_teacher_reads_readable_texts_in_native_script(monkeypatch):
     seen = []
 
-    def logits(passages):
+    def logits(passages, head):
         seen.extend(passages)
         found = np.zeros((sum(map(len, passages)), COLUMNS), np.float32)
         found[:, HEADS["sentiment"]] = [0, 0, 0, 50]

@@ -41,7 +41,7 @@ def client():
 
 @pytest.fixture(scope="session")
 def comments():
-    return Path(__file__).parents[2] / "examples" / "comments.csv"
+    return Path(__file__).parents[1] / "cases" / "orders.csv"
 
 
 @pytest.fixture(scope="session")

@@ -179,3 +179,12 @@ def test_groups_are_spelt_as_in_the_report(client):
     assert client.until(address)["by"] == "Branch"
     assert client.get(f"{address}/rows").json()["counts"]["group"] == {"Mysuru": 3, "Hubballi": 1}
     client.delete(address)
+
+
+def test_a_corrected_row_leaves_the_complaints(client):
+    job = client.start(b"text\nThe delivery was two hours late\nMy delivery came very late\n")
+    client.until(job)
+    assert "“Late delivery”</b>&nbsp;(2)" in client.get(f"{job}/report").text
+    client.patch(f"{job}/rows/2", json={"sentiment": "positive"})
+    assert table(client, job)["issues"].to_list() == [None, "Late delivery"]
+    assert "“Late delivery”</b>&nbsp;(1)" in client.get(f"{job}/report").text

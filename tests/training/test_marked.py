@@ -52,11 +52,16 @@ def test_repeats_are_found_across_files_whatever_their_marks(tmp_path):
 
 
 def test_the_marked_files_have_no_fault():
-    assert check(sorted(WRITTEN.glob("marked/*.tsv")))[1] == []
+    assert check(sorted([*WRITTEN.glob("marked/*.tsv"), *WRITTEN.glob("run-on/*.tsv")]))[1] == []
 
 
 def test_the_catalogue_is_sound():
     rows = written("catalogue.tsv")
-    assert len({row["id"] for row in rows}) == len({row["name"] for row in rows}) == len(rows)
+    assert len({row["id"] for row in rows}) == len(rows)
+    assert len({row["name"] for row in rows}) == len({(row["name"], row["side"]) for row in rows})
+    assert not any(";" in row["name"] for row in rows)
+    listed = written("issues/*.tsv")
+    assert {row["id"] for row in listed} <= {"none", *(row["id"] for row in rows)}
+    assert all(phrase.strip() for row in listed for phrase in row["phrases"].split("|"))
     assert {row["side"] for row in rows} == {"complaint", "praise", "request"}
     assert all(re.fullmatch(r"[a-z]+(-[a-z]+){1,2}", row["id"]) for row in rows)

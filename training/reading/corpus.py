@@ -107,8 +107,7 @@ def _taught(originals: list[Example]) -> list[Example]:
     if not originals:
         return []
     batch = Batch([example.text for example in originals])
-    version = zlib.crc32((SHIPPED / teacher.KIND / MANIFEST).read_bytes())
-    flat = np.concatenate(stored("answers", f"teacher{version}", batch.texts, _ask))
+    flat = np.concatenate(stored("answers", f"teacher{teacher_version()}", batch.texts, _ask))
     reading = Reading(batch, flat.reshape(-1, COLUMNS).astype(np.float32))
     targets = np.concatenate([example.targets for example in originals], dtype=np.float32)
     in_term = 1 - softmax(reading.head("terms"))[:, :1]
@@ -125,6 +124,10 @@ def _taught(originals: list[Example]) -> list[Example]:
         example._replace(targets=targets[first:past].astype(np.float16))
         for example, (first, past) in zip(originals, bounds, strict=True)
     ]
+
+
+def teacher_version() -> int:
+    return zlib.crc32((SHIPPED / teacher.KIND / MANIFEST).read_bytes())
 
 
 def _ask(texts: list[str]) -> list[np.ndarray]:

@@ -8,12 +8,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tatparya.models import static
+from tatparya.models.ngrams import ngram_counts
+from tatparya.models.reader import ngram_places
 from tatparya.models.reading import COLUMNS, HEADS, LONGEST_PASSAGE
+from tatparya.text.tokens import Batch
 
 WIDTH, NGRAM_WIDTH = 128, 32
-_STATIC_WIDTH, _INNER = 256, 256
+_INNER = 256
 _LAYERS, _ATTENTION_HEADS, _WINDOW, _CASES = 2, 4, 5, 3
 _DROPOUT = 0.1
+_LEVELS = 31
 
 
 class Words(nn.Module):
@@ -22,17 +27,66 @@ class Words(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.ngram_step = 1.0  # what one stands for in the stored table
-        self.inner = nn.Linear(_STATIC_WIDTH + NGRAM_WIDTH + 1, 2 * _INNER)
+        self.inner = nn.Linear(static.WIDTH + NGRAM_WIDTH + 1, 2 * _INNER)
         self.outer = nn.Linear(2 * _INNER, WIDTH)
 
     def forward(self, vectors: Tensor, ngrams: Tensor, letters: Tensor) -> Tensor:
         size = vectors.square().sum(1, keepdim=True).sqrt()
-        direction = vectors * (_STATIC_WIDTH**0.5 / (size + 1e-6))
+        direction = vectors * (static.WIDTH**0.5 / (size + 1e-6))
         spelling = ngrams * (self.ngram_step / (letters[:, None] + 1).sqrt())
         given = torch.cat(
             [functional.dropout(direction, _DROPOUT, self.training), spelling, size], 1
         )
         return self.outer(self.inner(given).relu())
+
+
+class KeyVectors(nn.Module):
+    """`Words` with its table of n-grams, over the keys of a batch that holds all training text."""
+
+    def __init__(self, batch: Batch, rows: int, unspelt: float) -> None:
+        """`unspelt` is the share of words that lose their spelling in training."""
+        super().__init__()
+        self.vectors, self.counts = static.vectors().words(batch), ngram_counts(batch)
+        self.letters = batch.joined.lengths.astype(np.float32)
+        self.places, self.unspelt = ngram_places(rows), unspelt
+        self.ngrams = nn.EmbeddingBag(rows, NGRAM_WIDTH, mode="sum")
+        nn.init.zeros_(self.ngrams.weight)
+        self.words = Words()
+
+    def forward(self, keys: np.ndarray) -> Tensor:
+        counts = self.counts[keys]
+        rows, starts = map(torch.from_numpy, (self.places[counts.indices], counts.indptr[:-1]))
+        spelling = self.ngrams(rows, starts) * (torch.rand(len(keys), 1) > self.unspelt)
+        vectors, letters = map(torch.from_numpy, (self.vectors[keys], self.letters[keys]))
+        with torch.autocast("cpu", torch.bfloat16):
+            return self.words(vectors, spelling, letters).float()
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The stored table, and the graph that reads its sums."""
+        table = self.ngrams.weight.detach().numpy()
+        self.words.ngram_step = float(np.quantile(np.abs(table), 0.9999)) / _LEVELS
+        inputs = {
+            "vectors": torch.ones(2, static.WIDTH),
+            "ngrams": torch.ones(2, NGRAM_WIDTH),
+            "letters": torch.ones(2),
+        }
+        return {
+            "ngrams": np.rint(table / self.words.ngram_step).clip(-127, 127).astype(np.int8),
+            "words": exported(self.words, inputs, ["words"], {0: "keys"}),
+        }
+
+
+def optimiser(network: nn.Module, rate: float, ngram_rate: float) -> torch.optim.Optimizer:
+    """For a network that holds `KeyVectors`."""
+    dense, ngrams = (
+        [p for name, p in network.named_parameters() if ("ngrams" in name) == wanted]
+        for wanted in (False, True)
+    )
+    groups = [
+        {"params": dense, "lr": rate, "weight_decay": 0.05},
+        {"params": ngrams, "lr": ngram_rate, "weight_decay": 0.02},
+    ]
+    return torch.optim.AdamW(groups, fused=True)
 
 
 class Attention(nn.Module):
@@ -100,23 +154,17 @@ class Context(nn.Module):
         return torch.cat([self.heads(states), classes], 2), states
 
 
-def graphs(words: Words, context: Context) -> dict[str, np.ndarray]:
+def graphs(context: Context) -> dict[str, np.ndarray]:
     """ONNX graphs, as arrays of bytes."""
-    word_inputs = {
-        "vectors": torch.ones(2, _STATIC_WIDTH),
-        "ngrams": torch.ones(2, NGRAM_WIDTH),
-        "letters": torch.ones(2),
-    }
     inputs = {"words": torch.ones(2, 3, WIDTH), "cases": torch.ones(2, 3, dtype=torch.long)}
     outputs, axes = ["logits", "states"], {0: "passages", 1: "tokens"}
     return {
-        "words": _exported(words, word_inputs, ["words"], {0: "keys"}),
-        "window": _exported(context.near, inputs, outputs, axes),
-        "context": _exported(context, inputs, outputs, axes),
+        "window": exported(context.near, inputs, outputs, axes),
+        "context": exported(context, inputs, outputs, axes),
     }
 
 
-def _exported(
+def exported(
     module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], axes: dict[int, str]
 ) -> np.ndarray:
     file = io.BytesIO()

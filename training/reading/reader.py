@@ -10,10 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tatparya.models import static
 from tatparya.models.folder import SHIPPED, Card, Model
-from tatparya.models.ngrams import ngram_counts
-from tatparya.models.reader import KIND, NGRAM_PLACES, NGRAM_ROWS
+from tatparya.models.reader import KIND
 from tatparya.models.reading import LONGEST_PASSAGE
 from tatparya.text import surface
 from tatparya.text.tokens import Batch
@@ -23,7 +21,7 @@ from training.reading.calibration import calibrate
 from training.reading.examples import Example
 from training.reading.loop import train
 from training.reading.loss import Loss
-from training.reading.network import NGRAM_WIDTH, WIDTH, Context, Words, graphs
+from training.reading.network import WIDTH, Context, KeyVectors, graphs, optimiser
 from training.reading.variants import Variants
 
 _EPOCHS, _JOINED_AN_EPOCH = 7, 12_000
@@ -33,7 +31,7 @@ _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 _UNSPELT, _HIDDEN = 0.3, 0.03
 _VARIANTS = {"clean": 39, "retyped": 28, "romanised": 8, "iso": 1, "translated": 24}
 _TEMPERATURE = 1.1
-_LEVELS = 31
+_NGRAM_ROWS = 2**17
 _COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
 _SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
 
@@ -49,22 +47,13 @@ class Network(nn.Module):
     def __init__(self, batch: Batch) -> None:
         super().__init__()
         self.ids, self.cases = batch.ids, surface.cases(batch)
-        self.vectors, self.counts = static.vectors().words(batch), ngram_counts(batch)
-        self.letters = batch.joined.lengths.astype(np.float32)
-        self.ngrams = nn.EmbeddingBag(NGRAM_ROWS, NGRAM_WIDTH, mode="sum")
-        nn.init.zeros_(self.ngrams.weight)
-        self.words, self.context, self.loss = Words(), Context(), Loss(WIDTH)
+        self.keys = KeyVectors(batch, _NGRAM_ROWS, _UNSPELT)
+        self.context, self.loss = Context(), Loss(WIDTH)
 
     def forward(self, groups: Sequence[Group]) -> Tensor:
         tokens = [g.starts[:, None] + np.arange(len(g.examples[0].words)) for g in groups]
         keys = np.unique(np.concatenate([self.ids[own].ravel() for own in tokens]))
-        counts = self.counts[keys]
-        rows, starts = map(torch.from_numpy, (NGRAM_PLACES[counts.indices], counts.indptr[:-1]))
-        spelling = self.ngrams(rows, starts) * (torch.rand(len(keys), 1) > _UNSPELT)
-        vectors, letters = map(torch.from_numpy, (self.vectors[keys], self.letters[keys]))
-        total = torch.zeros(())
-        with torch.autocast("cpu", torch.bfloat16):
-            words = self.words(vectors, spelling, letters).float()
+        words, total = self.keys(keys), torch.zeros(())
         for group, own in zip(groups, tokens, strict=True):
             given = functional.embedding(torch.from_numpy(keys.searchsorted(self.ids[own])), words)
             if own.shape[1] > 8:
@@ -75,11 +64,7 @@ class Network(nn.Module):
         return total / (_ROWS_A_GROUP * _GROUPS_A_STEP)
 
     def model(self, card: Card) -> Model:
-        table = self.ngrams.weight.detach().numpy()
-        self.words.ngram_step = float(np.quantile(np.abs(table), 0.9999)) / _LEVELS
-        stored = np.rint(table / self.words.ngram_step).clip(-127, 127).astype(np.int8)
-        arrays = {"ngrams": stored, **graphs(self.words, self.context)}
-        return Model(KIND, card, {"width": WIDTH}, arrays)
+        return Model(KIND, card, {"width": WIDTH}, self.keys.arrays() | graphs(self.context))
 
 
 def epochs(data: OpenData) -> list[list[Example]]:
@@ -124,12 +109,7 @@ def fit(shown: list[list[Example]]) -> Network:
     batch = Batch([example.text for epoch in shown for example in epoch])
     print(f"{len(batch):,} rows, {len(batch.ids):,} tokens, {len(batch.key_list):,} words")
     network = Network(batch)
-    dense = [p for name, p in network.named_parameters() if not name.startswith("ngrams")]
-    groups = [
-        {"params": dense, "lr": _RATE, "weight_decay": 0.05},
-        {"params": network.ngrams.parameters(), "lr": _NGRAM_RATE, "weight_decay": 0.02},
-    ]
-    train(KIND, network, torch.optim.AdamW(groups, fused=True), steps_of(shown, batch))
+    train(KIND, network, optimiser(network, _RATE, _NGRAM_RATE), steps_of(shown, batch))
     return network
 
 

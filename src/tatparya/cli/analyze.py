@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -21,7 +21,7 @@ from tatparya.errors import TatparyaError, counted
 from tatparya.files import write
 from tatparya.files.read import Table, read, read_parts
 from tatparya.models.folder import MANIFEST
-from tatparya.pipeline import cluster
+from tatparya.pipeline import cluster, issue_list
 from tatparya.pipeline.annotation import columns, rows_of
 from tatparya.pipeline.job import TABLE_TASKS, Job
 from tatparya.tasks.status import OK
@@ -39,10 +39,14 @@ def analyze(
     tasks: str | None = None,
     topics: str | None = None,
     model: Annotated[list[Path] | None, Parameter(negative="")] = None,
+    issues: Path | None = None,
+    save_issues: Path | None = None,
     accurate: Accurate = False,
     date: str | None = None,
     date_order: str | None = None,
+    rating: str | None = None,
     by: str | None = None,
+    page: str | None = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     scheduler: str | None = None,
@@ -60,28 +64,38 @@ def analyze(
     report
         The HTML report to write.
     tasks
-        Between commas, some of language, sentiment, sarcasm, aspects, topic, keywords, duplicates.
-        All of these run by default; tag and senses run when named.
+        Between commas, some of language, sentiment, sarcasm, issues, aspects, topic, keywords,
+        duplicates. All of these run by default; tag and senses run when named.
     topics
         Topics to sort into, between commas. Without them, themes are found in the texts.
     model
         A folder from `tatparya train`, for topics, sentiment or sarcasm. May be repeated.
+    issues
+        A table of your own names for issues, such as one from --save-issues that you have edited.
+    save_issues
+        Write the issues that were found as such a table.
     date
-        A column of dates, for a trend in the report.
+        A column of dates, for the report's trends. It is found if it is plain; "" uses none.
     date_order
         day-first, month-first or year-first, where dates such as 01/02/2026 leave it open.
+    rating
+        A column of ratings, for what each issue costs. It is found if it is plain; "" uses none.
     by
         A column, such as the branch or product, whose values the report compares.
+    page
+        reviews or articles, if the report should not choose by itself.
     scheduler
         The address of a Dask scheduler, whose workers then do the work.
     """
     if topics and os.path.isfile(Path(topics, MANIFEST)):  # noqa: PTH113 (a long name is no error)
         raise TatparyaError(f"--topics takes names, and {topics} is a model: give it with --model")
     reading = {"sheet": sheet, "encoding": encoding}
-    grouping = {"date": date, "by": by, "date_order": date_order}
+    grouping = {"date": date, "date_order": date_order, "rating": rating, "by": by, "page": page}
     if output and _is_for_shards(source, output):
-        _refuse({"report": report} | reading | grouping, "does not apply to shards")
-        options = {"column": column, "accurate": accurate, "topics": topics, "model": model or ()}
+        whole = {"report": report, "save_issues": save_issues}
+        _refuse(whole | reading | grouping, "does not apply to shards")
+        options: dict[str, Any] = {"column": column, "accurate": accurate, "topics": topics}
+        options |= {"model": model or (), "issues": issues}
         _analyze_shards(source, output, tasks, scheduler, options)
         return
     if "://" in source + (output or ""):
@@ -89,10 +103,13 @@ def analyze(
     if not report:
         _refuse(grouping, "shapes the report: give --report too")
     path, target = Path(source), Path(output) if output else None
+    inputs = path, issues, *(model or ())
     if target:
-        write.check_output(target, path, *(model or ()))
-    check_page(report, path, *(model or ()))
-    job = Job(tasks, TABLE_TASKS, accurate, topics, model or ())
+        write.check_output(target, *inputs)
+    check_page(report, *inputs)
+    job = Job(tasks, TABLE_TASKS, accurate, topics, model or (), issues)
+    if save_issues:
+        _check_issue_list(save_issues, job, target, inputs)
     if target:
         check_workbook(target, job)
     with cluster.connected(scheduler) as client:
@@ -100,11 +117,13 @@ def analyze(
             job.each = cluster.mapper(client)
         if job.compared or report or (target and target.suffix.lower() == ".xlsx"):
             table = read(path, column=column, **reading)
-            summary = _emit(_whole(job, table, target, report, grouping), None, not target)
+            summary = _emit(
+                _whole(job, table, target, report, save_issues, grouping), None, not target
+            )
         else:
             parts = _streamed(job, read_parts(path, column=column, **reading))
             summary = _emit(parts, target, not target)
-    written = " and ".join(str(name) for name in (output, report) if name)
+    written = " and ".join(str(name) for name in (output, report, save_issues) if name)
     say(f"{summary}. Wrote {written}." if written else f"{summary}.")
 
 
@@ -118,6 +137,16 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
     for name, value in options.items():
         if value is not None:
             raise TatparyaError(f"--{name.replace('_', '-')} {why}")
+
+
+def _check_issue_list(
+    path: Path, job: Job, output: Path | None, inputs: Sequence[Path | None]
+) -> None:
+    write.check_output(path, *inputs)
+    if "issues" not in job.tasks:
+        raise TatparyaError("--save-issues needs issues among the --tasks")
+    if path.exists() or (output and path.resolve() == output.resolve()):
+        raise TatparyaError(f"{path} would be replaced, with any edits in it: name a new file")
 
 
 def _analyze_shards(
@@ -134,19 +163,27 @@ def _analyze_shards(
 
 
 def _whole(
-    job: Job, table: Table, output: Path | None, report: Path | None, grouping: dict[str, Any]
+    job: Job,
+    table: Table,
+    output: Path | None,
+    report: Path | None,
+    issues: Path | None,
+    grouping: dict[str, Any],
 ) -> Annotations:
     """Work that needs every row at once."""
-    from tatparya.report.outputs import Outputs, check_columns
+    from tatparya.report.layout import Layout, layout
+    from tatparya.report.outputs import Outputs
 
-    check_columns(table, **grouping)
-    say(*table.notes)
+    shape = layout(table, **grouping) if report else Layout()
+    say(*table.notes, *shape.notes)
     with terminal.progress("Rows", len(table.texts), "Finishing") as progress:
-        outputs = Outputs(table, job.findings(table.texts, progress, table.problems), **grouping)
+        outputs = Outputs(table, job.findings(table.texts, progress, table.problems))
         if output:
             outputs.write_table(output)
         if report:
-            outputs.write_report(report)
+            outputs.write_report(report, shape)
+        if issues:
+            issue_list.save(outputs.findings.rows, job.edits or {}, issues)
     yield table, outputs.added
 
 

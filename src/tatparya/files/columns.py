@@ -42,6 +42,11 @@ def _words(name: str) -> str:
     return " ".join(word.lower().removesuffix("s") for word in found)
 
 
+def header_words(name: str) -> set[str]:
+    """In lower case, and without a final s."""
+    return set(_words(name).split())
+
+
 def _head(name: str) -> str:
     """The word that says what a short name's column holds: `date` in `Date of review`."""
     words = _QUALIFIER.sub("", _words(name.rstrip(". ").rpartition(".")[2])).split()

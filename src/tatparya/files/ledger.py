@@ -18,7 +18,8 @@ from tatparya.files.cells import cell_text
 
 FORMAT = 1
 TITLE, RESULTS = "tatparya", "results"
-THEMES, ASPECTS, COPIES, REVIEW = FURTHER_SHEETS = ("themes", "aspects", "copies", "review")
+FURTHER_SHEETS = ("issues", "themes", "aspects", "copies", "review")
+ISSUES, THEMES, ASPECTS, COPIES, REVIEW = FURTHER_SHEETS
 TEXT, GIVEN, CORRECTED = "text", "sentiment", "corrected"  # columns of the review sheet
 CLASSIFIER = "classifier"
 _HEADER = ["entry", "name", "value"]

@@ -17,8 +17,6 @@ from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 
 KIND = "reader"
-NGRAM_ROWS = 2**17
-NGRAM_PLACES = np.arange(BUCKETS, dtype=np.int32) % NGRAM_ROWS
 _KEYS_A_PASS, _TOKENS_A_PASS = 4096, 1024
 _TOKENS_FOR_THREADS = 10_000
 
@@ -55,8 +53,8 @@ class Reader:
 
     def passes(self, batch: Batch, graph: str = "context") -> Iterator[Pass]:
         """Each pass's tokens, as passages x positions, with their logits and their states."""
-        words, cases = self._word_vectors(batch), batch.shared(surface.cases)
-        session = self._graph(graph)
+        words = word_vectors(batch, self.vectors, self.model, self._graph("words"))
+        cases, session = batch.shared(surface.cases), self._graph(graph)
 
         def run(tokens: np.ndarray) -> Pass:
             given = {"words": words.take(batch.ids[tokens], axis=0), "cases": cases[tokens]}
@@ -66,19 +64,28 @@ class Reader:
         each = parallel.ordered if len(batch.ids) > _TOKENS_FOR_THREADS else map
         return each(run, _of_equal_length(batch.shared(passage_lengths)))
 
-    def _word_vectors(self, batch: Batch) -> np.ndarray:
-        found = np.empty((len(batch.key_list), self.width), np.float32)
-        if len(found):
-            inputs = {
-                "vectors": batch.shared(self.vectors.words),
-                "ngrams": ngram_sums(batch, self.model.arrays["ngrams"], NGRAM_PLACES),
-                "letters": batch.joined.lengths.astype(np.float32),
-            }
-            for start in range(0, len(found), _KEYS_A_PASS):
-                some = slice(start, start + _KEYS_A_PASS)
-                given = {name: array[some] for name, array in inputs.items()}
-                [found[some]] = self._graph("words").run(None, given)
-        return found
+
+def word_vectors(
+    batch: Batch, vectors: static.StaticVectors, model: Model, graph: Any
+) -> np.ndarray:
+    """A row for each key, which a model's `words` graph makes of its vector and its n-grams."""
+    found = np.empty((len(batch.key_list), model.settings["width"]), np.float32)
+    if len(found):
+        table = model.arrays["ngrams"]
+        inputs = {
+            "vectors": batch.shared(vectors.words),
+            "ngrams": ngram_sums(batch, table, ngram_places(len(table))),
+            "letters": batch.joined.lengths.astype(np.float32),
+        }
+        for start in range(0, len(found), _KEYS_A_PASS):
+            some = slice(start, start + _KEYS_A_PASS)
+            [found[some]] = graph.run(None, {name: array[some] for name, array in inputs.items()})
+    return found
+
+
+@cache
+def ngram_places(rows: int) -> np.ndarray:
+    return np.arange(BUCKETS, dtype=np.int32) % rows
 
 
 def _of_equal_length(lengths: np.ndarray) -> Iterator[np.ndarray]:

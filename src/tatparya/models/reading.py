@@ -51,6 +51,7 @@ class Reading:
         self.logits = logits
         # Not the batch itself, which holds this object: the pair would outlive their use.
         self._starts, self._passages = batch.starts, batch.shared(passage_lengths)
+        self._votes: dict[str, np.ndarray] = {}
 
     def head(self, name: str) -> np.ndarray:
         return self.logits[:, HEADS[name]]
@@ -72,7 +73,9 @@ class Reading:
 
     def votes(self, name: str) -> np.ndarray:
         """What each token adds to its text's logits."""
-        return self.head(name)[:, 1:] * self.say(name)[:, None]
+        if name not in self._votes:
+            self._votes[name] = self.head(name)[:, 1:] * self.say(name)[:, None]
+        return self._votes[name]
 
     def of_texts(self, name: str) -> np.ndarray:
         """Each text's logits."""

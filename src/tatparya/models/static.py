@@ -13,7 +13,7 @@ from tatparya.text.characters import Classes, bounds_of
 from tatparya.text.lazy import once
 from tatparya.text.tokens import Batch
 
-KIND = "static"
+KIND, WIDTH = "static", 256
 _DIGITS = Classes(r"\d")
 
 

@@ -21,15 +21,20 @@ class Teacher:
         adapter = {layer: (up[layer], down[layer]) for layer in down}
         self._encoder = contextual.Encoder(folder, adapter)
 
-    def logits(self, passages: Sequence[Sequence[str]]) -> np.ndarray:
-        """A row for each word of the passages, end to end."""
+    def logits(
+        self, passages: Sequence[Sequence[str]], head: np.ndarray | None = None
+    ) -> np.ndarray:
+        """A row for each word of the passages, end to end: by its own heads, or by this matrix."""
+        weights, bias = (
+            (self._heads["weight"].T, self._heads["bias"]) if head is None else (head, 0)
+        )
         found, waiting, words = [], [], 0
         for at, passage in enumerate(passages, 1):
             waiting.append(passage)
             words += len(passage)
             if words >= _WORDS_AT_ONCE or at == len(passages):
                 states = np.concatenate([rows[:-1] for rows in self._encoder.word_states(waiting)])
-                found.append(states @ self._heads["weight"].T + self._heads["bias"])
+                found.append(states @ weights + bias)
                 waiting, words = [], 0
         return np.concatenate(found)
 

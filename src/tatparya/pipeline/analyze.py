@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import partial
 from inspect import GEN_CREATED, getgeneratorstate
 from itertools import chain, islice, tee
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Generic, Self, TypeVar
 
@@ -16,7 +17,7 @@ from tatparya.notebook.frames import in_pandas
 from tatparya.notebook.results import Shown
 from tatparya.pipeline import annotation, cluster
 from tatparya.pipeline.job import Job, Models, Results
-from tatparya.tasks import status
+from tatparya.tasks.issues import Edits
 from tatparya.tasks.task import Texts, is_many
 from tatparya.text.tokens import Batch
 
@@ -78,6 +79,7 @@ def analyze(
     accurate: bool = False,
     topics: str | Sequence[str] | None = None,
     model: Models = (),
+    issues: Edits | str | Path | None = None,
     client: Any = None,
 ) -> Analyses[Analysis]:
     """A result for each text, in order, computed as it is asked for.
@@ -88,18 +90,20 @@ def analyze(
         Any iterable of texts, of any length.
     tasks
         Their names, as a list or between commas; by default those that need one text at a time.
-        "duplicates", and "topic" without `topics` or a `model`, compare the texts, so all are read
-        before the first result.
+        "issues", "duplicates", and "topic" without `topics` or a `model`, compare the texts, so all
+        are read before the first result.
     accurate
         Use the contextual encoder, which is fetched once.
     topics
         The names of topics to sort the texts into.
     model
         One or more folders from `tatparya train`.
+    issues
+        Your own names for issues: a table's path, or what `tp.issues` takes as `edits`.
     client
         A Dask client, on whose cluster the batches then run.
     """
-    job = Job(tasks, _LAZY_TASKS, accurate, topics, model)
+    job = Job(tasks, _LAZY_TASKS, accurate, topics, model, issues)
     if client is not None:
         job.each = cluster.mapper(client)
     given: Iterable[object] = texts if is_many(texts) else [texts]
@@ -139,4 +143,5 @@ def _results(job: Job, texts: Sequence[str]) -> Results:
 @encoding_once()
 def _with_traits(job: Job, texts: Sequence[str]) -> tuple[Results, pl.DataFrame]:
     batch = Batch(texts)
-    return job.results(batch), job.columns(batch, [status.TASK, *job.compared])
+    needed = {name: job.steps[name] for task in job.compared for name in task.needs}
+    return job.results(batch), job.columns(batch, [*needed.values(), *job.compared])

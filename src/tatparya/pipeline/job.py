@@ -17,13 +17,24 @@ from tatparya.errors import TatparyaError
 from tatparya.models.blas import one_thread
 from tatparya.models.shared_states import encoding_once
 from tatparya.parallel import Map, ordered, threads
+from tatparya.pipeline import issue_list
 from tatparya.pipeline.own_models import own_tasks
 from tatparya.tasks import TASKS, get_task, status
+from tatparya.tasks.issues import Edits, edited
 from tatparya.tasks.task import Fetch, Part, Task
 from tatparya.text.tokens import Batch, chunks
 from tatparya.version import __version__
 
-TABLE_TASKS = ("language", "sentiment", "sarcasm", "aspects", "topic", "keywords", "duplicates")
+TABLE_TASKS = (
+    "language",
+    "sentiment",
+    "sarcasm",
+    "issues",
+    "aspects",
+    "topic",
+    "keywords",
+    "duplicates",
+)
 _BY_TOKEN = {"tag", "senses"}  # These make an object for each word.
 _OTHER_NAMES = {"topics": "topic", "themes": "topic", "tags": "tag", "duplicate_of": "duplicates"}
 # Characters in a batch. The first is small, and so are all where large ones would pass 1 GB.
@@ -56,14 +67,15 @@ class Job:
         accurate: bool = False,
         topics: str | Sequence[str] | None = None,
         models: Models = (),
+        edits: Edits | str | Path | None = None,
     ) -> None:
         self.accurate = accurate
         self.topics = topics if topics is None or isinstance(topics, str) else list(topics)
         self.models = [models] if isinstance(models, str | Path) else list(models)
         self.own = own_tasks(self.topics, self.models, accurate)
-        self.tasks = list(
-            dict.fromkeys([*(default if tasks is None else _names(tasks)), *self.own])
-        )
+        self.edits = None if edits is None else issue_list.edits_of(edits)
+        named = [*(default if tasks is None else _names(tasks)), *self.own]
+        self.tasks = list(dict.fromkeys(named + ["issues"] * (edits is not None)))
         self.steps: dict[str, Task] = {}
         for name in [status.TASK.name, *self.tasks]:
             self._add(name)
@@ -76,6 +88,8 @@ class Job:
             raise TatparyaError(f"there is no task {name!r}: choose from {', '.join(analysed())}")
         if name not in self.steps:
             task = self.own.get(name) or get_task(name)
+            if name == "issues" and self.edits:
+                task = edited(self.edits)
             for needed in task.needs:
                 self._add(needed)
             self.steps[name] = task
@@ -94,6 +108,7 @@ class Job:
             "tasks": sorted(self.tasks),
             "accurate": self.accurate,
             "topics": self.topics,
+            "issues": self.edits,
             "model": [_digest(Path(folder)) for folder in self.models],
         }
 
@@ -188,7 +203,9 @@ def _arrived(identity: str, folders: tuple[Path, ...]) -> Job:
 @lru_cache(maxsize=4)
 def _restored(identity: str, folders: tuple[Path, ...]) -> Job:
     options = json.loads(identity)
-    job = Job(options["tasks"], (), options["accurate"], options["topics"], folders)
+    job = Job(
+        options["tasks"], (), options["accurate"], options["topics"], folders, options["issues"]
+    )
     if job.identity != options:
         raise TatparyaError("a worker's copy of the model differs from the one given")
     job.each = map  # The cluster gives each core its own work.

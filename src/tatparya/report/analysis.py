@@ -4,12 +4,16 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from tatparya.models.folder import SHIPPED, read_card
 from tatparya.report import leading_subjects, page
-from tatparya.report.comparison import comparison
+from tatparya.report.comparison import comparison, group_names
+from tatparya.report.layout import ARTICLES, Layout
+from tatparya.report.leading_issues import leading_issues
 from tatparya.report.leading_subjects import Subject
 from tatparya.report.masking import masked, masked_name
+from tatparya.report.methods import methods
 from tatparya.report.quotes import Quote, differences, quote, shortened
+from tatparya.report.ratings import Ratings
+from tatparya.report.stories import stories
 from tatparya.report.tallies import (
     NEGATIVE,
     NEUTRAL,
@@ -21,9 +25,11 @@ from tatparya.report.tallies import (
     ranked,
     shares,
 )
-from tatparya.report.trend import trend
+from tatparya.report.trend import Trend
 from tatparya.report.typical import QuotePicker
-from tatparya.tasks import language, status
+from tatparya.tasks import language, names, status
+from tatparya.tasks.sentiment.default import verdicts
+from tatparya.text.tokens import Batch
 
 _SUBJECTS, _TOPICS, _KEYWORDS, _LABELS, _QUOTES = 6, 20, 12, 12, 4
 # Median lengths from which texts are articles: in a table, and in a folder.
@@ -31,57 +37,11 @@ _LONG, _LONG_FILE = 600, 280
 _OPINIONATED = 0.8  # long texts are reviews if this share take a side, and they are not very long
 _VERY_LONG = 1500
 _FAR_MORE = 2
+_SAMPLE, _EACH_OF_NEWS, _NEWS = 400, 0.18, 0.85
 
 Example = tuple[str, str | None, list[Quote]]  # a label, its side, and its quotes
 Sides = dict[str, dict[str, list[Subject]]]  # by side, and then by kind: aspects or themes
 _GROUPS, _PLACES, _SEARCHED = 5, 6, 200
-# For each task: its name on the page, its shipped model, how it works, and its limit.
-_TASKS = {
-    "language": (
-        "Language",
-        "language",
-        "Letters and spelling patterns",
-        "A text of one or two words is often placed wrongly.",
-    ),
-    "sentiment": (
-        "Sentiment",
-        "reader",
-        "A small network that reads each word in its context",
-        "A mixed text gets one label, and a mild complaint may be called neutral.",
-    ),
-    "sarcasm": (
-        "Sarcasm",
-        "reader",
-        "The same network, which looks for praise beside a bad event",
-        "Misses much sarcasm, above all where it rests on what the reader knows.",
-    ),
-    "aspects": (
-        "Aspects",
-        "reader",
-        "The same network, which marks the things that are judged",
-        "Misses what is only implied, so the counts are a floor.",
-    ),
-    "topic": (
-        "Themes",
-        "static",
-        "Texts grouped by meaning, across languages",
-        "A text gets one theme, and a theme's name is only a phrase from its texts.",
-    ),
-    "keywords": (
-        "Keywords",
-        "keywords",
-        "The leading phrases of each text",
-        "Each language and spelling is counted apart.",
-    ),
-    "duplicates": (
-        "Copies",
-        "copies",
-        "Every word, figure and sign compared",
-        "A text with a word of its own is only similar, and counts in full.",
-    ),
-}
-_TEACHER = "teacher", "The LaBSE encoder, fine-tuned"
-_OWN_LIMIT = "Knows only the labels and the kind of text that it was given."
 
 
 class Slice(NamedTuple):
@@ -90,22 +50,28 @@ class Slice(NamedTuple):
     side: str | None = None
 
 
-def render(
-    title: str,
-    tallies: Tallies,
-    days: pl.Series | None = None,
-    by: pl.Series | None = None,
-    column: str | None = None,
-) -> str:
-    articles, picker = _are_articles(tallies), QuotePicker(tallies)
-    sided = tallies.has_sides and not articles
-    sections = _counts(tallies) | _subjects(picker, articles, sided)
+def render(title: str, tallies: Tallies, layout: Layout, column: str | None = None) -> str:
+    articles = layout.page == ARTICLES if layout.page else _are_articles(tallies)
+    picker, sided = QuotePicker(tallies), tallies.has_sides and not articles
+    trend = None if layout.days is None else Trend(tallies, layout.days)
+    ratings = None if layout.ratings is None or articles else Ratings(tallies, layout.ratings)
+    keys = None if layout.by is None else group_names(layout.by)
+    issues = None
+    if tallies.has("statements") and not articles:
+        issues = leading_issues(picker, trend, ratings, keys)
+    sections = _counts(tallies) | _subjects(picker, articles, sided, bool(issues))
     shown = {side for side, kinds in sections["sides"].items() if kinds}
+    if issues:
+        shown = {NEGATIVE} if issues.complaints else set()
+        shown |= {POSITIVE} if issues.praise else set()
     sections["examples"] = [] if articles else _examples(picker, shown)
     sections["sarcastic"] = _sarcastic(picker) if tallies.has("sarcasm") and not articles else None
+    sections["disagreeing"] = _disagreeing(picker, ratings) if ratings and sided else {}
     picker.fill()
     lines = tallies.themes if tallies.has("topic") else None
-    if sided and next(iter(sections["sides"][NEGATIVE]), None) == "aspects":
+    if issues and issues.complaints:
+        lines = tallies.issues
+    elif sided and next(iter(sections["sides"][NEGATIVE]), None) == "aspects":
         lines = tallies.aspects
     return page.render(
         "analysis.html",
@@ -114,23 +80,36 @@ def render(
         unit=tallies.unit,
         articles=articles,
         sided=sided,
-        trend=None if days is None else trend(tallies, days),
-        comparison=None if by is None else comparison(tallies, by, lines, sided),
+        issues=issues,
+        ratings=ratings,
+        trend=trend,
+        stories=stories(tallies) if articles else None,
+        comparison=None if keys is None else comparison(tallies, keys, lines, sided),
         copy_groups=_largest_groups(tallies) if tallies.has("duplicate_of") else None,
-        methods=_methods(tallies),
+        methods=methods(tallies.job),
         **sections,
     )
 
 
 def _are_articles(tallies: Tallies) -> bool:
+    """Long texts that take no side, or short ones that read as news."""
     read = tallies.read
-    sample = read["row"].gather_every(read.height // 10_000 + 1)
-    length = tallies.rows["text"].gather(sample).str.len_chars().quantile(0.5) or 0
+    texts = tallies.rows["text"].gather(read["row"].gather_every(read.height // _SAMPLE + 1))
+    length = texts.str.len_chars().quantile(0.5) or 0
     if length <= (_LONG if tallies.unit == "row" else _LONG_FILE):
-        return False
+        return _are_news(Batch(texts.str.head(_LONG).to_list()))
     if tallies.unit == "file" or length > _VERY_LONG:
         return True
     return read["side"].is_in([NEGATIVE, POSITIVE]).sum() < _OPINIONATED * read.height
+
+
+def _are_news(batch: Batch) -> bool:
+    """News is often neutral and full of names. Reviews and petitions are at most one of the two."""
+    if not len(batch):
+        return False
+    neutral = sum(label == NEUTRAL for label in verdicts(batch, None, False).labels) / len(batch)
+    naming = sum(map(bool, names.run(batch))) / len(batch)
+    return min(neutral, naming) > _EACH_OF_NEWS and neutral + naming > _NEWS
 
 
 def _counts(tallies: Tallies) -> dict[str, Any]:
@@ -170,8 +149,11 @@ def _counts(tallies: Tallies) -> dict[str, Any]:
     return counts
 
 
-def _subjects(picker: QuotePicker, articles: bool, sided: bool) -> dict[str, Any]:
-    """Complaints and praise where the texts take sides, and else topics."""
+def _subjects(picker: QuotePicker, articles: bool, sided: bool, brief: bool) -> dict[str, Any]:
+    """Aspects and themes by side where the texts take sides, and else topics.
+
+    Below a list of issues they are `brief`: no quotes, and no keywords.
+    """
     tallies = picker.tallies
     kinds = {}
     if tallies.has("aspects") and not articles:
@@ -182,7 +164,11 @@ def _subjects(picker: QuotePicker, articles: bool, sided: bool) -> dict[str, Any
         side: {
             kind: found
             for kind, lines in kinds.items()
-            if (found := leading_subjects.leading(picker, lines, side, _SUBJECTS))
+            if (
+                found := leading_subjects.leading(
+                    picker, lines, side, _SUBJECTS, "sentiment", not brief
+                )
+            )
         }
         for side in (NEGATIVE, POSITIVE)
     }
@@ -192,9 +178,9 @@ def _subjects(picker: QuotePicker, articles: bool, sided: bool) -> dict[str, Any
         themed = leading_subjects.named(tallies.themes, None)
         topic_count, unthemed = themed["name"].n_unique(), tallies.read.height - themed.height
         if not sided:
-            topics = leading_subjects.leading(picker, tallies.themes, None, _TOPICS)
+            topics = leading_subjects.leading(picker, tallies.themes, None, _TOPICS, "topic")
     keywords = {}
-    if tallies.has("keywords"):
+    if tallies.has("keywords") and not (brief and sided):
         own = tallies.read.filter(is_own)
         parts = {side: own.filter(side=side) for side in sides} if sided else {}
         for side, part in ({k: v for k, v in parts.items() if v.height} or {"all": own}).items():
@@ -240,6 +226,15 @@ def _sarcastic(picker: QuotePicker) -> tuple[int, list[Quote]]:
     return lines.height, picker.choose(lines, _QUOTES, "sarcasm")
 
 
+def _disagreeing(picker: QuotePicker, ratings: Ratings) -> dict[str, tuple[int, list[Quote]]]:
+    found = {side: ratings.disagreeing(side) for side in (NEGATIVE, POSITIVE)}
+    return {
+        side: (lines.height, picker.choose(lines, 2))
+        for side, lines in found.items()
+        if lines.height
+    }
+
+
 class CopyGroup(NamedTuple):
     """`quotes` are the first text and, if any differs from it, such a copy."""
 
@@ -271,25 +266,3 @@ def _largest_groups(tallies: Tallies) -> list[CopyGroup]:
         kind = group["kinds"][at]
         groups.append(CopyGroup(len(group["copies"]) + 1, kind, places, quotes[: 1 + differs[at]]))
     return groups
-
-
-class Method(NamedTuple):
-    task: str
-    model: str
-    terms: str
-    limit: str
-
-
-def _methods(tallies: Tallies) -> list[Method]:
-    """The models behind the report, and what each gets wrong."""
-    job, found = tallies.job, []
-    for task, (title, folder, how, limit) in _TASKS.items():
-        own = job.own.get(task)
-        if own and not own.adapted:
-            found.append(Method(title, own.description, "", _OWN_LIMIT))
-        elif task in job.tasks:
-            if job.accurate and folder == "reader":
-                folder, how = _TEACHER
-            terms = read_card(SHIPPED / folder).terms.partition(". ")[0]
-            found.append(Method(title, own.description if own else how, terms, limit))
-    return found

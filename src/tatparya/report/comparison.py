@@ -7,9 +7,10 @@ import polars as pl
 
 from tatparya.files.cells import as_strings
 from tatparya.report import leading_subjects
+from tatparya.report.leading_subjects import Worst
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
-from tatparya.report.tallies import NEGATIVE, SHARE_COUNTS, Share, Tallies, ranked, shares
+from tatparya.report.tallies import NEGATIVE, SHARE_COUNTS, Share, Tallies, is_own, ranked, shares
 from tatparya.text.normalize import normalize
 
 _NAME_LENGTH = 500
@@ -55,10 +56,9 @@ class GroupComparison:
 
 
 def comparison(
-    tallies: Tallies, column: pl.Series, lines: pl.DataFrame | None, by_share: bool
+    tallies: Tallies, keys: pl.Series, lines: pl.DataFrame | None, by_share: bool
 ) -> GroupComparison:
-    """`lines` are the themes or aspects of which each member's commonest is shown."""
-    keys = group_names(column)
+    """`keys` are `group_names`. Of the issues, themes or aspects in `lines`, each shows one."""
     rows = tallies.read.select("row", "side", "copy", key=keys.gather(tallies.read["row"]))
     counts = rows.group_by("key").agg(pl.col("row").min(), **SHARE_COUNTS)
     counts = counts.sort("rows", "row", descending=[True, False])
@@ -78,20 +78,42 @@ def comparison(
         lines = lines.with_columns(key=keys.gather(lines["row"]))
     members, rest = [], whole
     for each in shown:
-        name = each["key"]
-        if (safe := masked_name(name)) != name:
-            safe += f" ({tallies.source(each['row'])})"
         subject = () if lines is None else _commonest(tallies, lines.filter(key=each["key"]))
         labels = _labels(tallies, rows["key"] == each["key"])
-        members.append(
-            ComparedGroup(
-                shortened(safe) or _BLANK, shares(each)[0], standing(each), labels, *subject
-            )
-        )
+        name = _shown(tallies, each["key"], each["row"])
+        members.append(ComparedGroup(name, shares(each)[0], standing(each), labels, *subject))
         rest = rest.without(members[-1].share)
     if by_share:
         members.sort(key=lambda member: -member.share.value)
-    return GroupComparison(shortened(column.name), members, counts.height - len(members), rest)
+    return GroupComparison(shortened(keys.name), members, counts.height - len(members), rest)
+
+
+def worst_for(tallies: Tallies, keys: pl.Series, rows: pl.Series, issues: int) -> Worst | None:
+    """Where the `rows` of one of so many `issues` are commonest, if that is no chance."""
+    stating, own = pl.col("row").is_in(rows.implode()), pl.col("own")
+    read = tallies.read.select("row", own=is_own, key=keys.gather(tallies.read["row"]))
+    counts = {
+        "part": stating.sum(),
+        "whole": pl.len(),
+        "own": (stating & own).sum(),
+        "of": own.sum(),
+    }
+    found = (
+        read.group_by("key").agg(pl.col("row").min(), **counts).sort("own", "row", descending=True)
+    )
+    totals = read.select(**counts).row(0)
+    clear = []
+    for key, row, *sums in found.filter(pl.col("key") != "").head(_SHOWN).iter_rows():
+        share, tested = Share(*sums[:2]), Share(*sums[2:])
+        if tested.against(Share(*totals[2:]).without(tested), issues * found.height) > 0:
+            clear.append(Worst(_shown(tallies, key, row), share, Share(*totals[:2]).without(share)))
+    return max(clear, key=lambda each: each.share.interval[0], default=None)
+
+
+def _shown(tallies: Tallies, name: str, row: int) -> str:
+    if (safe := masked_name(name)) != name:
+        safe += f" ({tallies.source(row)})"
+    return shortened(safe) or _BLANK
 
 
 def _labels(tallies: Tallies, chosen: pl.Series) -> list[tuple[str, int]]:

@@ -18,7 +18,7 @@ _YEARS = range(1700, 2100)
 _LAST_CENTURY_FROM = 69
 _SERIALS, _SERIAL_OF_1970 = (20_000, 73_000), 25_569  # Excel's day numbers, from 1954 on
 _SECONDS = (8e8, 4e9)  # since 1970, from 1995 on
-_DIGITS = {digit: str(at) for script in NATIVE_SCRIPTS for at, digit in enumerate(script.digits)}
+ASCII_DIGITS = {d: str(at) for script in NATIVE_SCRIPTS for at, d in enumerate(script.digits)}
 _UNWRITTEN = [*"".join(script.nukta for script in NATIVE_SCRIPTS), *"\u200c\u200d\u200e\u200f"]
 _MONTH_OF = {
     name: month
@@ -43,6 +43,10 @@ _PERIOD = re.compile(r"([0-9]{4})(?:[-/]?([0-9]{1,2}))?|([0-9]{1,2})[-/.]([0-9]{
 Readings = dict[str | None, date]
 
 
+class UnclearOrder(TatparyaError):
+    """The column holds dates, but they can be read in two ways."""
+
+
 def days(column: pl.Series, order: str | None = None) -> pl.Series:
     """Each cell's day, or null. `order` is needed only where the column does not show it."""
     if order not in (None, *ORDERS):
@@ -61,7 +65,7 @@ def days(column: pl.Series, order: str | None = None) -> pl.Series:
 
 def _read(column: pl.Series, order: str | None, name: str) -> pl.Series:
     cells = as_strings(column).str.head(_LONGEST).str.to_lowercase()
-    cells = cells.str.replace_many(_DIGITS | dict.fromkeys(_UNWRITTEN, ""))
+    cells = cells.str.replace_many(ASCII_DIGITS | dict.fromkeys(_UNWRITTEN, ""))
     cells = cells.str.replace(_CLOCK, " ").str.strip_chars(" \t\n\r\xa0'\"")
     counted = _counted(cells.cast(pl.Float64, strict=False))
     texts = cells.filter(counted.is_null()).drop_nulls().unique(maintain_order=True).to_list()
@@ -136,7 +140,7 @@ def _order(readings: dict[str, Readings], name: str) -> str:
             continue
         for text, found in ordered.items():
             if len({found.get(best), found.get(other)} - {None}) == 2:
-                raise TatparyaError(
+                raise UnclearOrder(
                     f"{text!r} in the column {name!r} may be {spelt(found[best])} or "
                     f"{spelt(found[other])}: give --date-order {best} or --date-order {other}"
                 )
@@ -165,7 +169,7 @@ def _unswapped(
         return read
     if order is None:
         day = min(day for day in made if swapped[day] != day)
-        raise TatparyaError(
+        raise UnclearOrder(
             f"a spreadsheet seems to have swapped day and month in part of the column {name!r} "
             f"({spelt(day)} for {spelt(swapped[day])}): give --date-order {own} to undo that"
         )

@@ -7,46 +7,19 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.table import Table
 from tatparya.pipeline import annotation
 from tatparya.pipeline.job import Findings
-from tatparya.report import dates
 
 if TYPE_CHECKING:
+    from tatparya.report.layout import Layout
     from tatparya.report.tallies import Tallies
 
 
-def check_columns(
-    table: Table, date: str | None = None, by: str | None = None, date_order: str | None = None
-) -> None:
-    """Refuse, before any work is done, a wrong name or dates that cannot be read."""
-    _days(table, date, date_order)
-    if by is not None:
-        table.find(by)
-
-
-def _days(table: Table, date: str | None, order: str | None) -> pl.Series | None:
-    if date is None and order is not None:
-        raise TatparyaError("--date-order says how to read the column that --date names: give both")
-    return None if date is None else dates.days(table.frame.get_column(table.find(date)), order)
-
-
 class Outputs:
-    """`date` and `by` name columns for the report. `date_order` is one of `dates.ORDERS`."""
-
-    def __init__(
-        self,
-        table: Table,
-        findings: Findings,
-        date: str | None = None,
-        by: str | None = None,
-        date_order: str | None = None,
-    ) -> None:
+    def __init__(self, table: Table, findings: Findings) -> None:
         self.table, self.findings = table, findings
-        self._days = _days(table, date, date_order)
-        self._by = None if by is None else table.frame.get_column(table.find(by))
         numbers = range(annotation.FIRST_ROW, annotation.FIRST_ROW + table.frame.height)
         self.names: Sequence[str] | Sequence[int] = (
             table.strings("file") if table.is_folder else numbers
@@ -81,9 +54,9 @@ class Outputs:
         given = self.findings.rows if uncorrected is None else uncorrected
         return sheets.write(self.frame, columns, self._tallies, given, path)
 
-    def write_report(self, path: Path) -> None:
+    def write_report(self, path: Path, layout: "Layout") -> None:
         from tatparya.report import analysis, page
 
         table = self.table
         column = None if table.is_folder or table.frame.width == 1 else table.column
-        page.save(analysis.render(table.name, self._tallies, self._days, self._by, column), path)
+        page.save(analysis.render(table.name, self._tallies, layout, column), path)

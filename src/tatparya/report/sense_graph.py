@@ -11,7 +11,7 @@ from tatparya.tasks.senses.result import Sense, Vertex
 
 _ROW = 30
 _LEFT, _RIGHT = 330, 560
-_STRONGEST_EDGES = 250
+_STRONGEST_EDGES, _DECIDING = 250, 6
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,15 @@ def sense_page(senses: Sequence[tuple[str, Sense]], method: str | None, total: i
 
 
 def _masked_words(text: str, sense: Sense) -> dict[str, object]:
-    """`shown` has each word of the graph by its start."""
-    words = {vertex.word for vertex in sense.graph.vertices}
+    """`shown` has each word of the graph by its start, and `deciding` the starts of a few."""
+    vertices, edges = sense.graph
+    words = {vertex.word for vertex in vertices}
+    own = len(sense.scores)
+    chosen = next(at for at in range(own) if vertices[at].synset == sense.synset)
+    strongest = sorted(edges, key=lambda edge: -edge[2])
+    deciding = [vertices[b].word.start for a, b, _ in strongest if a == chosen and b >= own]
     return {
+        "deciding": list(dict.fromkeys(deciding))[:_DECIDING],
         "quote": quote("", text, [(sense.start, sense.end)]),
         "shown": {word.start: masked_word(text, word.start, word.end) for word in words},
     }

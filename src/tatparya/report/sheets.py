@@ -1,4 +1,4 @@
-"""The workbook of `analyze`: every row, then themes, aspects, copies, and rows to review."""
+"""The workbook of `analyze`: all rows, then issues, themes, aspects, copies and rows to review."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from tatparya.atomic import replacing
 from tatparya.files import ledger
 from tatparya.files.xlsx import Sheet, write_xlsx
 from tatparya.pipeline.annotation import named
-from tatparya.report.tallies import NEGATIVE, SIDES, Tallies, is_own
+from tatparya.report.tallies import NEGATIVE, SIDE_OF, SIDES, Tallies, is_own
 
 REVIEW_ROWS = 1000
 _PLACES, _TERMS = 20, 8
@@ -24,6 +24,7 @@ def write(
     """
     labels = list(tallies.labels)
     further = [
+        (ledger.ISSUES, "statements", _issues),
         (ledger.THEMES, "topic", _themes),
         (ledger.ASPECTS, "aspects", _aspects),
         (ledger.COPIES, "duplicate_of", _copies),
@@ -48,7 +49,7 @@ def _places(tallies: Tallies, rows: pl.Expr) -> pl.Expr:
 def _tally(
     tallies: Tallies, lines: pl.DataFrame, title: str, sided: bool, **more: pl.Expr
 ) -> pl.DataFrame:
-    """A line for each theme or aspect, with the most complained of first."""
+    """A line for each issue, theme or aspect, with the most complained of first."""
     row, side, units = pl.col("row"), pl.col("side"), f"{tallies.unit}s"
     counts = lines.group_by("name").agg(
         *((side == each).sum().alias(each) for each in SIDES),
@@ -67,6 +68,17 @@ def _tally(
         *sides * sided,
         *(pl.col(name).list.join(", ") for name in more),
         _places(tallies, pl.col("places")).alias(f"first {'negative ' * sided}{units}"),
+    )
+
+
+def _issues(tallies: Tallies) -> pl.DataFrame:
+    """Complaints, then praise, then requests."""
+    words = pl.col("words").sort_by("score", descending=True).unique(maintain_order=True).head(3)
+    return pl.concat(
+        _tally(
+            tallies, tallies.issues.filter(side=side), "issue", False, **{"stated as": words}
+        ).insert_column(1, pl.lit(kind).alias("kind"))
+        for kind, side in SIDE_OF.items()
     )
 
 

@@ -6,18 +6,21 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from scipy.special import gammaln
 
 from tatparya.pipeline.job import Findings
 from tatparya.report.masking import masked_name
 from tatparya.report.quotes import shortened
 from tatparya.tasks import status
+from tatparya.tasks.issues import table
 from tatparya.tasks.sentiment import LABELS
 
-_RISK = 0.05
+RISK = 0.05
 _FEWEST = 5  # rows on each side of a comparison
 NEGATIVE, POSITIVE, NEUTRAL = SIDES = ("negative", "positive", "neutral")
-_MOST_GROUPED = 10_000  # rarer aspect terms each stand alone
+SIDE_OF = {"complaint": NEGATIVE, "praise": POSITIVE, "request": NEUTRAL}
 _LIGHT = ("language", "sentiment", "sentiment_score", "unsure", "sarcasm", "topic")
 
 is_negative = pl.col("side").eq_missing(NEGATIVE)
@@ -44,7 +47,7 @@ class Share(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval."""
-        z = NormalDist().inv_cdf(1 - _RISK / 2)
+        z = NormalDist().inv_cdf(1 - RISK / 2)
         centre = (self.part + z * z / 2) / (self.whole + z * z)
         reach = z * sqrt(self.part * (1 - self.value) + z * z / 4) / (self.whole + z * z)
         return (centre - reach if self.part else 0), (centre + reach if self.value < 1 else 1)
@@ -52,18 +55,27 @@ class Share(NamedTuple):
     def without(self, other: "Share") -> "Share":
         return Share(self.part - other.part, self.whole - other.whole)
 
+    def p_value(self, other: "Share") -> float:
+        """Fisher's exact test: the chance of a share this much higher, if the two do not differ."""
+        both = self.part + other.part
+        own = np.arange(self.part, min(both, self.whole) + 1)
+        ways = _log_choose(self.whole, own) + _log_choose(other.whole, both - own)
+        return float(np.exp(ways - _log_choose(self.whole + other.whole, both)).sum())
+
     def against(self, other: "Share", comparisons: int = 1) -> int:
         """1 if this is clearly the higher, -1 if clearly the lower, and else 0.
 
-        A two-proportion test with Yates's correction, and Bonferroni's for the `comparisons` made.
+        The test has Bonferroni's correction for the `comparisons` made.
         """
         if min(self.whole, other.whole) < _FEWEST:
             return 0
-        pooled = (self.part + other.part) / (self.whole + other.whole)
-        size, gap = 1 / self.whole + 1 / other.whole, self.value - other.value
-        z = NormalDist().inv_cdf(1 - _RISK / 2 / comparisons)
-        clear = abs(gap) - size / 2 > z * sqrt(pooled * (1 - pooled) * size)
-        return clear * (1 if gap > 0 else -1)
+        sign = 1 if self.value > other.value else -1
+        higher, lower = (self, other)[::sign]
+        return sign * (higher.p_value(lower) < RISK / 2 / comparisons)
+
+
+def _log_choose(count: int, chosen: np.ndarray | int) -> np.ndarray:
+    return gammaln(count + 1) - gammaln(chosen + 1) - gammaln(count - chosen + 1)
 
 
 def shares(counts: dict[str, int]) -> tuple[Share, Share]:
@@ -137,17 +149,18 @@ class Tallies:
     @cached_property
     def aspects(self) -> pl.DataFrame:
         """The same for each aspect of a row and side, with its `term`, `start` and `end`."""
-        from tatparya.tasks.aspects.grouping import group
-        from tatparya.tasks.aspects.result import Aspect
-
         lines = self.listed("aspects").unnest("aspects").rename({"polarity": "side"})
+        lines = lines.with_columns(name=self.listed("aspect_names")["aspect_names"].struct["term"])
         term = pl.col("term").str.to_lowercase().str.replace_all(r"\s+", " ")
         lines = lines.drop_nulls("side").with_columns(term, pl.col("side").cast(pl.String))
-        terms = ranked(lines, "term")["term"].head(_MOST_GROUPED)
-        groups = group([Aspect(term, 0, 0, "neutral")] for term in terms) if len(terms) else []
-        names = {term: found.name for found in groups for term in found.terms}
-        lines = lines.with_columns(name=pl.col("term").replace(names))
         return lines.unique(["row", "name", "side"], keep="first", maintain_order=True)
+
+    @cached_property
+    def issues(self) -> pl.DataFrame:
+        """The same for each issue, praise and request of a row, with the `words` that state it."""
+        side = pl.col("side").replace_strict(SIDE_OF)
+        lines = table.lines(self.rows).with_columns(pl.col("row").cast(pl.UInt32), side)
+        return lines.join(self.read.select("row", "copy"), "row", maintain_order="left")
 
     @cached_property
     def copy_groups(self) -> pl.DataFrame:

@@ -16,7 +16,9 @@ _CONSIDERED, _COMPARED = 400, 40
 _TELLING_LENGTH = (30, 220)
 _EXCERPT = 1000  # characters on each side of a subject that its evidence is sought in
 _MARKS = 3
+_DECIDED = ("sentiment", "sarcasm")
 _SURE = 0.8
+_OF_A_LINE = ("side", "english", "start", "end", "words", "score")
 _SAME_LANGUAGE, _SAME_WORDS = 0.15, 0.85
 
 
@@ -37,16 +39,17 @@ class QuotePicker:
         self._waiting: list[tuple[list[Quote], Choice]] = []
 
     def choose(self, lines: pl.DataFrame, count: int, task: str = "sentiment") -> list[Quote]:
-        """`lines` have `row`, `copy` and `side`, and those of an aspect `start` and `end`.
+        """`lines` have `row`, `copy` and `side`, and an aspect's or issue's `start` and `end`.
 
-        The words that decided `task` are marked. A topic's quotes have none marked.
+        The words that decided `task` are marked. A topic's quotes have none marked. The first quote
+        is in English if any of the lines is.
         """
         quotes: list[Quote] = []
         found = self._candidates(lines)
         for at in self._typical(found, count):
             line = found.row(at, named=True)
             subject = (line["start"], line["end"]) if "start" in line else None
-            label = line.get(task) if line["agrees"] and task != "topic" else None
+            label = line.get(task) if line["agrees"] and task in _DECIDED else None
             self._waiting.append((quotes, Choice(line["row"], label, subject, task)))
         return quotes
 
@@ -54,11 +57,17 @@ class QuotePicker:
         """Rows from all over the input, the fittest first."""
         if not lines["copy"].all():
             lines = lines.filter(~pl.col("copy"))
-        lines = lines.gather_every(lines.height // _CONSIDERED + 1)
         read = self.tallies.read
+        english = pl.lit(False)
+        if "language" in read:
+            english = pl.lit(
+                read["language"].gather(read["row"].search_sorted(lines["row"])) == "en"
+            )
+        spread = pl.int_range(pl.len()) % (pl.len() // _CONSIDERED + 1) == 0
+        lines = lines.with_columns(english=english).filter(spread.over("english"))
         details = read[read["row"].search_sorted(lines["row"])].rename({"side": "overall"})
         found = details.with_columns(
-            lines.select(pl.selectors.by_name("side", "start", "end", require_all=False))
+            lines.select(pl.selectors.by_name(*_OF_A_LINE, require_all=False))
         ).with_columns(
             text=self.tallies.rows["text"].gather(lines["row"]).str.head(LENGTH),
             agrees=pl.col("side").eq_missing(pl.col("overall")),
@@ -69,20 +78,24 @@ class QuotePicker:
             + 2 * (pl.col("unsure") if "unsure" in found else 0)
             + 2 * (pl.col("sarcasm").eq_missing("sarcastic") if "sarcasm" in found else 0)
             + (pl.col("sentiment_score") < _SURE if "sentiment_score" in found else 0)
+            + (4 * (1 - pl.col("score")) if "score" in found else 0)
             + 3 * pl.col("row").is_in([choice.row for _, choice in self._waiting])
         )
         found = found.with_columns(faults=faults).unique("text", keep="first", maintain_order=True)
-        return found.sort("faults", maintain_order=True).head(_COMPARED)
+        best = pl.int_range(pl.len()).over("english") < _COMPARED
+        return found.sort("faults", maintain_order=True).filter(best)
 
     def _typical(self, found: pl.DataFrame, count: int) -> Iterable[int]:
         """Those nearest the centre in meaning, though not twice the same words or language."""
         if found.is_empty():
             return
-        vectors = static.vectors().encode(Batch(found["text"].to_list()))
+        vectors = static.vectors().encode(
+            Batch(found["words" if "words" in found else "text"].to_list())
+        )
         merit = vectors @ vectors.mean(axis=0) - found["faults"].to_numpy()
         forms = found["language"].to_numpy() if "language" in found else np.arange(found.height)
-        for _ in range(min(count, found.height)):
-            yield (best := int(merit.argmax()))
+        for turn in range(min(count, found.height)):
+            yield (best := int((merit + 100 * (turn == 0) * found["english"].to_numpy()).argmax()))
             merit -= _SAME_LANGUAGE * (forms == forms[best])
             merit -= vectors @ vectors[best] > _SAME_WORDS
             merit[best] = -np.inf
@@ -98,6 +111,8 @@ class QuotePicker:
             spans = _deciding(results[choice.task][at], choice.label) if choice.label else []
             marks = [(starts[at] + start, starts[at] + end) for start, end in spans]
             subject = [choice.subject] if choice.subject else []
+            if choice.task == "issues":
+                marks, subject = subject, []
             quotes.append(quote(self.tallies.source(choice.row), texts[at], marks, subject))
 
 

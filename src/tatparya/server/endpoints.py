@@ -113,6 +113,7 @@ def _analysis() -> Any:
     tasks = [task for task in map(get_task, analysed()) if not task.comparison]
     fields: dict[str, Any] = {task.name: (_result(task) | None, None) for task in tasks}
     fields["topic"] = (str | int | float | bool | None, None)
+    fields |= dict.fromkeys(get_task("issues").gives, (list[str] | None, None))
     fields |= {link: (int | None, Field(None, description="A position")) for link in ROW_LINKS}
     about = "`status`, and a field for each task that ran."
     return create_model("Analysis", __base__=Shape, __doc__=about, status=(str, ...), **fields)

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from tatparya.report.dates import ORDERS
+from tatparya.report.layout import PAGES
 from tatparya.server import uploads
 from tatparya.server.endpoints import TaskName, one_of
 from tatparya.server.jobs import FileJob, Jobs, Progress
@@ -23,7 +24,7 @@ _BYTES = "application/octet-stream"
 _FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _TAKES_FILE = {"requestBody": _FILE | {"required": True, "description": "The file itself"}}
 _GIVES_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: _FILE}}
-DateOrder = one_of(*ORDERS)
+DateOrder, Page = one_of(*ORDERS), one_of(*PAGES)
 
 
 class ReadOptions(BaseModel):
@@ -48,9 +49,11 @@ class Choices(ReadOptions):
     tasks: list[TaskName] | None = None
     topics: str | None = Field(None, max_length=5000, description="Between commas")
     accurate: bool = False
-    date: str | None = Field(None, description="The column of dates, for the report's trend")
+    date: str | None = Field(None, description="The column of dates, if that is not plain")
     date_order: DateOrder | None = None  # type: ignore[valid-type]
     by: str | None = Field(None, description="The column whose values the report compares")
+    rating: str | None = Field(None, description="The column of ratings, if that is not plain")
+    page: Page | None = None  # type: ignore[valid-type]
 
 
 class Preview(Shape):

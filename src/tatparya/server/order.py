@@ -8,13 +8,16 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from tatparya.files.table import Table
 from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
 from tatparya.report.comparison import group_names
-from tatparya.report.outputs import Outputs, check_columns
+from tatparya.report.layout import Layout, layout
+from tatparya.report.outputs import Outputs
 from tatparya.server import adapting as learning
 from tatparya.server.child import tell
 from tatparya.server.settings import Resources
 from tatparya.server.uploads import Upload, without_command_line
+from tatparya.tasks.issues import table as issue_table
 
 REPORT = "html"
 
@@ -45,26 +48,30 @@ class Order:
     date: str | None = None
     by: str | None = None
     date_order: str | None = None
+    rating: str | None = None
+    page: str | None = None
 
     @without_command_line()
     def analyse(self) -> Analysed:
         tell("reading", 0, None)
         table = self.upload.table()
-        check_columns(table, self.date, self.by, self.date_order)
-        groups = None if self.by is None else group_names(table.frame[table.find(self.by)])
+        shape = self._layout(table)
+        groups = None if shape.by is None else group_names(shape.by)
         with self._job(None) as job:
             rows = _rows(job, table.texts, table.problems)
-        return Analysed(rows, groups, table.column, table.notes)
+        return Analysed(rows, groups, table.column, table.notes + shape.notes)
 
     @without_command_line()
     def written(self, analysed: Analysed, corrections: dict[str, pl.Series], suffix: str) -> bytes:
         """The report, or the annotated table in the format `suffix`."""
         rows = analysed.rows.with_columns(**corrections)
+        if "statements" in rows:
+            rows = rows.with_columns(**issue_table.columns(rows))
         with self._job(analysed.model) as job, TemporaryDirectory() as folder:
             table, path = self.upload.table(), Path(folder, f"result.{suffix}")
-            outputs = Outputs(table, Findings(job, rows), self.date, self.by, self.date_order)
+            outputs = Outputs(table, Findings(job, rows))
             if suffix == REPORT:
-                outputs.write_report(path)
+                outputs.write_report(path, self._layout(table))
             else:
                 outputs.write_table(path, analysed.rows)
             return path.read_bytes()
@@ -81,6 +88,9 @@ class Order:
         relabelled = sum(at not in labels for at in changed)
         rows = before.rows.with_columns(found)
         return replace(before, rows=rows, model=model, taught=len(labels), relabelled=relabelled)
+
+    def _layout(self, table: Table) -> Layout:
+        return layout(table, self.date, self.date_order, self.rating, self.by, self.page)
 
     @contextmanager
     def _job(self, model: bytes | None) -> Iterator[Job]:

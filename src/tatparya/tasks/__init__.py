@@ -14,6 +14,7 @@ TASKS = {
     "transliterate": "translit:TASK",
     "sentiment": "sentiment:TASK",
     "sarcasm": "sarcasm:TASK",
+    "issues": "issues:TASK",
     "aspects": "aspects:TASK",
     "names": "names:TASK",
     "topic": "topics.themes:TASK",

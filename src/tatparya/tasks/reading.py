@@ -52,16 +52,19 @@ def _by_teacher(batch: Batch) -> Reading:
     return Reading(batch, teacher_logits(batch, batch.shared(status.statuses) == status.OK))
 
 
-def teacher_logits(batch: Batch, wanted: np.ndarray, own: "Teacher | None" = None) -> np.ndarray:
+def teacher_logits(
+    batch: Batch, wanted: np.ndarray, own: "Teacher | None" = None, head: np.ndarray | None = None
+) -> np.ndarray:
     """A row for each token. Those of the texts that are not `wanted` are zero."""
     from tatparya.models import teacher
 
-    found, lengths = np.zeros((len(batch.ids), COLUMNS), np.float32), batch.shared(passage_lengths)
+    found = np.zeros((len(batch.ids), COLUMNS if head is None else head.shape[1]), np.float32)
+    lengths = batch.shared(passage_lengths)
     if (tokens := wanted[batch.rows]).any():
         words, ends = teacher_words(batch), lengths.cumsum()
         bounds = zip((ends - lengths).tolist(), ends.tolist(), strict=True)
         passages = [words[start:end] for start, end in bounds if tokens[start]]
-        found[tokens] = (own or teacher.shipped()).logits(passages)
+        found[tokens] = (own or teacher.shipped()).logits(passages, head)
     return found
 
 

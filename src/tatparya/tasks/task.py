@@ -71,11 +71,11 @@ METHOD, ACCURATE = Option("method"), Option("accurate", bool)
 class Comparison(NamedTuple):
     """How a task that compares texts gives its columns for a collection.
 
-    `traits(batch)` are the columns that it keeps of each batch. `compare(parts, texts, accurate,
-    map)` reads them, with `text` and the columns of the tasks that it needs.
+    `traits(batch, accurate)` are the columns that it keeps of each batch. `compare(parts, texts,
+    accurate, map)` reads them, with `text` and the columns of the tasks that it needs.
     """
 
-    traits: Callable[[Batch], dict[str, pl.Series]]
+    traits: Callable[[Batch, bool], dict[str, pl.Series]]
     compare: Callable[[Sequence[Part], Fetch, bool, Map], pl.DataFrame]
 
 
@@ -178,7 +178,7 @@ class Task:
     def table_columns(self, batch: Batch, accurate: bool) -> dict[str, pl.Series]:
         """What it adds to the table of one batch in `analyze`."""
         if self.comparison:
-            return self.comparison.traits(batch)
+            return self.comparison.traits(batch, accurate)
         if self.columns:
             return self.columns(batch, accurate)
         assert self.describe

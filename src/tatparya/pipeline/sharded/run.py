@@ -1,7 +1,7 @@
 """Shards in, annotated shards out. A run that is stopped goes on from its finished shards.
 
-Each shard is annotated by itself. If themes or copies are wanted its rows wait in the output
-folder, all shards are compared, and a second pass writes them.
+Each shard is annotated by itself. If issues, themes or copies are wanted its rows wait in the
+output folder, all shards are compared, and a second pass writes them.
 """
 
 import re
@@ -29,6 +29,7 @@ from tatparya.pipeline.job import TABLE_TASKS, Job, Models
 from tatparya.pipeline.sharded.output import SUCCESS, WORK, OutputFolder
 from tatparya.pipeline.sharded.saved_rows import SavedRows, SavedTexts
 from tatparya.pipeline.sharded.shards import Shard, find_shards, locate
+from tatparya.tasks.issues import Edits
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def analyze_shards(
     accurate: bool = False,
     topics: str | Sequence[str] | None = None,
     model: Models = (),
+    issues: Edits | str | Path | None = None,
     client: Any = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Summary:
@@ -75,12 +77,14 @@ def analyze_shards(
         The names of topics to sort the texts into.
     model
         One or more folders from `tatparya train`.
+    issues
+        Your own names for issues: a table's path, or what `tp.issues` takes as `edits`.
     client
         A Dask client, on whose cluster the work then runs.
     progress
         Hears how many shards are read, and of how many.
     """
-    job = Job(tasks, TABLE_TASKS, accurate, topics, model)
+    job = Job(tasks, TABLE_TASKS, accurate, topics, model, issues)
     mapper: Map = map if client is None else cluster.mapper(client)
     folder, shards = _open(source, output)
     digests = dict(zip((s.name for s in shards), mapper(Shard.digest, shards), strict=True))

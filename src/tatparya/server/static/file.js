@@ -106,7 +106,8 @@ function drawPreview(found) {
   const sheet = fields.sheet.value;
   offer(fields.sheet, [...(sheet ? [] : [["", columns.length ? "The one with the texts" : "Choose…"]]), ...pairs(sheets)], sheet);
   offer(fields.column, [...(column == null ? [["", "Choose…"]] : []), ...pairs(columns)], column);
-  for (const select of [fields.date, fields.by]) offer(select, [["", "None"], ...pairs(columns)]);
+  offer(fields.date, [["", "Find them"], ...pairs(columns)]);
+  offer(fields.by, [["", "None"], ...pairs(columns)]);
   drawSample();
 }
 

@@ -61,11 +61,17 @@ def run(
 def columns(batch: Batch, accurate: bool) -> "dict[str, pl.Series]":
     import polars as pl
 
+    from tatparya.tasks.aspects.translations import english_names
+
     found = _find(batch, accurate=accurate)
     schema = {"term": pl.String, "start": pl.Int64, "end": pl.Int64, "polarity": pl.String}
     fields = {name: getattr(found, name).tolist() for name in schema}
-    terms = pl.DataFrame(fields, schema).to_struct()
-    return {"aspects": lists(terms, found.rows, len(batch))}
+    terms = pl.DataFrame(fields, schema)
+    named = terms.with_columns(term=pl.Series(english_names(fields["term"]), dtype=pl.String))
+    return {
+        "aspects": lists(terms.to_struct(), found.rows, len(batch)),
+        "aspect_names": lists(named.to_struct(), found.rows, len(batch)),
+    }
 
 
 def _find(
@@ -172,7 +178,7 @@ TASK = Task(
     describe=describe,
     layout=lambda: Layout.of(Aspect, "term", "start", "end", "polarity", "score"),
     needs=("status", "sarcasm"),
-    gives=("aspects",),
+    gives=("aspects", "aspect_names"),
     columns=columns,
     cell=_cell,
 )

@@ -53,3 +53,10 @@ def _index() -> tuple[dict[str, str], ...]:
 def name_of(ways: Sequence[str]) -> str | None:
     """The listed aspect that the first of a term's `spellings` to be known stands for."""
     return next(filter(None, map(dict.get, _index(), ways)), None)
+
+
+def english_names(terms: Sequence[str]) -> list[str]:
+    """For each term, the listed aspect that it stands for, or else itself in lower case."""
+    distinct = list(dict.fromkeys(terms))
+    listed = dict(zip(distinct, map(name_of, spellings(distinct)), strict=True))
+    return [listed[term] or " ".join(term.lower().split()) for term in terms]

@@ -117,5 +117,5 @@ TASK = Task(
     needs=("status",),
     gives=("duplicate_of", "similar_to"),
     details=("duplicate_kind", "stock"),
-    comparison=Comparison(lambda batch: {"sketch": sketch(batch).to_struct()}, _compare),
+    comparison=Comparison(lambda batch, _: {"sketch": sketch(batch).to_struct()}, _compare),
 )

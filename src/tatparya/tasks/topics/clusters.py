@@ -1,10 +1,9 @@
 """Clusters of unit vectors."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from tatparya.models.algebra import unit
-from tatparya.models.runs import bag_sums
+from tatparya.models.runs import bag, bag_sums
 
 _MOST_SEEDS = 1500  # Ward's method compares all pairs.
 _FEW = 5
@@ -13,8 +12,7 @@ _NEIGHBOURS, _VECTORS_A_NEIGHBOUR, _AT_ONCE = 6, 16, 500
 
 def totals(vectors: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The sum of each group's vectors."""
-    cells = groups, np.arange(len(groups))
-    return csr_array((np.ones(len(groups), np.float32), cells), (count, len(groups))) @ vectors
+    return bag(groups[:, None], count).T @ vectors
 
 
 def smoothed(vectors: np.ndarray) -> np.ndarray:

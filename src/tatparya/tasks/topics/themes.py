@@ -1,14 +1,6 @@
-"""Find what a collection of texts is about, with no labels.
+"""Find what a collection of texts is about, with no labels. Themes are found in a sample."""
 
-Themes are found in a sample that the texts' checksums choose, so neither order nor batch size
-matters. Each batch gives its `subjects`; parts of a collection give a `sample` each, and a sample
-of those is the sample of the whole.
-"""
-
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
-from zlib import crc32
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -19,7 +11,7 @@ from tatparya.models.algebra import unit
 from tatparya.models.folder import quantise
 from tatparya.models.runs import sums
 from tatparya.parallel import Map
-from tatparya.tasks import language, status
+from tatparya.tasks import language, sampling, status
 from tatparya.tasks.content_words import has_content, is_verdict
 from tatparya.tasks.reading import word_classes
 from tatparya.tasks.task import Comparison, Fetch, Part, Task
@@ -30,8 +22,7 @@ from tatparya.text.tokens import Batch
 
 SAMPLE = 5000
 MOST_THEMES = 20
-COLUMNS = ["form", "subject", "checksum"]
-_EXCERPT = 2000  # characters of a text that its theme's name may come from
+COLUMNS = ["checksum", "form", "subject"]
 _ALIKE = 0.45
 _FITS = 0.15
 _CLASS_WEIGHTS = np.array([0.6, 1, 1, 0.5, 1], np.float32)  # other, noun, name, adjective, verb
@@ -52,7 +43,7 @@ def subject_vectors(batch: Batch) -> np.ndarray:
 
 
 def subjects(batch: Batch) -> pl.DataFrame:
-    """Each text's language form, subject vector and checksum. No checksum: not for the sample."""
+    """Each text's checksum, language form and subject vector."""
     forms = np.full(len(batch), _UNREAD, np.int8)
     readable = batch.shared(status.statuses) == status.OK
     for at, form in enumerate(FORMS):
@@ -60,21 +51,12 @@ def subjects(batch: Batch) -> pl.DataFrame:
     vectors = np.zeros((len(batch), static.vectors().width), np.int8)
     if batch.is_word.any():
         vectors = quantise(subject_vectors(batch))[0]
-    checksums = pl.Series([crc32(text.encode()) for text in batch.shown], dtype=pl.UInt32)
-    checksums = checksums.scatter(np.flatnonzero((forms == _UNREAD) | ~vectors.any(axis=1)), None)
-    return pl.DataFrame(dict(zip(COLUMNS, (forms, vectors, checksums), strict=True)))
-
-
-def sample(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows, of `subjects` with their `text`, that themes are found in."""
-    highest = rows["checksum"].drop_nulls().unique().bottom_k(SAMPLE).max()
-    chosen = rows.filter(pl.col("checksum") <= (highest or 0))
-    chosen = chosen.with_columns(pl.col("text").str.head(_EXCERPT))
-    return chosen.unique(["checksum", "text"]).sort("checksum", "text").head(SAMPLE)
+    checksums = sampling.checksums(batch, (forms != _UNREAD) & vectors.any(axis=1))
+    return pl.DataFrame(dict(zip(COLUMNS, (checksums, forms, vectors), strict=True)))
 
 
 class Themes:
-    """The themes of a `sample`."""
+    """The themes of a sample of `subjects`, with their `text`."""
 
     def __init__(self, rows: pl.DataFrame) -> None:
         forms, given = _arrays(rows)
@@ -112,20 +94,13 @@ def _arrays(rows: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _compare(parts: Sequence[Part], texts: Fetch, accurate: bool, each: Map) -> pl.DataFrame:
-    samples = each(partial(_apply, sample, ["text", *COLUMNS]), parts)
-    chosen = next(samples)
-    for more in samples:
-        chosen = sample(pl.concat([chosen, more]))
-    return pl.concat(each(partial(_apply, Themes(chosen).of, COLUMNS), parts)).to_frame()
-
-
-def _apply(function: Callable[[pl.DataFrame], Any], columns: list[str], part: Part) -> Any:
-    return function(part(columns))
+    found = Themes(sampling.sample(parts, COLUMNS, SAMPLE, each))
+    return sampling.over_parts(found.of, COLUMNS, parts, each).to_frame()
 
 
 TASK = Task(
     name="topic",
     needs=("status", "language"),
     gives=("topic",),
-    comparison=Comparison(lambda batch: subjects(batch).to_dict(), _compare),
+    comparison=Comparison(lambda batch, _: subjects(batch).to_dict(), _compare),
 )
