@@ -109,6 +109,8 @@ def test_no_request_starts_the_encoders_download(client):
     for answer in (
         client.post("/api/sentiment", json={"text": "a", "accurate": True}),
         client.post("/api/tag/batch", json={"texts": ["a"], "method": "kbert"}),
+        client.post("/api/keywords", json={"text": "a word", "method": "hbtsg"}),
+        client.post("/api/duplicates", json={"texts": ["a", "b"], "method": "hbtsg"}),
         client.post("/api/jobs?name=a.csv&accurate=true", content=b"text\ngood"),
     ):
         assert answer.status_code == 409 and "models fetch labse" in answer.text

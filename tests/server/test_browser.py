@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -60,6 +61,7 @@ def fits(app):
 
 def test_a_typed_text_is_marked_in_place(app):
     text = f"😀😀 𝐀 {HOSTILE} the food was great. ಹತ್ತಿ ಬಟ್ಟೆ ಚೆನ್ನಾಗಿದೆ"
+    app.check("#compare")
     app.fill("#typed", text)
     default, paper = (app.locator(f"#tag .panel >> nth={at}") for at in (0, 1))
     for panel in (default, paper):
@@ -69,14 +71,88 @@ def test_a_typed_text_is_marked_in_place(app):
     expect(app.locator("#aspects .panel >> nth=1")).to_contain_text("1.9 GB")
     expect(app.locator("#sentiment .verdict")).to_contain_text("Positive")
     expect(app.locator("#senses svg text.chosen")).to_contain_text("cotton")
-    expect(app.locator("#language dd >> nth=1")).to_contain_text("हत्ति")
-    expect(app.locator("#sarcasm .verdict")).to_have_count(2)
-    expect(app.locator("#keywords mark").first).to_be_visible()
+    expect(app.get_by_role("region", name="Devanagari")).to_contain_text("हत्ति")
+    expect(app.locator("#keywords li").first).to_be_visible()
     assert app.evaluate("document.fonts.load('1em \"Tatparya Kannada\"', 'ಕ').then(f => f.length)")
     app.set_viewport_size({"width": 360, "height": 700})
     assert fits(app)
     app.uncheck("#compare")
     expect(paper).to_be_hidden()
+
+
+def settled(app):
+    expect(app.locator("#cards")).to_be_visible()
+    expect(app.locator(".panel[aria-busy]:visible")).to_have_count(0)
+
+
+def test_a_method_is_offered_on_request_and_only_for_text_that_it_suits(app):
+    app.fill("#typed", "The food was great")
+    settled(app)
+    expect(app.locator(".source select:visible")).to_have_count(0)
+    app.check("#compare")
+    expect(app.locator("#sarcasm .verdict")).to_have_count(2)
+    expect(app.locator("#keywords")).to_contain_text("HBTSG needs the encoder")
+    expect(app.locator("#senses")).to_contain_text("wordnet-en")
+    app.fill("#typed", "बहुत बढ़िया")
+    expect(app.locator("#language .verdict")).to_have_text("Hindi")
+    settled(app)
+    expect(app.locator("#sarcasm .verdict")).to_have_count(1)
+    expect(app.locator("#senses")).not_to_contain_text("wordnet-en")
+
+
+def test_old_answers_are_dimmed_and_never_shown_under_another_text(app):
+    app.fill("#typed", "The food was great")
+    settled(app)
+    held = []
+    app.route("**/api/sentiment*", lambda route: held.append(route))
+    with app.expect_request("**/api/sentiment*"):
+        app.fill("#typed", "The food was terrible")
+        assert app.locator("#sentiment .panel").first.get_attribute("aria-busy")
+    app.fill("#typed", "")
+    with app.expect_request("**/api/aspects*"):
+        app.fill("#typed", "The staff were lovely")
+    with app.expect_request("**/api/sentiment*"):
+        held[0].continue_()
+    expect(app.locator("#sentiment")).not_to_contain_text("Negative")
+    app.unroute_all()
+
+
+def test_a_long_text_makes_a_short_page(app):
+    app.fill("#typed", "आम बहुत मीठे थे, लेकिन डिलीवरी देर से हुई। पेड़ पर फल लगे हैं। " * 110)
+    settled(app)
+    expect(app.locator("#senses")).to_contain_text("the first 50 of 220 ambiguous words")
+    expect(app.locator("#keywords ol")).to_contain_text("डिलीवरी")
+    assert app.evaluate("document.documentElement.scrollHeight") < 3500
+
+
+def test_the_examples_are_answered_rightly_on_a_phone(app):
+    app.set_viewport_size({"width": 390, "height": 800})
+    for name, praised, issue in [
+        ("ಕನ್ನಡ", "ಹತ್ತಿ ಬಟ್ಟೆ", "Price too high"),
+        ("Kanglish", "biryani", "No concrete"),
+        ("English", "battery", "Screen"),
+        ("हिन्दी", "आम", "Late delivery"),
+    ]:
+        app.get_by_role("button", name=name, exact=True).click()
+        expect(app.locator("#aspects mark.positive")).to_have_text(praised)
+        expect(app.locator("#issues")).to_contain_text(issue)
+    expect(app.locator("#senses p", has_text="Decided by")).to_contain_text("मीठे")
+    assert fits(app)
+    app.get_by_role("button", name="Hinglish").click()
+    expect(app.locator("#sarcasm .verdict")).to_contain_text("Sarcastic")
+
+
+def test_transliterations_are_what_their_labels_say_and_can_be_copied(app):
+    app.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    app.fill("#typed", "oota tumba chennagide")
+    expect(app.locator("#language dt")).to_have_text(["Kannada", "Devanagari", "ISO 15919"])
+    expect(app.get_by_role("region", name="ISO 15919")).to_contain_text("ūṭa")
+    app.get_by_role("button", name="Copy the Kannada text").press("Enter")
+    expect(app.get_by_text("Copied")).to_be_visible()
+    assert app.evaluate("navigator.clipboard.readText()").startswith("ಊಟ")
+    app.fill("#typed", "உணவு மிகவும் மோசமாக இருந்தது")
+    expect(app.locator("#nothing")).to_contain_text("unsupported language")
+    expect(app.locator("#cards")).to_be_hidden()
 
 
 def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
@@ -172,6 +248,19 @@ def test_the_api_page_can_try_a_call(app):
     app.locator("details[open] textarea").fill('{"text": "ಊಟ"}')
     app.get_by_role("button", name="Send").click()
     expect(app.locator("details[open] [role=status]")).to_contain_text('"result": "kn"')
+    app.route("**/api/language", lambda route: route.abort())
+    app.get_by_role("button", name="Send").click()
+    expect(app.locator("details[open] [role=status]")).to_contain_text("does not answer")
+
+
+def test_every_example_on_the_api_page_works(app):
+    app.get_by_role("link", name="API").click()
+    trials = app.locator("details:has(textarea)")
+    expect(trials.first).to_be_visible()
+    for trial in trials.all():
+        trial.locator("summary").click()
+        trial.get_by_role("button", name="Send").click()
+        expect(trial.get_by_role("status")).to_have_text(re.compile(r"^200\s"))
 
 
 def test_the_token_is_asked_for_and_another_site_is_refused(page, address, capsys):

@@ -15,7 +15,7 @@ from tatparya.server.endpoints import add_task_routes
 from tatparya.server.guard import Guard
 from tatparya.server.job_routes import add_job_routes
 from tatparya.server.jobs import Jobs
-from tatparya.server.lanes import Lanes, has_encoder
+from tatparya.server.lanes import ENCODER_METHODS, Lanes, has_encoder
 from tatparya.server.pages import add_pages
 from tatparya.server.settings import MOST_TEXTS, Settings
 from tatparya.server.shapes import Shape
@@ -34,7 +34,8 @@ class Info(Shape):
     version: str
     methods: dict[str, list[str]] = Field(description="Each task's published methods")
     languages: dict[str, str]
-    encoder: bool = Field(description="Can `accurate` and `kbert` be used?")
+    encoder: bool = Field(description="Can `accurate` and the `encoder_methods` be used?")
+    encoder_methods: list[str]
     english_senses: bool = Field(description="Is there an English wordnet?")
     most_texts: int
     most_json_bytes: int
@@ -95,6 +96,7 @@ def _info(settings: Settings) -> Info:
         },
         languages=NAMES,
         encoder=has_encoder(),
+        encoder_methods=list(ENCODER_METHODS),
         english_senses=RESOURCES["en"].find() is not None,
         most_texts=MOST_TEXTS,
         most_json_bytes=settings.most_json,

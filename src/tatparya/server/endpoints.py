@@ -60,7 +60,7 @@ class Endpoint:
         """The request's and the answer's."""
         texts: Fields = {"texts": (_Texts, ...)} if many else {"text": (str, _example())}
         own = {
-            name: (_optional(list[kind] if many else kind, default), default)  # type: ignore[valid-type]
+            name: (_optional(list[kind] if many else kind, default), _own(name, default, many))  # type: ignore[valid-type]
             for name, (kind, default) in self.for_each.items()
         }
         listed = many and not self.is_collective
@@ -75,6 +75,12 @@ class Endpoint:
 
 def _example() -> Any:
     return Field(examples=[_EXAMPLE])
+
+
+def _own(name: str, default: Any, many: bool) -> Any:
+    """An option that each text has. Its example is the example text's first word."""
+    span = [0, _EXAMPLE.index(" ")]
+    return Field(examples=[[span] * 2 if many else span]) if name == "span" else default
 
 
 def _optional(kind: Any, default: object) -> Any:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 # The characters of a short request: for the default, and for a slower method.
 _SHORT, _SHORT_IF_SLOW = 5000, 1000
 _MOST_WAITING_LONG = 16
+ENCODER_METHODS = ("kbert", "hbtsg")
 
 
 class Lanes:
@@ -35,7 +36,7 @@ class Lanes:
         self, request: Request, name: str, texts: list[str], options: dict[str, Any], alone: bool
     ) -> bytes:
         """An endpoint's results as JSON. Unless `alone`, they may share another request's batch."""
-        check_encoder(options.get("accurate", False) or options.get("method") == "kbert")
+        check_encoder(options.get("accurate", False) or options.get("method") in ENCODER_METHODS)
         call = (name, self._resources, options)
         extra = sum(len(str(value)) for value in options.values() if isinstance(value, list))
         slow = options.get("accurate") or options.get("method") not in (None, "default")

@@ -1,9 +1,10 @@
-// How each task's result is drawn. `ask(endpoint, options)` runs a task on the typed text.
+// How each task's result is drawn. `ask(endpoint, options)` runs a task on the typed text, whose language is `code`.
 
-import { capital, el, passage, percent, soft, tone } from "./dom.js";
+import { capital, el, excerpts, number, percent, scrolling, soft, tone } from "./dom.js";
 import { senses } from "./senses.js";
 
-const SCRIPTS = { kn: "Kannada", hi: "Devanagari", roman: "As typed", iso: "ISO 15919" };
+const SCRIPTS = { kn: "Kannada", hi: "Devanagari", roman: "Everyday roman", iso: "ISO 15919" };
+const MOST_WORDS = 2000;
 const PARTS = {
   ADJ: "adjective", ADP: "adposition", ADV: "adverb", AUX: "auxiliary", CCONJ: "conjunction",
   DET: "determiner", INTJ: "interjection", NOUN: "noun", NUM: "number", PART: "particle",
@@ -13,11 +14,12 @@ const PARTS = {
 
 export const CARDS = [
   { task: "sentiment", title: "Sentiment", hint: "and the words that decided", draw: sentiment },
+  { task: "issues", title: "Issues", hint: "the problems that it states", draw: issues },
   { task: "aspects", title: "Aspects", hint: "what is praised or blamed", draw: aspects },
   { task: "language", title: "Language", hint: "and the text in other scripts", draw: language },
   { task: "sarcasm", title: "Sarcasm", hint: "is the opposite meant?", draw: sarcasm },
   { task: "senses", title: "Word senses", hint: "which meaning an ambiguous word has", draw: senses, wide: true },
-  { task: "keywords", title: "Keywords", hint: "what the text is about", draw: keywords, wide: true },
+  { task: "keywords", title: "Keywords", hint: "what the text is about", draw: keywords },
   { task: "tag", title: "Parts of speech", hint: "with each word's language and base form", draw: tags, wide: true },
 ];
 
@@ -38,7 +40,7 @@ function verdict(text, { label, status, evidence }, remarks, scores) {
   const spans = evidence.filter((word) => "start" in word).map((word) => ({ ...word, kind: label }));
   return [
     el("p", { class: `verdict ${tone(label)}` }, capital(label), " ", el("small", {}, remarks.filter(Boolean).join(", "))),
-    spans.length > 0 && passage(text, spans),
+    spans.length > 0 && excerpts(text, spans),
     bars(scores),
   ];
 }
@@ -55,26 +57,54 @@ async function sarcasm(text, ask) {
 
 async function aspects(text, ask) {
   const found = await ask("aspects");
-  return found.length ? passage(text, aspectSpans(found)) : soft("Nothing in particular is praised or blamed.");
+  return found.length ? excerpts(text, aspectSpans(found)) : soft("Nothing in particular is praised or blamed.");
 }
 
-async function language(text, ask, info) {
-  const [code, ...written] = await Promise.all([ask("language"), ...Object.keys(SCRIPTS).map((to) => ask("transliterate", { to }))]);
-  const lines = Object.values(SCRIPTS).map((name, at) => [el("dt", { class: "soft" }, name), el("dd", {}, written[at])]);
+async function issues(text, ask) {
+  const found = await ask("issues", { text: undefined, texts: [text] });
+  if (!found.length) return soft("No concrete problem is stated.");
+  return el("ul", { class: "found" }, found.map(({ name, quotes: [{ start, end }] }) =>
+    el("li", {}, el("b", {}, name), " ", el("small", {}, Array.from(text).slice(start, end).join(""))),
+  ));
+}
+
+/** A romanised text is put into ISO by way of its own script. What would not change is left out. */
+async function language(text, ask, { info, code }) {
+  const [own, isRoman] = code.split("-");
+  const native = isRoman ? await ask("transliterate", { to: own }) : text;
+  const scripts = Object.keys(SCRIPTS).filter((to) => !(isRoman && to === "roman"));
+  const written = await Promise.all(scripts.map((to) => ask("transliterate", { to, text: to === "iso" ? native : text })));
+  const lines = scripts.map((to, at) => written[at] !== text && [
+    el("dt", { class: "soft" }, SCRIPTS[to]),
+    el("dd", {}, scrolling(SCRIPTS[to], written[at]), copier(SCRIPTS[to], written[at])),
+  ]);
   return [el("p", { class: "verdict" }, info.languages[code]), el("dl", { class: "scripts" }, lines)];
+}
+
+/** Off loopback and without HTTPS a page has no clipboard, so the text is selected instead. */
+function copier(name, text) {
+  async function click({ target }) {
+    getSelection().selectAllChildren(target.previousSibling);
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    target.textContent = copied ? "Copied" : "Selected";
+  }
+  return el("button", { class: "chip", "aria-label": `Copy the ${name} text`, click }, "Copy");
 }
 
 async function keywords(text, ask) {
   const found = await ask("keywords");
-  if (!found.length) return soft("No keywords.");
-  return passage(text, found.flatMap(({ spans }, rank) => spans.map(([start, end]) => ({ start, end, note: rank + 1 }))));
+  return found.length ? el("ol", { class: "found" }, found.map(({ base }) => el("li", {}, base))) : soft("No keywords.");
 }
 
 async function tags(text, ask) {
-  const words = (await ask("tag")).map((token) => el("li", { title: `${token.pos} ${token.xpos}` },
+  const tokens = await ask("tag");
+  const words = tokens.slice(0, MOST_WORDS).map((token) => el("li", { title: `${token.pos} ${token.xpos}` },
     token.text,
     el("small", { class: "part" }, PARTS[token.pos] ?? token.pos),
     el("small", {}, [token.language !== "und" && token.language, token.lemma !== token.text && token.lemma].filter(Boolean).join(" · ")),
   ));
-  return el("ul", { class: "words" }, words);
+  return [
+    scrolling("Parts of speech", el("ul", { class: "words" }, words)),
+    tokens.length > MOST_WORDS && soft(`These are the first ${number(MOST_WORDS)} of ${number(tokens.length)} words.`),
+  ];
 }

@@ -35,8 +35,13 @@ function trial(path, schema) {
   const body = el("textarea", { rows: 3, spellcheck: "false", "aria-label": "The request" }, JSON.stringify(example));
   const answer = el("pre", { role: "status" });
   async function click() {
-    const response = await send("POST", path, body.value);
-    put(answer, `${response.status}\n${JSON.stringify(await response.json(), null, 2)}`);
+    put(answer, "Sending…");
+    try {
+      const response = await send("POST", path, body.value);
+      put(answer, `${response.status}\n${JSON.stringify(await response.json(), null, 2)}`);
+    } catch (error) {
+      put(answer, error.message);
+    }
   }
   return [el("h3", {}, "Try it"), body, el("button", { class: "primary", click }, "Send"), answer];
 }

@@ -61,6 +61,25 @@ export function passage(text, spans) {
   return el("p", { class: "passage" }, parts, points.slice(at).join(""));
 }
 
+const WHOLE = 400, AROUND = 40, EXCERPTS = 6;
+
+/** A short text as a `passage`. Of a long one, only the words around its first marks. */
+export function excerpts(text, spans) {
+  const points = Array.from(text);
+  if (points.length <= WHOLE) return passage(text, spans);
+  const lines = spans.slice(0, EXCERPTS).map((span) => {
+    let [from, to] = [span.start, span.end];
+    while (from > 0 && (span.start - from < AROUND || /\S/.test(points[from - 1])) && span.start - from < 2 * AROUND) from--;
+    while (to < points.length && (to - span.end < AROUND || /\S/.test(points[to])) && to - span.end < 2 * AROUND) to++;
+    const shift = 1 - from;
+    return passage(`…${points.slice(from, to).join("").replace(/\s/g, " ")}…`, [{ ...span, start: span.start + shift, end: span.end + shift }]);
+  });
+  return [lines, spans.length > EXCERPTS && soft(`And ${number(spans.length - EXCERPTS)} more.`)];
+}
+
+/** A box that scrolls if it is tall, which the keyboard can then reach. */
+export const scrolling = (label, ...children) => el("div", { class: "tall", tabindex: 0, role: "region", "aria-label": label }, children);
+
 /** Run `action` once its calls have paused. */
 export function afterPause(milliseconds, action) {
   let timer;

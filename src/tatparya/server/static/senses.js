@@ -1,7 +1,8 @@
 // The senses of a text's words, and the graph that decided one of them.
 
-import { el, passage, percent, put, soft, svg } from "./dom.js";
+import { el, excerpts, percent, put, soft, svg } from "./dom.js";
 
+const MOST_GRAPHS = 50;
 const GAP = 18;
 const LETTER = 8.2; // a generous width, in the graph's units
 
@@ -12,12 +13,13 @@ function shortened(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-export async function senses(text, ask, info, method) {
+export async function senses(text, ask, { info, code, method }) {
   const graphs = await ask("sense-graphs");
   if (!graphs.length) {
-    const english = info.english_senses ? "" : " English words need a wordnet on the server: tatparya models fetch wordnet-en";
-    return soft(`No ambiguous word that this method knows.${english}`);
+    const lacking = code === "en" && !info.english_senses;
+    return soft(lacking ? "English words need a wordnet on the server: tatparya models fetch wordnet-en" : "No ambiguous word that this method knows.");
   }
+  const total = graphs.length < MOST_GRAPHS ? graphs.length : (await ask("senses")).length;
   const shown = el("div");
   const buttons = graphs.map(({ sense }, at) => el("button", { class: "chip", click: () => choose(at) }, sense.text));
   function choose(chosen) {
@@ -26,8 +28,9 @@ export async function senses(text, ask, info, method) {
   }
   choose(0);
   return [
-    passage(text, graphs.map(({ sense }) => ({ ...sense, note: shortened(meaning(sense.synset), 24) }))),
+    excerpts(text, graphs.map(({ sense }) => ({ ...sense, note: shortened(meaning(sense.synset), 24) }))),
     graphs.length > 1 && el("div", { class: "toolbar", role: "group", "aria-label": "The word to draw" }, buttons),
+    total > graphs.length && soft(`These are the first ${graphs.length} of ${total} ambiguous words. The API's /api/senses gives all.`),
     shown,
   ];
 }
@@ -55,12 +58,17 @@ function figure({ sense, dots, lines, height, hidden_edges: hidden }, method) {
       svg("text", { class: kind, x: at < own ? x - GAP : x + GAP, y, "text-anchor": at < own ? "end" : "start" }, labels[at]),
     )),
   );
+  // With no word for the chosen sense, every line would lead away from the answer.
+  const deciding = [...new Set(sense.evidence.map((word) => word.text))];
+  const isDrawn = lines.some(({ kind }) => kind === "chosen");
   return [
-    el("div", { class: "scroll" }, drawing),
-    soft(
-      `${sense.text}: ${sense.synset.gloss}. `,
-      lines.length ? "A thicker line is a stronger tie to the context." : "No word around it speaks for a sense.",
-      hidden > 0 && ` ${hidden} weaker lines are left out.`,
+    el("p", {}, el("b", {}, sense.text), `: ${sense.synset.gloss}. `,
+      deciding.length ? ["Decided by ", el("b", {}, deciding.join(", ")), "."] : "No one word around it decided, so this is its likeliest sense overall.",
     ),
+    soft(labels.slice(0, own).join("; ")),
+    isDrawn && el("div", { class: "drawing" }, el("div", { class: "scroll" }, drawing), soft(
+      "A thicker line is a stronger tie to the context. A dashed one speaks for a sense that lost.",
+      hidden > 0 && ` ${hidden} weaker lines are left out.`,
+    )),
   ];
 }

@@ -1,14 +1,14 @@
-// "Try a text": a card for each task, with a published method beside the default.
+// "Try a text": a card for each task, and on request a published method beside the default.
 
 import { task } from "./api.js";
-import { afterPause, byId, capital, el, inTurn, offer, put, soft } from "./dom.js";
+import { afterPause, byId, capital, el, inTurn, number, offer, put, soft } from "./dom.js";
 import { CARDS } from "./cards.js";
 
-const LONGEST = 4000;
+const LONGEST = 100_000;
 const EXAMPLES = {
   "ಕನ್ನಡ": "ಹತ್ತಿ ಬಟ್ಟೆ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ, ಆದರೆ ಬೆಲೆ ಜಾಸ್ತಿ.",
   "हिन्दी": "आम बहुत मीठे और रसीले थे, लेकिन डिलीवरी देर से हुई।",
-  Kanglish: "biryani super agittu guru 👌 aadre service chennagilla",
+  Kanglish: "biryani super agittu 👌 aadre service chennagilla",
   Hinglish: "wah kya service hai, sirf do ghante late aaya khana 👏",
   English: "The battery lasts for days, but the screen cracked in a week.",
 };
@@ -22,6 +22,12 @@ const METHODS = {
   pagerank: "PageRank",
 };
 
+// These have learnt from English alone.
+const FOR_ENGLISH = ["hbtsg", "bilstm-attention", "cnn-bilstm-attention"];
+
+// The text that the cards answer for, with the code of its language. Null while there is none.
+let current = null;
+
 export function startTextView(info) {
   const typed = byId("typed");
   const panels = [];
@@ -34,45 +40,65 @@ export function startTextView(info) {
     panels.push(...own);
   }
 
-  async function update() {
-    const length = Array.from(typed.value).length;
-    byId("cards").hidden = !typed.value.trim() || length > LONGEST;
-    byId("nothing").hidden = !byId("cards").hidden;
-    byId("nothing").textContent = length > LONGEST
-      ? `This page shows up to ${LONGEST.toLocaleString("en")} characters. Save a longer text as a file, and analyse that.`
-      : "The results appear here as you type. The text is not stored.";
-    await Promise.all(panels.map(({ refresh }) => refresh()));
-    const verdict = !byId("cards").hidden && document.querySelector("#sentiment .verdict");
-    byId("spoken").textContent = verdict ? `Sentiment: ${verdict.textContent}` : "";
+  function invite(message) {
+    byId("cards").hidden = true;
+    put(byId("nothing"), message).hidden = false;
   }
+
+  /** As soon as the text changes, what is shown is marked as old, and answers on their way are dropped. */
+  function outdate() {
+    current = null;
+    for (const { node } of panels) node.ariaBusy = "true";
+    byId("spoken").textContent = "";
+    if (typed.value.trim()) return;
+    for (const { refresh } of panels) refresh();
+    invite("The results appear here as you type. The text is not stored.");
+  }
+
+  const update = inTurn(async () => {
+    const text = typed.value;
+    if (!text.trim()) return;
+    if (Array.from(text).length > LONGEST) return invite(`This page reads up to ${number(LONGEST)} characters. Save a longer text as a file, and analyse that.`);
+    const found = await task("analyze", { text, tasks: ["language"] }).catch((error) => ({ status: error.message }));
+    if (text !== typed.value) return;
+    if (found.status !== "ok") return invite(`No answer: ${found.status}. tatparya reads Hindi, Kannada and English.`);
+    current = { text, code: found.language };
+    [byId("cards").hidden, byId("nothing").hidden] = [false, true];
+    Promise.all(panels.map(({ refresh }) => refresh())).then(() => {
+      const verdict = current && document.querySelector("#sentiment .verdict");
+      byId("spoken").textContent = verdict ? `Sentiment: ${verdict.textContent}` : "";
+    });
+  });
 
   for (const [name, text] of Object.entries(EXAMPLES)) {
     const click = () => {
       typed.value = text;
+      outdate();
       update();
     };
     byId("examples").append(el("button", { class: "chip", click }, name));
   }
+  typed.addEventListener("input", outdate);
   typed.addEventListener("input", afterPause(300, update));
   byId("compare").addEventListener("change", update);
   byId("accurate").addEventListener("change", update);
+  outdate();
   update();
 }
 
 /** One method's answer: the default's or, given `methods`, that of the one chosen among them. */
 function panel(card, info, methods) {
-  const choices = methods.map((method) => [method, METHODS[method] ?? capital(method)]);
-  const select = methods.length ? offer(el("select", { "aria-label": `Published method for ${card.title}` }), choices) : null;
+  const select = methods.length ? el("select", { "aria-label": `Published method for ${card.title}` }) : null;
   const output = el("div");
   const node = el("div", { class: "panel" }, el("div", { class: "source" }, select ? ["Paper", select] : "Default"), output);
 
-  async function answer(text) {
-    if (select?.value === "kbert" && !info.encoder) {
-      return soft("K-BERT needs the encoder, a download of 1.9 GB. Whoever runs this server can fetch it: tatparya models fetch labse");
+  async function answer({ text, code }) {
+    if (info.encoder_methods.includes(select?.value) && !info.encoder) {
+      return soft(`${METHODS[select.value]} needs the encoder, a download of 1.9 GB. Whoever runs this server can fetch it: tatparya models fetch labse`);
     }
     const options = select ? { method: select.value } : { accurate: byId("accurate").checked };
     try {
-      return await card.draw(text, (name, more) => task(name, { text, ...options, ...more }), info, options.method);
+      return await card.draw(text, (name, more) => task(name, { text, ...options, ...more }), { info, code, method: options.method });
     } catch (error) {
       // A method that does not apply to this text is no alarm.
       return el("p", { class: error.status < 500 ? "soft" : "problem" }, capital(error.message));
@@ -80,10 +106,15 @@ function panel(card, info, methods) {
   }
 
   const refresh = inTurn(async () => {
-    node.hidden = Boolean(select) && !byId("compare").checked;
-    if (node.hidden || byId("cards").hidden) return put(output);
+    const asked = current;
+    const suited = methods.filter((method) => asked?.code === "en" || !FOR_ENGLISH.includes(method));
+    if (select) offer(select, suited.map((method) => [method, METHODS[method] ?? capital(method)]), select.value);
+    node.hidden = Boolean(select) && !(byId("compare").checked && suited.length);
+    if (node.hidden || !asked) return put(output);
     node.ariaBusy = "true";
-    put(output, await answer(byId("typed").value));
+    const drawn = await answer(asked);
+    if (asked !== current) return;
+    put(output, drawn);
     node.ariaBusy = null;
   });
   select?.addEventListener("change", refresh);

@@ -192,7 +192,7 @@ def senses(
     accurate
         Use the contextual encoder, which is fetched once.
     window
-        For those methods, the nouns read on each side: 2 by default.
+        Only with a `method`: the nouns read on each side, 2 by default.
     """
     return TASK.apply(text, wordnet=wordnet, method=method, accurate=accurate, window=window)
 
@@ -226,7 +226,7 @@ def disambiguate(
     accurate
         Use the contextual encoder, which is fetched once.
     window
-        For those methods, the nouns read on each side: 2 by default.
+        Only with a `method`: the nouns read on each side, 2 by default.
     """
     given = {"span": span} | ({} if candidates is None else {"candidates": candidates})
     for_each = {name: list(value) if is_many(text) else [value] for name, value in given.items()}
