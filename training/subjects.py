@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from tatparya.models.algebra import unit
+from tatparya.models.clusters import totals
 from tatparya.models.folder import SHIPPED, Model, quantise
-from tatparya.tasks.topics.clusters import totals
 from tatparya.tasks.topics.names import from_labels
 from tatparya.tasks.topics.static_view import text_vectors
 from tatparya.tasks.topics.subjects import KIND

@@ -11,13 +11,13 @@ from torch.nn import functional
 
 from tatparya.lang import word_list
 from tatparya.models import contextual
+from tatparya.models.clusters import totals
 from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise
 from tatparya.models.reading import SIDES
 from tatparya.models.runs import positions
 from tatparya.tasks.issues.model import ACCURATE, KIND, WIDTH
 from tatparya.tasks.issues.statements import gists
 from tatparya.tasks.reading import teacher_logits
-from tatparya.tasks.topics.clusters import totals
 from tatparya.text.characters import bounds_of
 from tatparya.text.cutting import numbered
 from tatparya.text.tokens import Batch

@@ -36,7 +36,7 @@ def save(rows: pl.DataFrame, edits: Edits, path: Path) -> None:
     A discovered issue is listed with its most typical phrases, by which a later run knows it.
     """
     lines = [(name, covers) for name, own in edits.items() for covers in own]
-    listed, known = {covers.casefold() for _, covers in lines}, set(model.shipped().names)
+    listed, known = {covers.casefold() for _, covers in lines}, set(model.shipped(False).names)
     stated = table.lines(rows).sort("score", descending=True, maintain_order=True)
     phrases = pl.col("words").unique(maintain_order=True).head(_EXAMPLES)
     found = stated.group_by("side", "name", "source").agg(phrases, count=pl.len())

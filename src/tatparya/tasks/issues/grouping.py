@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tatparya.models.algebra import unit
+from tatparya.models.clusters import natural_groups, smoothed, totals
 from tatparya.tasks.gloss import glossed
 from tatparya.tasks.issues import model
-from tatparya.tasks.topics.clusters import natural_groups, smoothed, totals
 
 NONE = -1
 _STATED = 0.45  # the probability at which a statement has an issue of the catalogue

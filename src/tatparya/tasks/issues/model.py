@@ -40,8 +40,7 @@ class IssueModel:
         self, batch: Batch, tokens: np.ndarray, spans: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each span of `tokens`: its vector, and each side's probability."""
-        table = word_vectors(batch, static.vectors(), self.model, self._graph("words"))
-        rows = batch.ids[tokens]
+        table, rows = batch.shared(self._words), batch.ids[tokens]
         if "teacher" in self.model.arrays:
             head = self.model.arrays["teacher"].astype(np.float32)
             states = teacher_logits(batch, batch.shared(status.statuses) == status.OK, head=head)
@@ -53,6 +52,9 @@ class IssueModel:
             given = {"totals": totals, "sizes": (past - first).astype(np.float32)}
             found[at : at + _AT_ONCE] = np.hstack(self._graph("phrases").run(None, given))
         return found[:, :WIDTH], found[:, WIDTH:]
+
+    def _words(self, batch: Batch) -> np.ndarray:
+        return word_vectors(batch, static.vectors(), self.model, self._graph("words"))
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         """Of each issue, given that a phrase states one."""
@@ -68,5 +70,5 @@ class IssueModel:
 
 
 @cache
-def shipped(accurate: bool = False) -> IssueModel:
+def shipped(accurate: bool) -> IssueModel:
     return IssueModel(Model.load(SHIPPED / (ACCURATE if accurate else KIND), KIND))

@@ -8,14 +8,15 @@ import polars as pl
 from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.models.algebra import unit
+from tatparya.models.clusters import natural_groups, smoothed, totals
 from tatparya.models.folder import quantise
 from tatparya.models.runs import sums
 from tatparya.parallel import Map
 from tatparya.tasks import language, sampling, status
 from tatparya.tasks.content_words import has_content, is_verdict
+from tatparya.tasks.issues import model as issues
 from tatparya.tasks.reading import word_classes
 from tatparya.tasks.task import Comparison, Fetch, Part, Task
-from tatparya.tasks.topics.clusters import natural_groups, smoothed, totals
 from tatparya.tasks.topics.labels import OTHER
 from tatparya.tasks.topics.theme_names import name_themes
 from tatparya.text.tokens import Batch
@@ -23,23 +24,33 @@ from tatparya.text.tokens import Batch
 SAMPLE = 5000
 MOST_THEMES = 20
 COLUMNS = ["checksum", "form", "subject"]
-_ALIKE = 0.45
+_ALIKE = 0.55
 _FITS = 0.15
 _CLASS_WEIGHTS = np.array([0.6, 1, 1, 0.5, 1], np.float32)  # other, noun, name, adjective, verb
 _VERDICT_WEIGHT = 0.3
+_PROBLEM_WEIGHT, _ONE_STATEMENT = 0.55, 30  # The weight falls in a text of more words.
 _FEW = 20  # The mean of so few texts is half trusted.
+_WIDTH = static.WIDTH + issues.WIDTH
 _UNREAD = -1
 
 
 def subject_vectors(batch: Batch) -> np.ndarray:
-    """A unit vector for each text, in which opinion and grammar weigh least.
+    """Each text's static vector, with little of opinion and grammar, beside its vector for issues.
 
     A text that only gives a verdict, such as "good app", has zeros.
     """
     of_keys = batch.is_word * np.where(batch.shared(is_verdict), _VERDICT_WEIGHT, 1)
     weights = batch.shared(word_classes) @ _CLASS_WEIGHTS * of_keys[batch.ids]
-    weights = (weights * has_content(batch)[batch.rows]).astype(np.float32)
-    return unit(sums(batch.ids, batch.starts, batch.shared(static.vectors().words), weights))
+    words = batch.shared(static.vectors().words)
+    about = unit(sums(batch.ids, batch.starts, words, weights.astype(np.float32)))
+    tokens = np.flatnonzero(batch.is_word[batch.ids])
+    bounds = tokens.searchsorted(batch.starts)
+    rows, found = np.flatnonzero(has_content(batch)), np.zeros((len(batch), _WIDTH), np.float32)
+    spans = np.column_stack([bounds[rows], bounds[rows + 1]])
+    problems = issues.shipped(False).read(batch, tokens, spans)[0]
+    problems *= _PROBLEM_WEIGHT * (_ONE_STATEMENT / np.diff(spans)).clip(max=1)
+    found[rows] = np.hstack([about[rows], problems])
+    return found
 
 
 def subjects(batch: Batch) -> pl.DataFrame:
@@ -48,7 +59,7 @@ def subjects(batch: Batch) -> pl.DataFrame:
     readable = batch.shared(status.statuses) == status.OK
     for at, form in enumerate(FORMS):
         forms[readable & (batch.shared(language.identify) == form)] = at
-    vectors = np.zeros((len(batch), static.vectors().width), np.int8)
+    vectors = np.zeros((len(batch), _WIDTH), np.int8)
     if batch.is_word.any():
         vectors = quantise(subject_vectors(batch))[0]
     checksums = sampling.checksums(batch, (forms != _UNREAD) & vectors.any(axis=1))
