@@ -51,6 +51,12 @@ def test_the_example_shows_its_new_issue(wording):
     assert "New or rising: “Extra fees or hidden charges”" in words and "New since" in words
 
 
+def test_the_readme_gives_the_examples_real_headline(wording):
+    readme = (EXAMPLE.parents[1] / "README.md").read_text("utf-8")
+    [headline] = [line[2:] for line in readme.splitlines() if line.startswith("> ")]
+    assert headline.replace("**", "") in wording(EXAMPLE)
+
+
 def test_a_year_that_ends_in_a_rise_did_not_fall(wording):
     shares = [60] * 6 + [20, 18, 17, 16, 22, 54]
     words = wording(months(*({LATE: n, GOOD: 100 - n} for n in shares)), "sentiment,issues")

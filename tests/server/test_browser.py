@@ -165,7 +165,7 @@ def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
     expect(app.locator("[data-row='2'] .passage")).to_have_text(ROWS[1][1])
     expect(app.locator("[data-row='2'] mark").last).to_have_text("food")
     expect(app.locator("[data-row='5']")).to_contain_text("Skipped: empty")
-    app.get_by_role("button", name="Later rows").click()
+    app.get_by_role("button", name="Later rows").first.click()
     expect(app.locator("#rows > li")).to_have_count(10)
     app.select_option("[name=group]", label=f"{HOSTILE} (1)")
     expect(app.locator("#rows > li")).to_have_count(1)
@@ -197,6 +197,67 @@ def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
     with app.expect_response(lambda answer: answer.request.method == "DELETE") as closed:
         app.get_by_role("button", name="Close the file").click()
     assert closed.value.status == 204
+
+
+def analysed(app, rows):
+    add_file(app, rows)
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("#finding")).to_be_visible(timeout=90_000)
+
+
+def set_sentiment(app, row, label):
+    app.get_by_label(f"The sentiment of row {row}", exact=True).select_option(label)
+    expect(app.locator(f"[data-row='{row}']")).to_contain_text("You set the sentiment")
+
+
+def test_cancelled_learning_and_a_lost_request_leave_the_rows_in_reach(app):
+    app.route("**/api/jobs/*", lambda route: route.abort(), times=2)
+    analysed(app, [["text"], *([f"good food {n}"] for n in range(4000))])
+    set_sentiment(app, 2, "negative")
+    app.get_by_role("button", name="Learn from my corrections").click()
+    expect(app.locator("#stage")).to_contain_text("Learning")
+    app.get_by_role("button", name="Cancel").click()
+    expect(app.locator("#job-facts")).to_be_visible()
+    app.reload()
+    expect(app.locator("#job-facts")).to_contain_text("4,000 rows")
+    expect(app.locator("#problem")).to_be_hidden()
+
+
+def test_closing_asks_even_after_a_reload_and_the_next_file_has_no_filters(app):
+    analysed(app, [["text"], ["good food"], ["bad food"]])
+    set_sentiment(app, 2, "neutral")
+    app.reload()
+    app.select_option("#filters [name=sentiment]", label="neutral (1)")
+    expect(app.locator("#matching")).to_have_text("1 to 1 of 1 row")
+    with app.expect_event("dialog") as asked:
+        app.get_by_role("button", name="Close the file").click()
+    assert "lose it" in asked.value.message
+    analysed(app, [["text"], ["good tea"], ["bad tea"]])
+    expect(app.locator("#matching")).to_have_text("1 to 2 of 2 rows")
+
+
+def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):
+    analysed(app, [["text"], *([f"bad food {n}"] for n in range(70)), ["good food"]])
+    app.select_option("#filters [name=sentiment]", label="negative (70)")
+    expect(app.locator("#matching")).to_have_text("1 to 50 of 70 rows")
+    for row in (2, 3, 4):
+        set_sentiment(app, row, "neutral")
+    app.locator("#matching").focus()
+    app.keyboard.press("Tab")
+    app.keyboard.press("Enter")
+    expect(app.locator("#rows > li").first).to_have_attribute("data-row", "52")
+    app.get_by_label("The topic of row 52", exact=True).fill("lunch")
+    app.get_by_role("button", name="Looks right: row 52").click(delay=500)
+    expect(app.locator("[data-row='52']")).to_contain_text("You set the sentiment and topic")
+    app.set_viewport_size({"width": 390, "height": 800})
+    expect(app.locator("[data-row='52']").get_by_text("Sarcasm", exact=True)).to_be_visible()
+
+
+def test_an_encoding_is_chosen_on_the_page(app):
+    add_file(app, "text\ncafé was très bon\nnaïve décor’s\n".encode("cp1252"))
+    expect(app.locator("#file-facts")).to_contain_text("choose its encoding")
+    app.select_option("[name=encoding]", "cp1252")
+    expect(app.locator("#sample")).to_contain_text("café was très bon")
 
 
 def test_the_keyboard_alone_gets_from_a_drop_to_a_correction(app):

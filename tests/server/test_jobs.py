@@ -8,6 +8,8 @@ import polars as pl
 import pytest
 
 import tatparya as tp
+from tatparya.server.uploads import reworded
+from tatparya.tasks.sentiment.adapted import Adapted
 
 FORMULA = '=HYPERLINK("x") <img src=x onerror=alert(1)> very bad service'
 
@@ -188,3 +190,90 @@ def test_a_corrected_row_leaves_the_complaints(client):
     client.patch(f"{job}/rows/2", json={"sentiment": "positive"})
     assert table(client, job)["issues"].to_list() == [None, "Late delivery"]
     assert "“Late delivery”</b>&nbsp;(1)" in client.get(f"{job}/report").text
+
+
+def learnt(client):
+    """A job that has learnt that four of its rows are negative."""
+    things = "parcel order box bag lunch dinner".split()  # noqa: SIM905
+    job = client.start("\n".join(["text", *(f"the {x} was very good" for x in things)]).encode())
+    client.until(job)
+    for row in range(2, 6):
+        client.patch(f"{job}/rows/{row}", json={"sentiment": "negative"})
+    client.post(f"{job}/learn")
+    assert client.until(job)["learnt_from"] == 4
+    return job
+
+
+def test_after_learning_a_workbook_still_holds_the_corrections(client, cli, tmp_path):
+    (tmp_path / "out.xlsx").write_bytes(client.get(f"{learnt(client)}/table").content)
+    assert "to 4 corrections" in cli("train", tmp_path / "out.xlsx", "-o", tmp_path / "model")[2]
+
+
+def test_after_learning_an_undone_label_leaves_the_row_and_the_model(client, tmp_path):
+    job = learnt(client)
+    assert not client.get(f"{job}/rows").json()["unlearnt"]
+    assert client.patch(f"{job}/rows/2", json={"sentiment": None}).json()["sentiment"] == "positive"
+    assert client.get(f"{job}/rows").json()["unlearnt"]
+    zipfile.ZipFile(io.BytesIO(client.get(f"{job}/model").content)).extractall(tmp_path)
+    assert Adapted.load(tmp_path / "sentiment-model").taught == 3
+
+
+def test_sarcasm_that_is_corrected_takes_its_sentiment_along(client):
+    job = client.start(
+        "text\nwah kya service hai, sirf do ghante late aaya khana 👏\nGreat food".encode()
+    )
+    client.until(job)
+
+    def labels(row, **given):
+        found = client.patch(f"{job}/rows/{row}", json=given).json()
+        return found["sarcasm"], found["sentiment"]
+
+    assert labels(2, sarcasm="literal") == ("literal", "positive")
+    assert labels(2, sentiment="neutral") == ("literal", "neutral")
+    assert labels(2, sarcasm=None, sentiment=None) == ("sarcastic", "negative")
+    assert labels(3, sarcasm="sarcastic") == ("sarcastic", "negative")
+
+
+def test_counts_follow_the_other_filters_and_list_every_branch(client):
+    rows = [f"{'bad' if n % 3 else 'good'} food,b{n % 150}" for n in range(300)]
+    job = client.start("\n".join(["text,branch", *rows]).encode(), by="branch", tasks="sentiment")
+    client.until(job)
+    assert len(client.get(f"{job}/rows").json()["counts"]["group"]) == 150
+    page = client.get(f"{job}/rows?group=b0&sentiment=negative").json()
+    assert page["counts"]["sentiment"] == {"positive": 2} and len(page["counts"]["group"]) == 100
+    assert page["matching"] == 0 and page["totals"]["sentiment"] == {
+        "negative": 200,
+        "positive": 100,
+    }
+    for query, passed, numbers in [("after=5", 2, [8, 11]), ("before=11", 1, [5, 8])]:
+        page = client.get(f"{job}/rows?sentiment=positive&limit=2&{query}").json()
+        assert (page["passed"], [row["row"] for row in page["rows"]]) == (passed, numbers)
+
+
+@pytest.mark.parametrize(
+    ("search", "row"),
+    [("\u095e\u094b\u0928", 2), ("\u0938\u093e\u092b\u093c", 3), (" DON'T  like", 4)],
+)
+def test_search_finds_what_looks_the_same(client, search, row):
+    texts = ["text", "\u092b\u093c\u094b\u0928 खराब", "\u0938\u093e\u095e कमरा", "Don’t like it"]
+    job = client.start("\n".join(texts).encode(), tasks="language")
+    client.until(job)
+    found = client.get(f"{job}/rows", params={"search": search}).json()["rows"]
+    assert [each["row"] for each in found] == [row]
+    client.delete(job)
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("it is text, give --encoding with the right one", "it is text, choose its encoding"),
+        ("Which? Give --sheet with one of 'a'", "Which? Give the sheet, one of 'a'"),
+        (
+            ": give --date-order day-first or --date-order x",
+            ": set the date order to day-first or x",
+        ),
+        ("so --sheet does not apply", "so the sheet does not apply"),
+    ],
+)
+def test_messages_name_no_command_options(given, shown):
+    assert reworded(given) == shown

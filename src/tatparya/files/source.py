@@ -90,7 +90,7 @@ def blocks(file: IO[bytes], name: str, encoding: str | None = None) -> Iterator[
     sample = text_of(opening)[:_SAMPLE]
     if sum(c < "\t" or "\udc80" <= c <= "\udcff" for c in sample) > 2 + len(sample) / 20:
         raise TatparyaError(
-            f"{name} is not text in {encoding}: if it is text, name its encoding with --encoding"
+            f"{name} is not text in {encoding}: if it is text, give --encoding with the right one"
         )
     return _whole_lines(chain([opening], chunks))
 

@@ -137,16 +137,23 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
     async def learn(job: Job) -> Progress:
         """Adapt the sentiment model to the corrected and confirmed rows, and label all again."""
         order, review = job.finished()
-        if not (labels := review.corrections.get("sentiment")):
+        if not (labels := review.sentiments()):
             raise HTTPException(409, "correct or confirm the sentiment of some rows first")
         with jobs.place() as place:
             return jobs.start(job, partial(order.learn, review.analysed, labels), place)
 
     @route("GET", "jobs/{job}/model", **_GIVES_FILE)
-    async def download_model(job: Job) -> Response:
-        """The adapted model: a zip archive of a folder for `--model`."""
-        if not (model := job.finished()[1].analysed.model):
+    async def download_model(job: Job, request: Request) -> Response:
+        """A model adapted to all corrections so far: a zip archive of a folder for `--model`."""
+        order, review = job.finished()
+        model, labels = review.analysed.model, review.sentiments()
+        if not (model and labels):
             raise HTTPException(409, "the job has not learnt from any corrections")
+        if labels != review.analysed.taught:
+            with lanes.long.place():
+                await request.body()
+                call = partial(order.model, review.analysed, labels)
+                model = await while_wanted(request, lanes.long, call)
         return _download(model, "model.zip")
 
     async def written(job: FileJob, request: Request, suffix: str) -> bytes:

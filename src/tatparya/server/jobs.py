@@ -66,12 +66,12 @@ class FileJob:
             self.review.analysed = analysed
             by = None if analysed.groups is None else analysed.groups.name
             self._set(column=analysed.column, by=by, notes=analysed.notes)
-            self._set(learnt_from=analysed.taught, relabelled=analysed.relabelled)
-            self._set(done=analysed.rows.height, total=analysed.rows.height)
-            return
+            self._set(learnt_from=len(analysed.taught), relabelled=analysed.relabelled)
         if error := None if work.cancelled() else work.exception():
             self._set(error=_reason(error))
-        if not self.review:
+        if self.review:
+            self._set(done=self.review.analysed.rows.height, total=self.review.analysed.rows.height)
+        else:
             self.order = None
             self._set(state="failed" if error else "cancelled")
 

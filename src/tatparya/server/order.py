@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,25 +16,28 @@ from tatparya.report.outputs import Outputs
 from tatparya.server import adapting as learning
 from tatparya.server.child import tell
 from tatparya.server.settings import Resources
-from tatparya.server.uploads import Upload, without_command_line
+from tatparya.server.uploads import Upload, reworded, without_command_line
 from tatparya.tasks.issues import table as issue_table
 
 REPORT = "html"
+_LEARNT = pl.selectors.by_name("sentiment", "sentiment_score", "unsure", require_all=False)
 
 
 @dataclass(frozen=True)
 class Analysed:
     """`rows` are the findings; `groups` has each row's value in the column to compare by.
 
-    `model` was adapted to `taught` labels, which changed those of `relabelled` other rows.
+    `model` was adapted to the `taught` labels, which changed those of `relabelled` other rows.
+    The taught rows keep their labels from before any learning, which are in `unlearnt`.
     """
 
     rows: pl.DataFrame
     groups: pl.Series | None
     column: str
     notes: list[str]
+    unlearnt: pl.DataFrame
     model: bytes | None = None
-    taught: int = 0
+    taught: dict[int, str] = field(default_factory=dict)
     relabelled: int = 0
 
 
@@ -59,7 +62,8 @@ class Order:
         groups = None if shape.by is None else group_names(shape.by)
         with self._job(None) as job:
             rows = _rows(job, table.texts, table.problems)
-        return Analysed(rows, groups, table.column, table.notes + shape.notes)
+        notes = [*table.notes, *map(reworded, shape.notes)]
+        return Analysed(rows, groups, table.column, notes, rows.select(_LEARNT))
 
     @without_command_line()
     def written(self, analysed: Analysed, corrections: dict[str, pl.Series], suffix: str) -> bytes:
@@ -67,7 +71,11 @@ class Order:
         rows = analysed.rows.with_columns(**corrections)
         if "statements" in rows:
             rows = rows.with_columns(**issue_table.columns(rows))
-        with self._job(analysed.model) as job, TemporaryDirectory() as folder:
+        # `train` learns a workbook's corrections from the start, as `learn` does.
+        with (
+            self._job(analysed.model if suffix == REPORT else None) as job,
+            TemporaryDirectory() as folder,
+        ):
             table, path = self.upload.table(), Path(folder, f"result.{suffix}")
             outputs = Outputs(table, Findings(job, rows))
             if suffix == REPORT:
@@ -79,15 +87,21 @@ class Order:
     def learn(self, before: Analysed, labels: dict[int, str]) -> Analysed:
         """Adapt to the sentiment `labels`, by position, and label every row again."""
         tell("learning", 0, None)
-        texts = before.rows["text"].to_list()
-        model = learning.adapted(self.resources.models, texts, labels)
+        model = self.model(before, labels)
         with learning.folders((), model) as models:
             job = Job(["sentiment"], (), self.accurate, None, models)
-            found = _rows(job, texts).select("sentiment", "sentiment_score", "unsure")
-        changed = found["sentiment"].ne_missing(before.rows["sentiment"]).arg_true()
+            found = _rows(job, before.rows["text"].to_list()).select(_LEARNT)
+        is_taught = pl.int_range(pl.len()).is_in(list(labels))
+        kept = {
+            c.name: pl.when(is_taught).then(c).otherwise(found[c.name]) for c in before.unlearnt
+        }
+        rows = before.rows.with_columns(**kept)
+        changed = rows["sentiment"].ne_missing(before.rows["sentiment"]).arg_true()
         relabelled = sum(at not in labels for at in changed)
-        rows = before.rows.with_columns(found)
-        return replace(before, rows=rows, model=model, taught=len(labels), relabelled=relabelled)
+        return replace(before, rows=rows, model=model, taught=labels, relabelled=relabelled)
+
+    def model(self, analysed: Analysed, labels: dict[int, str]) -> bytes:
+        return learning.adapted(self.resources.models, analysed.rows["text"].to_list(), labels)
 
     def _layout(self, table: Table) -> Layout:
         return layout(table, self.date, self.date_order, self.rating, self.by, self.page)

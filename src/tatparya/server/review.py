@@ -1,6 +1,7 @@
 """A finished job's rows, to be filtered and corrected."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import Any, Literal
 
 import polars as pl
@@ -16,13 +17,15 @@ from tatparya.tasks.status import OK
 
 _SHOWN = 2000  # characters of a text
 _FACETS = ("sentiment", "language", "sarcasm", "topic", "group")
-_MOST_VALUES = 100
+_MOST_VALUES = 5000
+_IMPLIED = {"sarcastic": "negative", "literal": "positive"}
 _KINDS = {
     "unsure": ("unsure", pl.col("unsure") & (pl.col("status") == OK)),
     "copies": ("duplicate_of", pl.col("duplicate_of").is_not_null()),
     "corrected": ("corrected", pl.col("corrected").list.len() > 0),
     "skipped": ("status", pl.col("status") != OK),
 }
+_COUNTED = ["row", *_FACETS, *(needs for needs, _ in _KINDS.values())]
 
 
 class Filter(BaseModel):
@@ -35,6 +38,12 @@ class Filter(BaseModel):
     topic: str | None = None
     group: str | None = Field(None, description="A value of the job's `by` column")
     only: Literal["unsure", "copies", "corrected", "skipped"] | None = None
+    after: int | None = Field(
+        None, ge=0, le=10**9, description="Give the first rows after this one"
+    )
+    before: int | None = Field(
+        None, ge=0, le=10**9, description="Give the last rows before this one"
+    )
     offset: int = Field(0, ge=0, le=10**9)
     limit: int = Field(50, ge=1, le=500)
 
@@ -78,10 +87,13 @@ class Row(BaseModel):
 
 class RowPage(Shape):
     matching: int
+    passed: int = Field(description="How many of the matching rows come before these")
     rows: list[Row]
     counts: dict[str, dict[str, int]] = Field(
-        description="For each filter, its commonest values among all rows"
+        description=f"For each filter, up to {_MOST_VALUES:,} values in rows that pass the rest"
     )
+    totals: dict[str, dict[str, int]] = Field(description="`sentiment` and `only`, in all rows")
+    unlearnt: bool = Field(description="Have sentiments been corrected since the last learning?")
 
 
 class Review:
@@ -106,10 +118,20 @@ class Review:
                 changed[task][at] = label
         self.corrections = changed
 
+    def sentiments(self) -> dict[int, str]:
+        """Those that a person set or implied: mock praise is negative, and sincere praise not."""
+        rows, implied = self.analysed.rows, {}
+        for at, label in self.corrections.get("sarcasm", {}).items():
+            if "sentiment" in rows and (label == "sarcastic") != (
+                rows["sarcasm"][at] == "sarcastic"
+            ):
+                implied[at] = _IMPLIED[label]
+        return implied | self.corrections.get("sentiment", {})
+
     def corrected_columns(self) -> dict[str, pl.Series]:
         """The findings' columns that corrections change. A person's sentiment is certain."""
         rows, columns = self.analysed.rows, dict[str, pl.Series]()
-        for task, labels in self.corrections.items():
+        for task, labels in (self.corrections | {"sentiment": self.sentiments()}).items():
             at = sorted(labels)
             changes: dict[str, Any] = {task: [labels[position] for position in at]}
             if task == "sentiment":
@@ -120,12 +142,35 @@ class Review:
 
     def page(self, wanted: Filter) -> RowPage:
         rows = self._listed()
-        counts = {name: _commonest(rows[name]) for name in _FACETS if name in rows}
-        kinds = {name: test.sum() for name, (needs, test) in _KINDS.items() if needs in rows}
-        counts["only"] = rows.select(**kinds).row(0, named=True)
-        found = rows.filter(_tests(wanted, rows.columns))
-        shown = found.slice(wanted.offset, wanted.limit)
-        return RowPage(matching=found.height, rows=_as_rows(shown), counts=counts)
+        passing = rows.select(**_tests(wanted, rows.columns)).to_dict()
+        if needle := _folded(pl.Series([wanted.search or ""]))[0]:
+            passing["search"] = self._searched.str.contains(needle, literal=True)
+        light = rows.select(pl.selectors.by_name(_COUNTED, require_all=False))
+
+        def without(name: str | None) -> pl.DataFrame:
+            others = [test for own, test in passing.items() if own != name]
+            return light.filter(*others) if others else light
+
+        numbers = without(None)["row"]
+        if wanted.before is None:
+            start = numbers.search_sorted(wanted.after or 0, "right") + wanted.offset
+            end = start + wanted.limit
+        else:
+            end = numbers.search_sorted(wanted.before)
+            start = max(end - wanted.limit, 0)
+        names = [name for name in (*_FACETS, "only") if name in rows or name == "only"]
+        return RowPage(
+            matching=len(numbers),
+            passed=min(start, len(numbers)),
+            rows=_as_rows(rows[numbers[start:end] - FIRST_ROW]),
+            counts={name: _counts(without(name), name) for name in names},
+            totals={name: _counts(rows, name) for name in names if name in ("sentiment", "only")},
+            unlearnt=self.sentiments() != self.analysed.taught,
+        )
+
+    @cached_property
+    def _searched(self) -> pl.Series:
+        return _folded(self.analysed.rows["text"])
 
     def row(self, row: int) -> Row:
         return _as_rows(self._listed().slice(row - FIRST_ROW, 1))[0]
@@ -145,20 +190,27 @@ class Review:
         )
 
 
-def _commonest(column: pl.Series) -> dict[str, int]:
-    counts = column.drop_nulls().alias("value").value_counts()
+def _folded(texts: pl.Series) -> pl.Series:
+    """Without the differences that a reader does not see."""
+    texts = texts.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"\p{Cf}", "")
+    return texts.str.replace_all("[‘’ʼ`]", "'").str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def _counts(rows: pl.DataFrame, name: str) -> dict[str, int]:
+    if name == "only":
+        kinds = {kind: test.sum() for kind, (needs, test) in _KINDS.items() if needs in rows}
+        return rows.select(**kinds).row(0, named=True)
+    counts = rows[name].drop_nulls().alias("value").value_counts()
     return dict(counts.sort("count", "value", descending=[True, False]).head(_MOST_VALUES).rows())
 
 
-def _tests(wanted: Filter, columns: list[str]) -> list[pl.Expr]:
-    """A filter on a task that did not run matches nothing."""
-    tests = [(n, pl.col(n) == v) for n in _FACETS if (v := getattr(wanted, n)) is not None]
+def _tests(wanted: Filter, columns: list[str]) -> dict[str, pl.Expr]:
+    """By filter. One on a task that did not run matches nothing."""
+    tests = {n: (n, pl.col(n) == v) for n in _FACETS if (v := getattr(wanted, n)) is not None}
     if wanted.only:
-        tests.append(_KINDS[wanted.only])
-    if wanted.search:
-        lower = pl.col("text").str.to_lowercase()
-        tests.append(("text", lower.str.contains(wanted.search.lower(), literal=True)))
-    return [pl.lit(True), *(test if needs in columns else pl.lit(False) for needs, test in tests)]
+        tests["only"] = _KINDS[wanted.only]
+    nothing = pl.col("row") < 0
+    return {name: test if needs in columns else nothing for name, (needs, test) in tests.items()}
 
 
 def _as_rows(rows: pl.DataFrame) -> list[Row]:

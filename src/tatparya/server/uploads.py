@@ -17,7 +17,15 @@ from tatparya.files.read import Table, read
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 5, 120
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,10}$")
-_OPTION = re.compile(r"(?:\b([Gg])ive )?--(column|sheet|encoding|date-order|date|by)\b(?: with)?")
+# How a message that names a command's option is said of a form's field.
+_REWORDINGS = [
+    (r"\b([Gg])ive --([a-z-]+) with one of", r"\1ive the \2, one of"),
+    (r"\bgive --encoding with the right one", "choose its encoding"),
+    (r"\bgive --date-order ", "set the date order to "),
+    (r" or --date-order ", " or "),
+    (r"--date-order\b", "the date order"),
+    (r"(?<= )--(?=(?:column|sheet|encoding|date|rating)\b)", "the "),
+]
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Upload:
                 table = read(path, column=self.column, sheet=self.sheet, encoding=self.encoding)
             except TatparyaError as error:
                 raise TatparyaError(named(str(error))) from None
-        table.name, table.notes = self.name, [_reworded(named(note)) for note in table.notes]
+        table.name, table.notes = self.name, [reworded(named(note)) for note in table.notes]
         return table
 
 
@@ -53,15 +61,13 @@ def without_command_line() -> Iterator[None]:
     try:
         yield
     except TatparyaError as error:
-        raise TatparyaError(_reworded(str(error))) from None
+        raise TatparyaError(reworded(str(error))) from None
 
 
-def _reworded(message: str) -> str:
-    def field_name(found: re.Match[str]) -> str:
-        name = found[2].replace("-", " ")
-        return f"{'S' if found[1] == 'G' else 's'}et {name} to" if found[1] else name
-
-    return _OPTION.sub(field_name, message)
+def reworded(message: str) -> str:
+    for pattern, wording in _REWORDINGS:
+        message = re.sub(pattern, wording, message)
+    return message
 
 
 def preview(upload: Upload) -> dict[str, Any]:
@@ -70,7 +76,7 @@ def preview(upload: Upload) -> dict[str, Any]:
     try:
         table = upload.table()
     except TatparyaError as error:
-        shown["question"] = _reworded(str(error))
+        shown["question"] = reworded(str(error))
         try:
             table = replace(upload, column="1").table()
         except TatparyaError:

@@ -2,13 +2,13 @@
 
 import { call } from "./api.js";
 import { byId, capital, complain, counted, el, guarded, number, offer, put } from "./dom.js";
-import { showReview, startReview } from "./review.js";
+import { clearFilters, showReview, startReview } from "./review.js";
 
 const STEPS = ["drop", "choose", "work", "review"];
 const STAGES = {
   reading: "Reading the file",
   analysing: "Analysing the rows",
-  comparing: "Finding themes and copies",
+  comparing: "Finding issues, themes and copies",
   learning: "Learning from your corrections",
 };
 const form = byId("choose-step");
@@ -90,7 +90,7 @@ async function addFile(added) {
 }
 
 async function readPreview() {
-  const query = { name: file.name, sheet: fields.sheet.value || null, encoding: fields.encoding.value.trim() || null };
+  const query = { name: file.name, sheet: fields.sheet.value || null, encoding: fields.encoding.value || null };
   put(fields.column); // Nothing can be analysed by the columns of another sheet.
   drawPreview(await call("POST", "preview", { query, body: file }));
 }
@@ -106,7 +106,7 @@ function drawPreview(found) {
   const sheet = fields.sheet.value;
   offer(fields.sheet, [...(sheet ? [] : [["", columns.length ? "The one with the texts" : "Choose…"]]), ...pairs(sheets)], sheet);
   offer(fields.column, [...(column == null ? [["", "Choose…"]] : []), ...pairs(columns)], column);
-  offer(fields.date, [["", "Find them"], ...pairs(columns)]);
+  for (const select of [fields.date, fields.rating]) offer(select, [["", "Find them"], ...pairs(columns)]);
   offer(fields.by, [["", "None"], ...pairs(columns)]);
   drawSample();
 }
@@ -137,14 +137,9 @@ async function analyse(event) {
 /** Watch the job until it ends, then go on to its rows or back to the choices. */
 async function follow() {
   let job;
-  try {
-    while (["waiting", "running"].includes((job = await call("GET", jobPath())).state)) {
-      drawProgress(job);
-      await new Promise((resolve) => setTimeout(resolve, 300));
-    }
-  } catch (error) {
-    if (error.status !== 404) throw error;
-    job = { state: "lost", error: "The server no longer holds your file. Add it again." };
+  while (["waiting", "running"].includes((job = await progress()).state)) {
+    drawProgress(job);
+    await pause(300);
   }
   if (job.state === "done") {
     await showReview(job);
@@ -155,6 +150,23 @@ async function follow() {
     if (/date order|encoding/.test(job.error)) byId("more").open = true;
   }
   complain(job.error);
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** It asks until the server answers, since the work goes on meanwhile. */
+async function progress() {
+  for (;;) {
+    try {
+      const job = await call("GET", jobPath());
+      complain(null);
+      return job;
+    } catch (error) {
+      if (error.status === 404) return { state: "lost", error: "The server no longer holds your file. Add it again." };
+      complain(`${error.message} Trying again…`);
+      await pause(1500);
+    }
+  }
 }
 
 function drawProgress({ id, stage, done, total }) {
@@ -173,7 +185,7 @@ async function closeFile() {
   sessionStorage.removeItem("job");
   file = preview = null;
   for (const id of ["rows", "sample"]) put(byId(id));
-  byId("filters").reset();
+  clearFilters();
   showStep("drop");
   if (path) await call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));
 }

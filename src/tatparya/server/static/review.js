@@ -8,35 +8,38 @@ const PAGE = 50;
 const KINDS = { unsure: "Unsure, to check", copies: "Copies", corrected: "Checked by you", skipped: "Skipped" };
 const filters = byId("filters");
 let info, steps, job;
-let offset = 0;
+// Pages are told by row numbers, since correcting a row may take it out of those that match.
+let place = {};
+let shown = [];
 let saving = Promise.resolve();
-let unsaved = false;
+let checked = 0;
 
 export function startReview(given, fileSteps) {
   [info, steps] = [given, fileSteps];
-  const from = guarded((first) => {
-    offset = first;
+  const from = guarded((wanted) => {
+    place = wanted;
     return loadRows();
   });
-  const turn = (pages) => from(offset + pages * PAGE).then(() => byId("matching").focus());
-  const search = afterPause(250, () => from(0));
-  filters.addEventListener("input", ({ target }) => (target.name === "search" ? search() : from(0)));
+  const search = afterPause(250, () => from({}));
+  filters.addEventListener("input", ({ target }) => (target.name === "search" ? search() : from({})));
   filters.addEventListener("submit", (event) => event.preventDefault());
-  byId("earlier").addEventListener("click", () => turn(-1));
-  byId("later").addEventListener("click", () => turn(1));
+  for (const button of document.querySelectorAll(".earlier, .later")) {
+    const next = () => (button.matches(".later") ? { after: shown.at(-1)?.row } : { before: shown[0]?.row });
+    button.addEventListener("click", () => saving.then(() => from(next())).then(() => byId("matching").focus()));
+  }
   onClick("get-report", () => save("report", {}, "report.html"));
   onClick("get-model", () => save("model", {}, "model.zip"));
   onClick("get-table", async () => {
     await save("table", { format: byId("format").value }, `analysed.${byId("format").value}`);
-    unsaved = false;
+    sessionStorage.setItem("downloaded", job.id);
   });
   onClick("learn", async () => {
     await call("POST", `${steps.jobPath()}/learn`);
     await steps.follow();
   });
   onClick("close-file", async () => {
+    const unsaved = checked > 0 && sessionStorage.getItem("downloaded") !== job.id;
     if (unsaved && !confirm("You have not downloaded the table since your last correction. Close the file and lose it?")) return;
-    unsaved = false;
     await steps.closeFile();
   });
 }
@@ -58,22 +61,32 @@ const save = (what, query, name) => download(`${steps.jobPath()}/${what}`, query
 export function showReview(finished) {
   job = finished;
   byId("group-name").textContent = job.by;
-  offset = 0;
+  place = {};
   return loadRows();
 }
 
-const loadRows = inTurn(async () => {
-  // An option's value is JSON, since an empty cell is a group and "all" is not.
+export function clearFilters() {
+  for (const select of filters.querySelectorAll("select")) put(select);
+  filters.reset();
+}
+
+/** An option's value is JSON, since an empty cell is a group and "all" is not. */
+function chosen() {
   const given = [...new FormData(filters)].filter(([, value]) => value);
-  const query = Object.fromEntries(given.map(([name, value]) => [name, name === "search" ? value : JSON.parse(value)]));
-  const { matching, rows, counts } = await call("GET", `${steps.jobPath()}/rows`, { query: { ...query, offset, limit: PAGE } });
-  drawCounts(counts);
-  put(byId("rows"), rows.map((row) => rowItem(row, info, correct)));
-  byId("matching").textContent = rows.length
-    ? `${number(offset + 1)} to ${number(offset + rows.length)} of ${counted(matching, "row")}`
+  return Object.fromEntries(given.map(([name, value]) => [name, name === "search" ? value : JSON.parse(value)]));
+}
+
+const loadRows = inTurn(async () => {
+  const page = await call("GET", `${steps.jobPath()}/rows`, { query: { ...chosen(), ...place, limit: PAGE } });
+  const { matching, passed } = page;
+  shown = page.rows;
+  drawCounts(page);
+  put(byId("rows"), shown.map((row) => rowItem(row, info, correct)));
+  byId("matching").textContent = shown.length
+    ? `${number(passed + 1)} to ${number(passed + shown.length)} of ${counted(matching, "row")}`
     : "No row matches.";
-  byId("earlier").hidden = offset === 0;
-  byId("later").hidden = offset + PAGE >= matching;
+  for (const button of document.querySelectorAll(".earlier")) button.hidden = passed === 0;
+  for (const button of document.querySelectorAll(".later")) button.hidden = passed + shown.length >= matching;
 });
 
 /** Corrections go one at a time, in order. `show` gets the row as the server now has it, or nothing. */
@@ -86,23 +99,24 @@ function correct(row, labels, show) {
     } finally {
       show(stored);
     }
-    unsaved = true;
-    drawCounts((await call("GET", path, { query: { limit: 1 } })).counts);
+    sessionStorage.removeItem("downloaded");
+    drawCounts(await call("GET", path, { query: { ...chosen(), limit: 1 } }));
   }));
 }
 
-function drawCounts(counts) {
+function drawCounts({ counts, totals, unlearnt }) {
   const names = { only: KINDS, language: info.languages };
   for (const select of filters.querySelectorAll("select")) {
     const found = new Map(Object.entries(counts[select.name] ?? {}));
     if (select.value && !found.has(JSON.parse(select.value))) found.set(JSON.parse(select.value), 0);
     const label = (value) => names[select.name]?.[value] ?? (value || "(empty)");
     const choices = [...found].map(([value, count]) => [JSON.stringify(value), `${label(value)} (${number(count)})`]);
-    offer(select, [["", "All"], ...choices], select.value).parentElement.hidden = !found.size;
+    offer(select, [["", "All"], ...choices], select.value).parentElement.hidden = !(select.name in counts);
   }
   offer(byId("topics"), Object.keys(counts.topic ?? {}).map((topic) => [topic, ""]));
-  drawFinding(Object.entries(counts.sentiment ?? {}), counts.only);
-  drawLearning(counts.only.corrected);
+  checked = totals.only.corrected;
+  drawFinding(Object.entries(totals.sentiment ?? {}), totals.only);
+  drawLearning(unlearnt);
 }
 
 function drawFinding(sentiments, { skipped, copies }) {
@@ -117,12 +131,12 @@ function drawFinding(sentiments, { skipped, copies }) {
   put(byId("legend"), sentiments.map(([label, count]) => el("span", { class: tone(label) }, el("b", {}, percent(count / read)), ` ${label}`)));
 }
 
-function drawLearning(checked) {
+function drawLearning(unlearnt) {
   const learnt = job.learnt_from > 0 && `The model learnt from ${counted(job.learnt_from, "row")} and changed ${counted(job.relabelled, "other label")}.`;
   const advice = checked
     ? `You have checked ${counted(checked, "row")}. The downloads include your labels.`
     : "Is a label wrong? Change it below. The sentiment model can then learn from your corrections.";
-  byId("learning-state").textContent = [learnt, advice].filter(Boolean).join(" ");
-  byId("learn").disabled = !checked;
-  byId("get-model").hidden = !learnt;
+  byId("learning-state").textContent = [learnt, learnt && unlearnt && "Your corrections have changed since.", advice].filter(Boolean).join(" ");
+  byId("learn").disabled = !(checked && unlearnt);
+  byId("get-model").hidden = !(learnt && checked);
 }

@@ -1,7 +1,7 @@
 // One row of a job, with the controls that correct its labels.
 
 import { aspectSpans } from "./cards.js";
-import { el, number, offer, passage, percent, put, soft, tone } from "./dom.js";
+import { capital, el, number, offer, passage, percent, put, soft, tone } from "./dom.js";
 
 const LABELS = { sentiment: ["positive", "negative", "neutral"], sarcasm: ["literal", "sarcastic"] };
 
@@ -22,16 +22,20 @@ export function rowItem(row, info, correct) {
   const notes = soft();
   const controls = ["sentiment", "sarcasm", "topic"].map((name) => {
     const change = ({ target }) => store({ [name]: target.value.trim() || null });
-    const attributes = { name, change, "aria-label": `The ${name} of row ${row.row}`, title: name };
+    const attributes = { name, change, "aria-label": `The ${name} of row ${row.row}` };
     if (name === "topic") return el("input", { ...attributes, list: "topics", maxlength: 200, placeholder: "topic", autocomplete: "off" });
     return el("select", attributes);
   });
-  const undo = () => Object.fromEntries(row.corrected.map((name) => [name, null]));
-  const button = el("button", { click: () => store(row.corrected.length ? undo() : { sentiment: row.sentiment }) });
+  // The button confirms or undoes by the sentiment alone, so a topic that is just being stored cannot turn it round.
+  const isSet = () => row.corrected.includes("sentiment");
+  const undo = () => store(Object.fromEntries(row.corrected.map((name) => [name, null])));
+  const button = el("button", { click: () => (isSet() ? undo() : store({ sentiment: row.sentiment })) });
+  const undoOthers = el("button", { class: "chip", "aria-label": `Undo your changes to row ${row.row}`, click: undo }, "Undo");
+  const labelled = controls.map((control) => el("label", {}, el("span", { class: "soft" }, capital(control.name)), control));
   const item = el("li", { "data-row": row.row },
     el("span", { class: "number soft" }, row.row),
-    el("div", {}, passage(row.text, aspectSpans(row.aspects ?? [])), notes),
-    row.status === "ok" ? el("div", { class: "labels" }, controls, button) : soft(`Skipped: ${row.status}`),
+    el("div", {}, passage(row.text, aspectSpans(row.aspects ?? [])), notes, undoOthers),
+    row.status === "ok" ? el("div", { class: "labels" }, labelled, button) : soft(`Skipped: ${row.status}`),
   );
 
   function store(labels) {
@@ -53,7 +57,8 @@ export function rowItem(row, info, correct) {
     const checked = row.corrected.length > 0;
     item.className = checked ? "corrected" : "";
     put(notes, remarks(row, info));
-    put(button, checked ? "Undo" : "Looks right").ariaLabel = `${button.textContent}: row ${row.row}`;
+    undoOthers.hidden = !checked || isSet();
+    put(button, isSet() ? "Undo" : "Looks right").ariaLabel = `${button.textContent}: row ${row.row}`;
   }
 
   show();
