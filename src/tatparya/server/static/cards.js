@@ -18,8 +18,8 @@ export const CARDS = [
   { task: "aspects", title: "Aspects", hint: "what is praised or blamed", draw: aspects },
   { task: "language", title: "Language", hint: "and the text in other scripts", draw: language },
   { task: "sarcasm", title: "Sarcasm", hint: "is the opposite meant?", draw: sarcasm },
-  { task: "senses", title: "Word senses", hint: "which meaning an ambiguous word has", draw: senses, wide: true },
   { task: "keywords", title: "Keywords", hint: "what the text is about", draw: keywords },
+  { task: "senses", title: "Word senses", hint: "which meaning an ambiguous word has", draw: senses, wide: true },
   { task: "tag", title: "Parts of speech", hint: "with each word's language and base form", draw: tags, wide: true },
 ];
 

@@ -126,7 +126,7 @@ function drawFinding(sentiments, { skipped, copies }) {
     ? `${number(negative)} of ${counted(read, "text")} ${negative === 1 || read === 1 ? "is" : "are"} negative`
     : "No row could be read";
   const facts = `${job.name}, column “${job.column}”: ${counted(job.total, "row")}, ${number(skipped)} skipped, ${number(copies ?? 0)} repeated`;
-  byId("job-facts").textContent = `${[facts, ...job.notes.map(capital)].join(". ")}.`;
+  byId("job-facts").textContent = [facts, ...job.notes.map(capital)].map((part) => part.replace(/\.?$/, ".")).join(" ");
   put(byId("shares"), sentiments.map(([label, count]) => el("div", { class: tone(label), style: { flex: count } })));
   put(byId("legend"), sentiments.map(([label, count]) => el("span", { class: tone(label) }, el("b", {}, percent(count / read)), ` ${label}`)));
 }
