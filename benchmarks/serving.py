@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import cycle
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -39,8 +41,16 @@ class Load:
 
 @contextmanager
 def serving(arguments: Sequence[str] = SERVE) -> Iterator[Server]:
-    """Run Python with `arguments`, until it has printed its address."""
-    with subprocess.Popen([sys.executable, *arguments], stderr=subprocess.PIPE, text=True) as own:
+    """Run Python with `arguments`, until it has printed its address. Its workspace is new."""
+    with (
+        TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [sys.executable, *arguments],
+            stderr=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"TATPARYA_WORKSPACE": folder},
+        ) as own,
+    ):
         try:
             assert own.stderr
             found = (re.search(r"http://127\.0\.0\.1:(\d+)", line) for line in own.stderr)

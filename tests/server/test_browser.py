@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 import re
+import signal
 import zipfile
 
 import openpyxl
@@ -194,8 +196,11 @@ def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
     assert "sentiment-model/model.json" in model.namelist()
     app.set_viewport_size({"width": 360, "height": 700})
     assert fits(app)
+    app.get_by_role("button", name="Close the file").click()
+    expect(app.locator("#saved-files li").first).to_be_visible()
+    assert fits(app)
     with app.expect_response(lambda answer: answer.request.method == "DELETE") as closed:
-        app.get_by_role("button", name="Close the file").click()
+        app.get_by_role("button", name="Delete").first.click()
     assert closed.value.status == 204
 
 
@@ -223,17 +228,44 @@ def test_cancelled_learning_and_a_lost_request_leave_the_rows_in_reach(app):
     expect(app.locator("#problem")).to_be_hidden()
 
 
-def test_closing_asks_even_after_a_reload_and_the_next_file_has_no_filters(app):
-    analysed(app, [["text"], ["good food"], ["bad food"]])
-    set_sentiment(app, 2, "neutral")
-    app.reload()
-    app.select_option("#filters [name=sentiment]", label="neutral (1)")
-    expect(app.locator("#matching")).to_have_text("1 to 1 of 1 row")
-    with app.expect_event("dialog") as asked:
-        app.get_by_role("button", name="Close the file").click()
-    assert "lose it" in asked.value.message
-    analysed(app, [["text"], ["good tea"], ["bad tea"]])
-    expect(app.locator("#matching")).to_have_text("1 to 2 of 2 rows")
+def test_unsaved_closing_asks_even_after_a_reload_and_the_next_file_has_no_filters(page):
+    page.on("dialog", lambda box: box.accept())
+    with serving((*SERVE, "--no-save")) as server:
+        page.goto(f"http://127.0.0.1:{server.port}")
+        analysed(page, [["text"], ["good food"], ["bad food"]])
+        set_sentiment(page, 2, "neutral")
+        page.reload()
+        page.select_option("#filters [name=sentiment]", label="neutral (1)")
+        expect(page.locator("#matching")).to_have_text("1 to 1 of 1 row")
+        with (
+            page.expect_response(lambda answer: answer.request.method == "DELETE") as closed,
+            page.expect_event("dialog") as asked,
+        ):
+            page.get_by_role("button", name="Close the file").click()
+        assert "lose it" in asked.value.message and closed.value.status == 204
+        expect(page.locator("#keeping")).to_contain_text("nothing is saved")
+        analysed(page, [["text"], ["good tea"], ["bad tea"]])
+        expect(page.locator("#matching")).to_have_text("1 to 2 of 2 rows")
+
+
+def test_work_survives_a_killed_server_until_it_is_deleted(page, tmp_path):
+    command = (*SERVE, "--workspace", str(tmp_path))
+    page.on("dialog", lambda box: box.accept())
+    with serving(command) as server:
+        page.goto(f"http://127.0.0.1:{server.port}")
+        analysed(page, [["text"], ["good food"], ["bad food"]])
+        set_sentiment(page, 2, "neutral")
+        os.kill(server.pid, signal.SIGKILL)
+    with serving(command) as server:
+        page.goto(f"http://127.0.0.1:{server.port}/#file")
+        expect(page.locator("#keeping")).to_contain_text(str(tmp_path))
+        expect(page.locator("#saved-files li")).to_contain_text("2 rows · 1 checked")
+        page.get_by_role("button", name="Open rows.csv").click()
+        expect(page.locator("[data-row='2']")).to_contain_text("You set the sentiment")
+        page.get_by_role("button", name="Close the file").click()
+        page.get_by_role("button", name="Delete rows.csv").click()
+        expect(page.locator("#saved")).to_be_hidden()
+    assert b"good food" not in (tmp_path / "workspace.sqlite").read_bytes()
 
 
 def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):

@@ -36,7 +36,7 @@ def test_it_refuses_politely_and_leaves_nothing_when_stopped(
 
 def test_a_worker_runs_nothing_from_the_folder_and_ends_with_a_killed_server(tmp_path):
     (tmp_path / "multiprocessing.py").write_text("open('ran', 'w')")
-    command = [sys.executable, "-P", "-m", "tatparya", "serve", "--port", "0"]
+    command = [sys.executable, "-P", "-m", "tatparya", "serve", "--port", "0", "--no-save"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = server.stderr.readline().split()[1].removeprefix("http://")

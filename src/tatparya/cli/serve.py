@@ -22,6 +22,8 @@ def serve(
     max_upload: float = _USUAL.most_upload / 1e6,
     max_jobs: int = _USUAL.most_waiting_jobs,
     keep: float = _USUAL.keep_seconds / 60,
+    workspace: Annotated[Path | None, Parameter(env_var="TATPARYA_WORKSPACE")] = None,
+    no_save: Annotated[bool, Parameter(negative="")] = False,
 ) -> None:
     """Serve the web app and the JSON API.
 
@@ -45,7 +47,14 @@ def serve(
         How many jobs may wait behind the one that runs.
     keep
         The minutes for which an unused job and its file stay in memory.
+    workspace
+        The folder where files, results and corrections are saved; else one among your user data.
+    no_save
+        Save nothing: a job is lost when it leaves memory.
     """
+    from platformdirs import user_data_path
+
+    folder = workspace or user_data_path("tatparya") / "workspace"
     settings = Settings(
         host,
         token or None,
@@ -54,6 +63,7 @@ def serve(
         most_upload=int(max_upload * 1e6),
         most_waiting_jobs=max_jobs,
         keep_seconds=keep * 60,
+        workspace=None if no_save else folder.expanduser().absolute(),
     )
     require("fastapi", "serve")
     require("uvicorn", "serve")

@@ -40,7 +40,8 @@ class Info(Shape):
     most_texts: int
     most_json_bytes: int
     most_upload_bytes: int
-    keep_seconds: float = Field(description="A job is forgotten this long after its last use")
+    keep_seconds: float = Field(description="A job leaves memory this long after its last use")
+    workspace: str | None = Field(description="The folder where jobs are saved, if they are")
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -70,7 +71,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.add_middleware(Guard, settings=settings)
     add_task_routes(app.router, lanes)
-    add_job_routes(app.router, lanes, jobs, settings.resources)
+    add_job_routes(app.router, lanes, jobs, settings)
     add_pages(app.router)
 
     @app.get("/health", tags=["server"])
@@ -102,6 +103,7 @@ def _info(settings: Settings) -> Info:
         most_json_bytes=settings.most_json,
         most_upload_bytes=settings.most_upload,
         keep_seconds=settings.keep_seconds,
+        workspace=str(settings.workspace) if settings.workspace else None,
     )
 
 

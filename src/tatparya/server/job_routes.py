@@ -16,8 +16,9 @@ from tatparya.server.jobs import FileJob, Jobs, Progress
 from tatparya.server.lanes import Lanes, check_encoder, while_wanted
 from tatparya.server.order import REPORT, Order
 from tatparya.server.review import Correction, Filter, Row, RowPage
-from tatparya.server.settings import Resources
+from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
+from tatparya.server.workspace import SavedJob
 
 F = TypeVar("F", bound=Callable[..., Any])
 _BYTES = "application/octet-stream"
@@ -66,9 +67,9 @@ class Preview(Shape):
     notes: list[str] = Field([])
 
 
-def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resources) -> None:
+def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settings) -> None:
     async def found(job: str) -> FileJob:
-        return jobs.find(job)
+        return await jobs.find(job)
 
     Job = Annotated[FileJob, Depends(found)]
 
@@ -88,8 +89,13 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         check_encoder(choices.accurate)
         with jobs.room() as place:
             asked = choices.model_dump(exclude=set(ReadOptions.model_fields))
-            order = Order(await choices.upload(request), resources, **asked)
-            return jobs.start(FileJob(order, choices.name), order.analyse, place)
+            order = Order(await choices.upload(request), settings.resources, **asked)
+            return await jobs.add(order, place)
+
+    @route("GET", "jobs")
+    async def list_jobs() -> list[SavedJob]:
+        """The saved jobs, the latest first. A server that does not save lists none."""
+        return await jobs.listed()
 
     @route("GET", "jobs/{job}")
     async def job_progress(job: Job) -> Progress:
@@ -103,8 +109,8 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
         return job.progress
 
     @route("DELETE", "jobs/{job}", status_code=204)
-    async def delete_job(job: Job) -> None:
-        """Stop a job, and forget its file, results and corrections."""
+    async def delete_job(job: str) -> None:
+        """Stop a job, and delete its file, results and corrections for good."""
         await jobs.delete(job)
 
     @route("GET", "jobs/{job}/rows")
@@ -116,7 +122,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, resources: Resou
     async def correct_row(job: Job, row: int, correction: Correction) -> Row:
         """Correct or confirm a row's labels. The downloads then hold them."""
         review = job.finished()[1]
-        review.correct(row, correction)
+        await jobs.correct(job, row, correction)
         return await asyncio.to_thread(review.row, row)
 
     @route("GET", "jobs/{job}/table", **_GIVES_FILE)

@@ -1,10 +1,11 @@
-"""Jobs on uploaded files. They live in memory, until they are deleted or have lain unused."""
+"""Jobs on uploaded files. Those in use are in memory, and all are in the workspace, if any."""
 
 import asyncio
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Literal
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Literal, TypeVar
 
 from pydantic import Field
 from starlette.exceptions import HTTPException
@@ -12,11 +13,14 @@ from starlette.exceptions import HTTPException
 from tatparya.errors import TatparyaError
 from tatparya.server import APOLOGY, log, trace
 from tatparya.server.order import Analysed, Order
-from tatparya.server.refusals import busy
-from tatparya.server.review import Review
+from tatparya.server.refusals import busy, no_job
+from tatparya.server.review import Correction, Review
 from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.worker import Worker
+from tatparya.server.workspace import SavedJob, Workspace
+
+T = TypeVar("T")
 
 
 class Progress(Shape):
@@ -37,8 +41,8 @@ class Progress(Shape):
 
 
 class FileJob:
-    def __init__(self, order: Order, name: str) -> None:
-        self.progress = Progress(id=secrets.token_urlsafe(16), name=name)
+    def __init__(self, key: str, order: Order) -> None:
+        self.progress = Progress(id=key, name=order.upload.name)
         self.order: Order | None = order
         self.review: Review | None = None
         self.work: asyncio.Task[Analysed] | None = None
@@ -59,21 +63,22 @@ class FileJob:
     def settle(self, work: asyncio.Task[Analysed]) -> None:
         """Take in the end of some work. Learning that fails leaves the labels as they were."""
         self.work = None
-        self._set(stage=None, state="done")
-        if not (work.cancelled() or work.exception()):
-            analysed = work.result()
-            self.review = self.review or Review(analysed)
-            self.review.analysed = analysed
-            by = None if analysed.groups is None else analysed.groups.name
-            self._set(column=analysed.column, by=by, notes=analysed.notes)
-            self._set(learnt_from=len(analysed.taught), relabelled=analysed.relabelled)
         if error := None if work.cancelled() else work.exception():
             self._set(error=_reason(error))
+        elif not work.cancelled():
+            self.review = self.review or Review(work.result())
+            self.review.analysed = work.result()
         if self.review:
-            self._set(done=self.review.analysed.rows.height, total=self.review.analysed.rows.height)
+            self.show(self.review)
         else:
             self.order = None
-            self._set(state="failed" if error else "cancelled")
+            self._set(stage=None, state="failed" if error else "cancelled")
+
+    def show(self, review: Review) -> None:
+        self.review, found = review, review.analysed
+        self._set(stage=None, state="done", done=found.rows.height, total=found.rows.height)
+        self._set(learnt_from=len(found.taught), relabelled=found.relabelled, notes=found.notes)
+        self._set(column=found.column, by=None if found.groups is None else found.groups.name)
 
     def _set(self, **changes: object) -> None:
         self.progress = self.progress.model_copy(update=changes)
@@ -82,26 +87,27 @@ class FileJob:
 def _reason(error: BaseException) -> str:
     if isinstance(error, TatparyaError):
         return str(error)
+    if isinstance(error, HTTPException):
+        return error.detail
     log.error("A job failed:\n%s", trace(error))
     return APOLOGY
 
 
 class Jobs:
-    """A job's id is its only key: there is no list of jobs."""
+    """Without a workspace, a job's id is its only key: there is no list of jobs."""
 
     def __init__(self, worker: Worker, settings: Settings) -> None:
         self._worker = worker
         self._settings = settings
-        self._jobs: dict[str, FileJob] = {}
+        self._jobs: dict[str, FileJob] = {}  # The one that was used last is last.
+        self._workspace = Workspace(settings.workspace) if settings.workspace else None
 
     @contextmanager
     def room(self) -> Iterator[ExitStack]:
-        """Room for a new job, taken before its file is read. `start` takes it over."""
+        """Room for a new job, taken before its file is read. `add` takes it over."""
         most = self._settings.most_kept_jobs
-        ended = [job for job in self._jobs.values() if job.order is None]
-        for job in ended[:-most]:
-            self._forget(job)
-        if sum(job.order is not None for job in self._jobs.values()) >= most:
+        self._thin()
+        if not self._workspace and sum(bool(job.order) for job in self._jobs.values()) >= most:
             raise busy("jobs are kept (delete those that are finished)")
         with self.place() as place:
             yield place
@@ -112,41 +118,97 @@ class Jobs:
             place.enter_context(self._worker.place())
             yield place
 
+    async def add(self, order: Order, place: ExitStack) -> Progress:
+        key = secrets.token_urlsafe(16)
+        await self._saving(lambda saved: saved.add(key, order))
+        return self.start(FileJob(key, order), order.analyse, place)
+
     def start(self, job: FileJob, call: Callable[[], Analysed], place: ExitStack) -> Progress:
-        held = place.pop_all()
+        held, key = place.pop_all(), job.progress.id
+
+        async def run() -> Analysed:
+            found = await self._worker.run(call, job.told)
+            with suppress(asyncio.CancelledError):  # It is too late to cancel.
+                await self._saving(lambda saved: saved.keep(key, found))
+            return found
 
         def ended(work: asyncio.Task[Analysed]) -> None:
             held.close()
             job.settle(work)
-            if job.progress.id in self._jobs:
+            if key in self._jobs:
                 self._keep(job)
+                if self._workspace and not job.order:
+                    self._workspace.run(partial(self._workspace.delete, key))
 
-        self._jobs[job.progress.id] = job
         job.progress = job.progress.model_copy(update={"state": "waiting", "error": None})
-        job.work = asyncio.create_task(self._worker.run(call, job.told))
+        job.work = asyncio.create_task(run())
         job.work.add_done_callback(ended)
         self._keep(job)
         return job.progress
 
-    def find(self, name: str) -> FileJob:
-        if name not in self._jobs:
-            raise HTTPException(404, "there is no such job: it was deleted, or lay unused too long")
-        self._keep(self._jobs[name])
-        return self._jobs[name]
+    async def listed(self) -> list[SavedJob]:
+        return await self._saving(Workspace.listed) or []
 
-    async def delete(self, job: FileJob) -> None:
-        self._forget(job)
-        await job.cancel()
+    async def find(self, key: str) -> FileJob:
+        """A job that the server's end cut short starts again here."""
+        loaded = None
+        if key not in self._jobs:
+            loaded = await self._saving(lambda saved: saved.load(key, self._settings.resources))
+        if job := self._jobs.get(key):
+            self._keep(job)
+            return job
+        if not loaded:
+            raise no_job()
+        order, review = loaded
+        job = FileJob(key, order)
+        self._thin()
+        if review:
+            job.show(review)
+            self._keep(job)
+        else:
+            with self.place() as place:
+                self.start(job, order.analyse, place)
+        return job
+
+    async def correct(self, job: FileJob, row: int, correction: Correction) -> None:
+        review = job.finished()[1]
+        at, labels = review.checked(row, correction)
+        await self._saving(lambda saved: saved.correct(job.progress.id, at, labels))
+        review.correct(at, labels)
+
+    async def delete(self, key: str) -> None:
+        was_saved = await self._saving(lambda saved: saved.delete(key))
+        if job := self._jobs.get(key):
+            await self._stop(job)
+        elif not was_saved:
+            raise no_job()
 
     async def close(self) -> None:
-        await asyncio.gather(*map(self.delete, list(self._jobs.values())))
+        await asyncio.gather(*map(self._stop, list(self._jobs.values())))
+        if self._workspace:
+            self._workspace.close()
+
+    async def _saving(self, call: Callable[[Workspace], T]) -> T | None:
+        workspace = self._workspace
+        return await workspace.run(partial(call, workspace)) if workspace else None
+
+    def _thin(self) -> None:
+        """Drop from memory the least used of the jobs that are saved or have left no results."""
+        idle = [job for job in self._jobs.values() if not job.work]
+        spare = [job for job in idle if self._workspace or not job.order]
+        for job in spare[: -self._settings.most_kept_jobs]:
+            self._forget(job)
 
     def _keep(self, job: FileJob) -> None:
-        if job.expiry:
-            job.expiry.cancel()
+        self._forget(job)
+        self._jobs[job.progress.id] = job
         if not job.work:
             loop = asyncio.get_running_loop()
             job.expiry = loop.call_later(self._settings.keep_seconds, self._forget, job)
+
+    async def _stop(self, job: FileJob) -> None:
+        self._forget(job)
+        await job.cancel()
 
     def _forget(self, job: FileJob) -> None:
         if job.expiry:

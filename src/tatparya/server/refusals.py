@@ -19,6 +19,7 @@ _MEANINGS = {
     413: "Past a limit on size",
     422: "A mistake in the request",
     429: "Too much is waiting: try again after `Retry-After` seconds",
+    507: "The workspace cannot be read or written, as on a full disk",
 }
 
 
@@ -37,6 +38,10 @@ def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 def busy(what: str) -> HTTPException:
     return HTTPException(429, f"too many {what}: try again shortly", {"Retry-After": "2"})
+
+
+def no_job() -> HTTPException:
+    return HTTPException(404, "there is no such job: it was deleted, or was not saved")
 
 
 async def answer(_: Request, error: Exception) -> JSONResponse:

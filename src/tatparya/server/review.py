@@ -101,7 +101,8 @@ class Review:
         self.analysed = analysed
         self.corrections: dict[str, dict[int, str]] = defaultdict(dict)
 
-    def correct(self, row: int, correction: Correction) -> None:
+    def checked(self, row: int, correction: Correction) -> tuple[int, dict[str, str | None]]:
+        """The row's position and the labels, if the row can take them."""
         rows, at = self.analysed.rows, row - FIRST_ROW
         if not 0 <= at < rows.height:
             raise HTTPException(404, "the job has no such row")
@@ -110,6 +111,9 @@ class Review:
         labels = correction.model_dump(exclude_unset=True)
         if missing := [task for task in labels if task not in rows]:
             raise HTTPException(409, f"the job did not run {missing[0]}")
+        return at, labels
+
+    def correct(self, at: int, labels: dict[str, str | None]) -> None:
         # A new dictionary each time, since another thread may be reading the old one.
         changed = defaultdict(dict, {task: dict(own) for task, own in self.corrections.items()})
         for task, label in labels.items():

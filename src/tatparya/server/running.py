@@ -37,7 +37,9 @@ def run(settings: Settings, port: int) -> None:
         gc.freeze()  # Scanning the models would pause requests.
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         address = f"http://{host}:{listener.getsockname()[1]}"
-        print(f"Open {address} in a browser. Ctrl+C stops the server.", file=sys.stderr, flush=True)
+        saving = f" Files are saved in {settings.workspace}" if settings.workspace else ""
+        greeting = f"Open {address} in a browser. Ctrl+C stops the server.{saving}"
+        print(greeting, file=sys.stderr, flush=True)
         if not is_loopback(settings.host):
             print("Texts and the token travel unencrypted: put HTTPS in front.", file=sys.stderr)
         uvicorn.Server(config).run([listener])

@@ -20,7 +20,10 @@ class Resources:
 
 @dataclass(frozen=True)
 class Settings:
-    """`names` are further host names that the server is reached by. Sizes are in bytes."""
+    """`names` are further host names that the server is reached by. Sizes are in bytes.
+
+    Without a `workspace` folder nothing is saved.
+    """
 
     host: str = "127.0.0.1"
     token: str | None = field(default=None, repr=False)
@@ -32,6 +35,7 @@ class Settings:
     most_kept_jobs: int = 20
     most_waiting_requests: int = 1000
     keep_seconds: float = 3600
+    workspace: Path | None = None
 
     def __post_init__(self) -> None:
         if self.token is None and not all(map(is_loopback, (self.host, *self.names))):

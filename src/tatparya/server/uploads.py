@@ -1,4 +1,4 @@
-"""A file that someone sent. It is on disk only while a worker reads it."""
+"""A file that someone sent, and its preview."""
 
 import io
 import re

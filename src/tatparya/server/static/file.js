@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { byId, capital, complain, counted, el, guarded, number, offer, put } from "./dom.js";
 import { clearFilters, showReview, startReview } from "./review.js";
+import { listSaved, sayWhatIsKept } from "./saved.js";
 
 const STEPS = ["drop", "choose", "work", "review"];
 const STAGES = {
@@ -15,6 +16,7 @@ const form = byId("choose-step");
 const fields = form.elements;
 let file = null;
 let preview = null;
+let saves = false;
 
 // A reload finds the job again, with its corrections.
 const jobPath = () => sessionStorage.getItem("job");
@@ -22,7 +24,8 @@ const currentStep = () => STEPS.find((name) => !byId(`${name}-step`).hidden);
 
 export async function startFileView(info) {
   byId("most-upload").textContent = number(info.most_upload_bytes / 1e6);
-  byId("keep-minutes").textContent = number(info.keep_seconds / 60);
+  saves = Boolean(info.workspace);
+  sayWhatIsKept(info);
   const add = guarded(async (added) => {
     if (!added) return;
     if (!["drop", "choose"].includes(currentStep())) throw new Error("Close the open file before you add another.");
@@ -42,8 +45,17 @@ export async function startFileView(info) {
   startReview(info, { jobPath, follow, closeFile });
   // While the page is open the job is in use.
   setInterval(() => jobPath() && call("GET", jobPath()).catch(() => null), (1000 * Math.min(info.keep_seconds, 3600)) / 4);
+  await (jobPath() ? follow() : showStart());
+}
+
+const openJob = guarded((id) => {
+  sessionStorage.setItem("job", `jobs/${id}`);
+  return follow();
+});
+
+function showStart() {
   showStep("drop");
-  if (jobPath()) await follow();
+  return listSaved(openJob);
 }
 
 function acceptDrops(add) {
@@ -146,7 +158,7 @@ async function follow() {
     showStep("review");
   } else {
     sessionStorage.removeItem("job");
-    showStep(file ? "choose" : "drop");
+    await (file ? showStep("choose") : showStart());
     if (/date order|encoding/.test(job.error)) byId("more").open = true;
   }
   complain(job.error);
@@ -186,6 +198,6 @@ async function closeFile() {
   file = preview = null;
   for (const id of ["rows", "sample"]) put(byId(id));
   clearFilters();
-  showStep("drop");
-  if (path) await call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));
+  await showStart();
+  if (path && !saves) await call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));
 }

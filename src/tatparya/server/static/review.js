@@ -38,7 +38,7 @@ export function startReview(given, fileSteps) {
     await steps.follow();
   });
   onClick("close-file", async () => {
-    const unsaved = checked > 0 && sessionStorage.getItem("downloaded") !== job.id;
+    const unsaved = !info.workspace && checked > 0 && sessionStorage.getItem("downloaded") !== job.id;
     if (unsaved && !confirm("You have not downloaded the table since your last correction. Close the file and lose it?")) return;
     await steps.closeFile();
   });
