@@ -268,6 +268,43 @@ def test_work_survives_a_killed_server_until_it_is_deleted(page, tmp_path):
     assert b"good food" not in (tmp_path / "workspace.sqlite").read_bytes()
 
 
+def test_a_finding_leads_to_its_rows_and_is_edited(app):
+    late = [["a", "nice tea", f"The delivery was {n} hours late"] for n in (2, 3)]
+    add_file(app, [["shop", "note", "comment"], *late, ["b", "slow", "😀 The food was cold"]])
+    app.select_option("[name=by]", "shop")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    app.get_by_role("button", name="Late delivery 2 rows").click(timeout=90_000)
+    expect(app.locator("#matching")).to_have_text("1 to 2 of 2 rows")
+    expect(app.locator("#rows mark[data-note='Late delivery']")).to_contain_text(["late"] * 2)
+    app.get_by_role("button", name="Edit Late delivery").click()
+    app.keyboard.type(HOSTILE[:10])
+    app.keyboard.press("Enter")
+    expect(app.locator("#found-issues li").first).to_contain_text(HOSTILE[:10])
+    app.get_by_role("button", name="b 1 of 1").click()
+    expect(app.locator("#matching")).to_have_text("1 to 1 of 1 row")
+
+    app.get_by_role("button", name="Edit the issues and aspects of row 4").click()
+    app.get_by_role("checkbox", name="cold").uncheck()
+    app.get_by_label("Add an aspect").fill("COLD")
+    app.get_by_role("button", name="Save").click()
+    expect(app.locator("[data-row='4']")).to_contain_text("You set the issues and aspects")
+    expect(app.locator("#rows mark").last).to_have_text("cold")
+    expect(app.locator("#found-issues li")).to_have_count(1)
+    app.get_by_role("button", name=f"Edit {HOSTILE[:10]}").click()
+    app.get_by_role("button", name="Hide it").click()
+    app.get_by_role("button", name="Show Late delivery again").click()
+    expect(app.locator("#found-issues li")).to_contain_text("Late delivery")
+
+    app.reload()
+    app.get_by_role("button", name="Change the columns").click()
+    expect(app.locator("[name=by]")).to_have_value("shop")
+    app.select_option("[name=column]", "note")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("#rows .passage").first).to_have_text("nice tea")
+    app.get_by_role("button", name="Close the file").click()
+    expect(app.locator("#saved-files li").nth(1)).to_contain_text("3 rows · 1 checked")
+
+
 def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):
     analysed(app, [["text"], *([f"bad food {n}"] for n in range(70)), ["good food"]])
     app.select_option("#filters [name=sentiment]", label="negative (70)")

@@ -28,7 +28,11 @@ def test_results_corrections_and_learning_outlive_the_server(new_client, comment
         assert client.until(job)["learnt_from"] == 2
         model = client.get(f"{job}/model").content
         client.patch(f"{job}/rows/3", json={"sentiment": None})
+        judged = [{"start": 0, "end": 3, "polarity": "neutral"}]
+        client.patch(f"{job}/rows/2", json={"issues": ["No spoon"], "aspects": judged})
+        client.patch(f"{job}/findings", json={"name": "Late delivery", "to": "Slow"})
         before = seen(client, job)
+        assert "No spoon" in before[2] and "Slow" in before[2]
     assert [path.stat().st_mode & 0o077 for path in (folder, folder / FILE)] == [0, 0]
     with new_client(workspace=folder) as client:
         assert seen(client, job) == before
@@ -105,6 +109,6 @@ def test_format_1_opens_whole(new_client, tmp_path):
             client.get(f"{job}/rows").json()["rows"], expected["rows"], strict=True
         ):
             assert row.items() >= before.items()
-        assert "Late delivery" in client.get(f"{job}/report").text
+        assert "Slow riders" in client.get(f"{job}/report").text
         for download in ("table", "model"):
             assert client.get(f"{job}/{download}").content.startswith(b"PK")

@@ -53,7 +53,7 @@ class Slice(NamedTuple):
 def render(title: str, tallies: Tallies, layout: Layout, column: str | None = None) -> str:
     articles = layout.page == ARTICLES if layout.page else _are_articles(tallies)
     picker, sided = QuotePicker(tallies), tallies.has_sides and not articles
-    trend = None if layout.days is None else Trend(tallies, layout.days)
+    trend = None if layout.days is None else Trend(tallies.read, layout.days)
     ratings = None if layout.ratings is None or articles else Ratings(tallies, layout.ratings)
     keys = None if layout.by is None else group_names(layout.by)
     issues = None

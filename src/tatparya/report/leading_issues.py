@@ -8,7 +8,7 @@ from tatparya.report.comparison import worst_for
 from tatparya.report.leading_subjects import Subject, leading, named, tallied
 from tatparya.report.ratings import Ratings
 from tatparya.report.tallies import NEGATIVE, NEUTRAL, POSITIVE, is_negative
-from tatparya.report.trend import Trend
+from tatparya.report.trend import Change, Trend
 from tatparya.report.typical import QuotePicker
 
 _COMPLAINTS, _OTHERS, _RISING = 12, 5, 5
@@ -44,10 +44,7 @@ def leading_issues(
     lines = named(tallies.issues, NEGATIVE)
     ranked = tallied(lines)
     rows = {name: own["row"] for (name,), own in lines.group_by("name")}
-    changes = {}
-    if trend and trend.periods:
-        tested = ranked.filter(pl.col("own") >= _FEWEST_TESTED)["name"].head(_TESTED)
-        changes = {name: trend.change(rows[name], len(tested)) for name in tested}
+    changes = changes_of(lines, trend)
     rising = [name for name, change in changes.items() if change and change.direction > 0]
     shown = {*ranked["name"].head(_COMPLAINTS), *rising[:_RISING]}
     own = lines.filter(pl.col("name").is_in(list(shown)))
@@ -70,6 +67,14 @@ def leading_issues(
         tallies.read.filter(is_negative).join(lines, "row", "anti").height,
         ratings.untroubled(lines) if ratings else None,
     )
+
+
+def changes_of(lines: pl.DataFrame, trend: Trend | None) -> dict[str, Change | None]:
+    """For each of the commoner issues in `lines`."""
+    if not (trend and trend.periods):
+        return {}
+    tested = tallied(lines).filter(pl.col("own") >= _FEWEST_TESTED)["name"].head(_TESTED)
+    return {name: trend.change(lines.filter(name=name)["row"], len(tested)) for name in tested}
 
 
 def _common(picker: QuotePicker, side: str, least: float) -> list[Subject]:

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.special import bdtr
 
 from tatparya.report.dates import spelt
-from tatparya.report.tallies import RISK, Share, Tallies, is_negative
+from tatparya.report.tallies import RISK, Share, is_negative
 
 _STEPS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
 _MOST_PERIODS, _FEWEST_PERIODS = 36, 3
@@ -51,8 +51,9 @@ class Change(NamedTuple):
 class Trend:
     """`undated` rows have no readable date, and `stray` ones lie years away from the rest."""
 
-    def __init__(self, tallies: Tallies, days: pl.Series) -> None:
-        rows = tallies.read.select("row", "side", "copy", day=days.gather(tallies.read["row"]))
+    def __init__(self, read: pl.DataFrame, days: pl.Series) -> None:
+        """`read` is as in `Tallies`."""
+        rows = read.select("row", "side", "copy", day=days.gather(read["row"]))
         dated = rows.drop_nulls("day")
         kept = _near_the_rest(dated)
         self.column = days.name
@@ -74,6 +75,14 @@ class Trend:
         ]
         self._wholes = self.counts(kept["row"], copies=False)
         self.negative = self.change(negative)
+
+    def names(self, count: int) -> pl.Series:
+        """The period of each of the table's `count` rows, if it has one."""
+        found = pl.repeat(None, count, dtype=pl.String, eager=True)
+        if not self.periods:
+            return found
+        names = pl.Series([period.name for period in self.periods])
+        return found.scatter(self._rows["row"], names.gather(self._rows["period"]))
 
     def counts(self, rows: pl.Series, copies: bool = True) -> np.ndarray:
         """How many of `rows` each period has."""

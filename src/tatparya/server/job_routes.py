@@ -11,11 +11,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from tatparya.report.dates import ORDERS
 from tatparya.report.layout import PAGES
 from tatparya.server import uploads
+from tatparya.server.corrections import Correction
 from tatparya.server.endpoints import TaskName, one_of
 from tatparya.server.jobs import FileJob, Jobs, Progress
 from tatparya.server.lanes import Lanes, check_encoder, while_wanted
+from tatparya.server.listing import Filter, Row, RowPage
 from tatparya.server.order import REPORT, Order
-from tatparya.server.review import Correction, Filter, Row, RowPage
+from tatparya.server.overview import Overview
+from tatparya.server.review import Renaming
 from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.workspace import SavedJob
@@ -23,7 +26,7 @@ from tatparya.server.workspace import SavedJob
 F = TypeVar("F", bound=Callable[..., Any])
 _BYTES = "application/octet-stream"
 _FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
-_TAKES_FILE = {"requestBody": _FILE | {"required": True, "description": "The file itself"}}
+_TAKES_FILE = {"requestBody": _FILE | {"description": "The file itself"}}
 _GIVES_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: _FILE}}
 DateOrder, Page = one_of(*ORDERS), one_of(*PAGES)
 
@@ -40,9 +43,12 @@ class ReadOptions(BaseModel):
     column: str | None = Field(None, description="The column of texts, where that is not plain")
     sheet: str | None = None
     encoding: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,30}$")
+    file_of: str | None = Field(None, description="A job whose file is read in place of the body")
 
-    async def upload(self, request: Request) -> uploads.Upload:
+    async def upload(self, request: Request, jobs: Jobs) -> uploads.Upload:
         content = b"".join([part async for part in request.stream()])
+        if self.file_of is not None:
+            content = (await jobs.find(self.file_of)).finished()[0].upload.content
         return uploads.Upload(self.name, content, self.column, self.sheet, self.encoding)
 
 
@@ -80,7 +86,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
     async def preview(reading: Annotated[ReadOptions, Query()], request: Request) -> Preview:
         """A file's sheets, columns and first rows. Nothing is kept."""
         with lanes.previews.place():
-            call = partial(uploads.preview, await reading.upload(request))
+            call = partial(uploads.preview, await reading.upload(request, jobs))
             return Preview(**await while_wanted(request, lanes.previews, call))
 
     @route("POST", "jobs", status_code=202, openapi_extra=_TAKES_FILE)
@@ -89,7 +95,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         check_encoder(choices.accurate)
         with jobs.room() as place:
             asked = choices.model_dump(exclude=set(ReadOptions.model_fields))
-            order = Order(await choices.upload(request), settings.resources, **asked)
+            order = Order(await choices.upload(request, jobs), settings.resources, **asked)
             return await jobs.add(order, place)
 
     @route("GET", "jobs")
@@ -116,14 +122,26 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
     @route("GET", "jobs/{job}/rows")
     async def list_rows(job: Job, wanted: Annotated[Filter, Query()]) -> RowPage:
         """A page of the rows that pass every filter."""
-        return await asyncio.to_thread(job.finished()[1].page, wanted)
+        review = job.finished()[1]
+        return await asyncio.to_thread(lambda: review.listing.page(wanted))
+
+    @route("GET", "jobs/{job}/findings")
+    async def list_findings(job: Job) -> Overview:
+        """The ranked issues, praise and requests, and the negative rows by period and group."""
+        review = job.finished()[1]
+        return await asyncio.to_thread(lambda: review.overview)
+
+    @route("PATCH", "jobs/{job}/findings")
+    async def rename_issue(job: Job, renaming: Renaming) -> Overview:
+        """Rename, merge or hide an issue. The rows and the downloads then follow."""
+        review = await jobs.rename(job, renaming)
+        return await asyncio.to_thread(lambda: review.overview)
 
     @route("PATCH", "jobs/{job}/rows/{row}")
     async def correct_row(job: Job, row: int, correction: Correction) -> Row:
         """Correct or confirm a row's labels. The downloads then hold them."""
-        review = job.finished()[1]
-        await jobs.correct(job, row, correction)
-        return await asyncio.to_thread(review.row, row)
+        review = await jobs.correct(job, row, correction)
+        return await asyncio.to_thread(lambda: review.listing.shown([row])[0])
 
     @route("GET", "jobs/{job}/table", **_GIVES_FILE)
     async def download_table(
@@ -166,7 +184,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         order, review = job.finished()
         with lanes.long.place():
             await request.body()
-            changed = await asyncio.to_thread(review.corrected_columns)
+            changed = await asyncio.to_thread(lambda: review.corrected_columns)
             return await while_wanted(
                 request, lanes.long, partial(order.written, review.analysed, changed, suffix)
             )

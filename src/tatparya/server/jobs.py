@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeVar
 
@@ -12,9 +13,10 @@ from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
 from tatparya.server import APOLOGY, log, trace
+from tatparya.server.corrections import Correction
 from tatparya.server.order import Analysed, Order
 from tatparya.server.refusals import busy, no_job
-from tatparya.server.review import Correction, Review
+from tatparya.server.review import Renaming, Review
 from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.worker import Worker
@@ -33,6 +35,7 @@ class Progress(Shape):
     error: str | None = Field(default=None, description="Why the job, or its last learning, failed")
     column: str | None = None
     by: str | None = Field(default=None, description="The column that gives each row's `group`")
+    choices: dict[str, str | bool | list[str] | None] = Field(description="As they were given")
     notes: list[str] = Field(default=[], description="What was assumed or left out")
     learnt_from: int = Field(
         default=0, description="How many corrections the labels have learnt from"
@@ -42,7 +45,7 @@ class Progress(Shape):
 
 class FileJob:
     def __init__(self, key: str, order: Order) -> None:
-        self.progress = Progress(id=key, name=order.upload.name)
+        self.progress = Progress(id=key, name=order.upload.name, choices=order.choices)
         self.order: Order | None = order
         self.review: Review | None = None
         self.work: asyncio.Task[Analysed] | None = None
@@ -66,8 +69,8 @@ class FileJob:
         if error := None if work.cancelled() else work.exception():
             self._set(error=_reason(error))
         elif not work.cancelled():
-            self.review = self.review or Review(work.result())
-            self.review.analysed = work.result()
+            found = work.result()
+            self.review = replace(self.review, analysed=found) if self.review else Review(found)
         if self.review:
             self.show(self.review)
         else:
@@ -78,7 +81,7 @@ class FileJob:
         self.review, found = review, review.analysed
         self._set(stage=None, state="done", done=found.rows.height, total=found.rows.height)
         self._set(learnt_from=len(found.taught), relabelled=found.relabelled, notes=found.notes)
-        self._set(column=found.column, by=None if found.groups is None else found.groups.name)
+        self._set(column=found.column, by=found.by)
 
     def _set(self, **changes: object) -> None:
         self.progress = self.progress.model_copy(update=changes)
@@ -170,11 +173,19 @@ class Jobs:
                 self.start(job, order.analyse, place)
         return job
 
-    async def correct(self, job: FileJob, row: int, correction: Correction) -> None:
-        review = job.finished()[1]
-        at, labels = review.checked(row, correction)
+    async def correct(self, job: FileJob, row: int, correction: Correction) -> Review:
+        at, labels = job.finished()[1].checked(row, correction)
         await self._saving(lambda saved: saved.correct(job.progress.id, at, labels))
-        review.correct(at, labels)
+        assert job.review
+        job.review = job.review.corrected(at, labels)
+        return job.review
+
+    async def rename(self, job: FileJob, renaming: Renaming) -> Review:
+        names = await asyncio.to_thread(job.finished()[1].new_names, renaming)
+        await self._saving(lambda saved: saved.rename(job.progress.id, names))
+        assert job.review
+        job.review = replace(job.review, names=job.review.names | names)
+        return job.review
 
     async def delete(self, key: str) -> None:
         was_saved = await self._saving(lambda saved: saved.delete(key))

@@ -13,7 +13,7 @@ _MEANINGS = {
     400: "The body cannot be read, or the Host header names another server",
     401: "The token is missing or wrong",
     403: "Another site sent the request",
-    404: "There is no such job or row",
+    404: "There is no such job, row or issue",
     408: "The body stopped arriving",
     409: "Not possible yet: the job has not finished, or the encoder has not been fetched",
     413: "Past a limit on size",

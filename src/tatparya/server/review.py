@@ -1,107 +1,44 @@
-"""A finished job's rows, to be filtered and corrected."""
+"""A finished job, with what a person has corrected and renamed."""
 
-from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from starlette.exceptions import HTTPException
 
-from tatparya.notebook.frames import ROW_LINKS
 from tatparya.pipeline.annotation import FIRST_ROW
+from tatparya.server import corrections
+from tatparya.server.corrections import Correction
+from tatparya.server.listing import Listing
 from tatparya.server.order import Analysed
+from tatparya.server.overview import Overview, overview
 from tatparya.server.shapes import Shape
-from tatparya.tasks.evidence import Polarity
+from tatparya.tasks import issues
+from tatparya.tasks.issues import table as issue_table
 from tatparya.tasks.status import OK
 
-_SHOWN = 2000  # characters of a text
-_FACETS = ("sentiment", "language", "sarcasm", "topic", "group")
-_MOST_VALUES = 5000
 _IMPLIED = {"sarcastic": "negative", "literal": "positive"}
-_KINDS = {
-    "unsure": ("unsure", pl.col("unsure") & (pl.col("status") == OK)),
-    "copies": ("duplicate_of", pl.col("duplicate_of").is_not_null()),
-    "corrected": ("corrected", pl.col("corrected").list.len() > 0),
-    "skipped": ("status", pl.col("status") != OK),
-}
-_COUNTED = ["row", *_FACETS, *(needs for needs, _ in _KINDS.values())]
 
 
-class Filter(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    search: str | None = Field(None, max_length=200, description="A part of the text, in any case")
-    sentiment: str | None = None
-    language: str | None = None
-    sarcasm: str | None = None
-    topic: str | None = None
-    group: str | None = Field(None, description="A value of the job's `by` column")
-    only: Literal["unsure", "copies", "corrected", "skipped"] | None = None
-    after: int | None = Field(
-        None, ge=0, le=10**9, description="Give the first rows after this one"
+class Renaming(Shape):
+    name: str = Field(description="An issue, praise or request, as the findings name it")
+    to: str | None = Field(
+        max_length=200,
+        description="Another's name merges the two, `hide` hides it, and null undoes all of that",
     )
-    before: int | None = Field(
-        None, ge=0, le=10**9, description="Give the last rows before this one"
-    )
-    offset: int = Field(0, ge=0, le=10**9)
-    limit: int = Field(50, ge=1, le=500)
 
 
-class Correction(Shape):
-    """A person's labels. Null brings back the model's label; a field left out stays as it is."""
-
-    sentiment: Polarity | None = None
-    sarcasm: Literal["sarcastic", "literal"] | None = None
-    topic: str | None = Field(None, min_length=1, max_length=200)
-
-
-class Term(Shape):
-    term: str
-    start: int
-    end: int
-    polarity: str | None
-
-
-class Row(BaseModel):
-    """The field of a task that did not run is null."""
-
-    row: int = Field(description="The row's number in the downloaded table")
-    text: str = Field(description=f"The first {_SHOWN:,} characters")
-    length: int = Field(description="Of the whole text")
-    status: str
-    corrected: list[str] = Field(description="The labels that a person set")
-    language: str | None = None
-    sentiment: str | None = None
-    sentiment_score: float | None = None
-    unsure: bool | None = None
-    sarcasm: str | None = None
-    aspects: list[Term] | None = None
-    topic: str | None = None
-    keywords: list[str] | None = None
-    duplicate_of: int | None = Field(None, description="The `row` that it copies")
-    similar_to: int | None = Field(None, description="A `row` that is only similar")
-    duplicate_kind: str | None = None
-    group: str | None = None
-
-
-class RowPage(Shape):
-    matching: int
-    passed: int = Field(description="How many of the matching rows come before these")
-    rows: list[Row]
-    counts: dict[str, dict[str, int]] = Field(
-        description=f"For each filter, up to {_MOST_VALUES:,} values in rows that pass the rest"
-    )
-    totals: dict[str, dict[str, int]] = Field(description="`sentiment` and `only`, in all rows")
-    unlearnt: bool = Field(description="Have sentiments been corrected since the last learning?")
-
-
+@dataclass(frozen=True)
 class Review:
-    def __init__(self, analysed: Analysed) -> None:
-        self.analysed = analysed
-        self.corrections: dict[str, dict[int, str]] = defaultdict(dict)
+    """It never changes, so a thread may read it. `names` are a person's, by the issue's own."""
 
-    def checked(self, row: int, correction: Correction) -> tuple[int, dict[str, str | None]]:
+    analysed: Analysed
+    corrections: dict[str, dict[int, Any]] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+
+    def checked(self, row: int, correction: Correction) -> tuple[int, dict[str, Any]]:
         """The row's position and the labels, if the row can take them."""
         rows, at = self.analysed.rows, row - FIRST_ROW
         if not 0 <= at < rows.height:
@@ -111,16 +48,51 @@ class Review:
         labels = correction.model_dump(exclude_unset=True)
         if missing := [task for task in labels if task not in rows]:
             raise HTTPException(409, f"the job did not run {missing[0]}")
+        if labels.get("issues"):
+            labels["issues"] = self._sources(at, labels["issues"])
+        length = len(rows["text"][at])
+        if not all(each.start < each.end <= length for each in correction.aspects or ()):
+            raise HTTPException(422, "an aspect must be a part of the row's text")
         return at, labels
 
-    def correct(self, at: int, labels: dict[str, str | None]) -> None:
-        # A new dictionary each time, since another thread may be reading the old one.
-        changed = defaultdict(dict, {task: dict(own) for task, own in self.corrections.items()})
+    def corrected(self, at: int, labels: dict[str, Any]) -> "Review":
+        changed = {task: dict(self.corrections.get(task, {})) for task in Correction.model_fields}
         for task, label in labels.items():
             changed[task].pop(at, None)
             if label is not None:
                 changed[task][at] = label
-        self.corrections = changed
+        return replace(self, corrections=changed)
+
+    def new_names(self, renaming: Renaming) -> dict[str, str]:
+        """For each issue that now goes by the `name`."""
+        sources = [own for own, name in self._present.items() if name == renaming.name]
+        if self._present.get(renaming.name) == issues.HIDE:
+            sources = sources or [renaming.name]
+        if not sources:
+            raise HTTPException(404, "the job has no such issue")
+        if renaming.to is None:
+            return {source: source for source in sources}
+        return dict.fromkeys(sources, self._spelt(renaming.to, renaming.name))
+
+    @cached_property
+    def _present(self) -> dict[str, str]:
+        """What each issue is now called."""
+        added = [name for own in self.corrections.get("issues", {}).values() for name in own]
+        return {own: self.names.get(own, own) for own in (*self.analysed.sources, *added)}
+
+    def _spelt(self, typed: str, instead_of: str | None = None) -> str:
+        """As any other issue of this name spells it."""
+        (name,) = issues.checked({typed: typed})
+        known = (*self._present.values(), issues.HIDE)
+        return next((n for n in known if n != instead_of and n.casefold() == name.casefold()), name)
+
+    def _sources(self, at: int, names: list[str]) -> list[str]:
+        """A row's issues are kept by their own names, so that they follow later renamings."""
+        stated, found = self.analysed.rows["statements"][at].struct["source"].to_list(), []
+        for name in map(self._spelt, names):
+            sources = [own for own, present in self._present.items() if present == name]
+            found += [own for own in sources if own in stated] or sources[:1] or [name]
+        return list(dict.fromkeys(found))
 
     def sentiments(self) -> dict[int, str]:
         """Those that a person set or implied: mock praise is negative, and sincere praise not."""
@@ -132,93 +104,34 @@ class Review:
                 implied[at] = _IMPLIED[label]
         return implied | self.corrections.get("sentiment", {})
 
+    @cached_property
     def corrected_columns(self) -> dict[str, pl.Series]:
-        """The findings' columns that corrections change. A person's sentiment is certain."""
+        """The findings' columns that edits change."""
         rows, columns = self.analysed.rows, dict[str, pl.Series]()
         for task, labels in (self.corrections | {"sentiment": self.sentiments()}).items():
-            at = sorted(labels)
-            changes: dict[str, Any] = {task: [labels[position] for position in at]}
-            if task == "sentiment":
-                changes |= {"sentiment_score": 1.0, "unsure": False}
-            if at:
-                columns |= {n: rows[n].clone().scatter(at, v) for n, v in changes.items()}
+            if labels:
+                columns |= corrections.columns(rows, task, labels)
+        if self.names:
+            stated = columns.get("statements", rows["statements"])
+            columns["statements"] = issues.renamed(stated.alias("statements"), self.names)
+        if columns and "statements" in rows:
+            columns |= issue_table.columns(rows.with_columns(**columns))
         return columns
 
-    def page(self, wanted: Filter) -> RowPage:
-        rows = self._listed()
-        passing = rows.select(**_tests(wanted, rows.columns)).to_dict()
-        if needle := _folded(pl.Series([wanted.search or ""]))[0]:
-            passing["search"] = self._searched.str.contains(needle, literal=True)
-        light = rows.select(pl.selectors.by_name(_COUNTED, require_all=False))
-
-        def without(name: str | None) -> pl.DataFrame:
-            others = [test for own, test in passing.items() if own != name]
-            return light.filter(*others) if others else light
-
-        numbers = without(None)["row"]
-        if wanted.before is None:
-            start = numbers.search_sorted(wanted.after or 0, "right") + wanted.offset
-            end = start + wanted.limit
-        else:
-            end = numbers.search_sorted(wanted.before)
-            start = max(end - wanted.limit, 0)
-        names = [name for name in (*_FACETS, "only") if name in rows or name == "only"]
-        return RowPage(
-            matching=len(numbers),
-            passed=min(start, len(numbers)),
-            rows=_as_rows(rows[numbers[start:end] - FIRST_ROW]),
-            counts={name: _counts(without(name), name) for name in names},
-            totals={name: _counts(rows, name) for name in names if name in ("sentiment", "only")},
-            unlearnt=self.sentiments() != self.analysed.taught,
-        )
-
     @cached_property
-    def _searched(self) -> pl.Series:
-        return _folded(self.analysed.rows["text"])
-
-    def row(self, row: int) -> Row:
-        return _as_rows(self._listed().slice(row - FIRST_ROW, 1))[0]
-
-    def _listed(self) -> pl.DataFrame:
-        position = pl.int_range(pl.len())
+    def listing(self) -> Listing:
+        position, found = pl.int_range(pl.len()), self.analysed
         marks = [
             pl.when(position.is_in(list(self.corrections.get(task, ())))).then(pl.lit(task))
             for task in Correction.model_fields
         ]
-        groups = {} if self.analysed.groups is None else {"group": self.analysed.groups}
-        return self.analysed.rows.with_columns(
-            **self.corrected_columns(),
+        rows = found.rows.hstack(found.context).with_columns(
+            **self.corrected_columns,
             row=position + FIRST_ROW,
             corrected=pl.concat_list(marks).list.drop_nulls(),
-            **groups,
         )
+        return Listing(rows, self.sentiments() != found.taught, lambda: found.searched)
 
-
-def _folded(texts: pl.Series) -> pl.Series:
-    """Without the differences that a reader does not see."""
-    texts = texts.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"\p{Cf}", "")
-    return texts.str.replace_all("[‘’ʼ`]", "'").str.replace_all(r"\s+", " ").str.strip_chars()
-
-
-def _counts(rows: pl.DataFrame, name: str) -> dict[str, int]:
-    if name == "only":
-        kinds = {kind: test.sum() for kind, (needs, test) in _KINDS.items() if needs in rows}
-        return rows.select(**kinds).row(0, named=True)
-    counts = rows[name].drop_nulls().alias("value").value_counts()
-    return dict(counts.sort("count", "value", descending=[True, False]).head(_MOST_VALUES).rows())
-
-
-def _tests(wanted: Filter, columns: list[str]) -> dict[str, pl.Expr]:
-    """By filter. One on a task that did not run matches nothing."""
-    tests = {n: (n, pl.col(n) == v) for n in _FACETS if (v := getattr(wanted, n)) is not None}
-    if wanted.only:
-        tests["only"] = _KINDS[wanted.only]
-    nothing = pl.col("row") < 0
-    return {name: test if needs in columns else nothing for name, (needs, test) in tests.items()}
-
-
-def _as_rows(rows: pl.DataFrame) -> list[Row]:
-    text = pl.col("text")
-    links = pl.selectors.by_name(ROW_LINKS, require_all=False) + FIRST_ROW
-    shown = rows.with_columns(links, text.str.head(_SHOWN), length=text.str.len_chars())
-    return [Row(**row) for row in shown.iter_rows(named=True)]
+    @cached_property
+    def overview(self) -> Overview:
+        return overview(self.listing.rows, self.names)

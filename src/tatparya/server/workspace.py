@@ -21,7 +21,6 @@ from tatparya.server.refusals import no_job
 from tatparya.server.review import Review
 from tatparya.server.settings import Resources
 from tatparya.server.shapes import Shape
-from tatparya.server.uploads import Upload
 
 T = TypeVar("T")
 FILE, FORMAT = "workspace.sqlite", 1
@@ -30,14 +29,18 @@ _JOB = "job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE"
 _SCHEMA = f"""PRAGMA auto_vacuum = FULL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS jobs (id TEXT PRIMARY KEY, name TEXT NOT NULL, added TEXT NOT NULL,
-    reading TEXT NOT NULL, options TEXT NOT NULL, content BLOB NOT NULL);
+    choices TEXT NOT NULL, content BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS results ({_JOB} PRIMARY KEY, height INTEGER NOT NULL,
-    facts TEXT NOT NULL, findings BLOB NOT NULL, unlearnt BLOB NOT NULL, grouping BLOB, model BLOB);
+    facts TEXT NOT NULL, findings BLOB NOT NULL, unlearnt BLOB NOT NULL, context BLOB NOT NULL,
+    model BLOB);
 CREATE TABLE IF NOT EXISTS corrections ({_JOB}, task TEXT NOT NULL, position INTEGER NOT NULL,
     label TEXT NOT NULL, PRIMARY KEY (job, task, position));
+CREATE TABLE IF NOT EXISTS names ({_JOB}, source TEXT NOT NULL, name TEXT NOT NULL,
+    PRIMARY KEY (job, source));
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 COMMIT"""
+_FACTS = ("column", "by", "notes", "taught", "relabelled")
 _LISTED = """SELECT id, name, added, height,
     (SELECT count(DISTINCT position) FROM corrections WHERE job = id)
     FROM jobs LEFT JOIN results ON job = id ORDER BY jobs.rowid DESC"""
@@ -105,25 +108,27 @@ class Workspace:
 
     def add(self, job: str, order: Order) -> None:
         upload, now = order.upload, datetime.now(UTC).isoformat(timespec="seconds")
-        reading, options = _json(upload, "name", "content"), _json(order, "upload", "resources")
-        values = (job, upload.name, now, reading, options, upload.content)
-        self._connection.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?)", values)
+        values = (job, upload.name, now, json.dumps(order.choices), upload.content)
+        self._connection.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?)", values)
 
     def keep(self, job: str, found: Analysed) -> None:
-        facts = _json(found, "rows", "unlearnt", "groups", "model")
-        groups = None if found.groups is None else _parquet(found.groups.to_frame())
-        frames = (_parquet(found.rows), _parquet(found.unlearnt), groups)
+        facts = json.dumps({name: getattr(found, name) for name in _FACTS})
+        frames = map(_parquet, (found.rows, found.unlearnt, found.context))
         values = (job, found.rows.height, facts, *frames, found.model)
         self._connection.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
-    def correct(self, job: str, position: int, labels: dict[str, str | None]) -> None:
+    def correct(self, job: str, position: int, labels: dict[str, object]) -> None:
         sql = self._connection.execute
         for task, label in labels.items():
             key = (job, task, position)
             if label is None:
                 sql("DELETE FROM corrections WHERE (job, task, position) = (?, ?, ?)", key)
             else:
-                sql("REPLACE INTO corrections VALUES (?, ?, ?, ?)", (*key, label))
+                sql("REPLACE INTO corrections VALUES (?, ?, ?, ?)", (*key, json.dumps(label)))
+
+    def rename(self, job: str, names: dict[str, str]) -> None:
+        lines = [(job, source, name) for source, name in names.items()]
+        self._connection.executemany("REPLACE INTO names VALUES (?, ?, ?)", lines)
 
     def delete(self, job: str) -> bool:
         return self._connection.execute("DELETE FROM jobs WHERE id = ?", [job]).rowcount > 0
@@ -131,35 +136,31 @@ class Workspace:
     def load(self, job: str, resources: Resources) -> tuple[Order, Review | None]:
         """There is no review if the server stopped before the job had ended."""
         sql = self._connection.execute
-        found = sql("SELECT name, reading, options, content FROM jobs WHERE id = ?", [job])
+        found = sql("SELECT name, choices, content FROM jobs WHERE id = ?", [job])
         if not (row := found.fetchone()):
             raise no_job()
-        name, reading, options, content = row
-        upload = Upload(name, content, **json.loads(reading))
-        return Order(upload, resources, **json.loads(options)), self._review(job)
+        name, choices, content = row
+        return Order.of(name, content, resources, json.loads(choices)), self._review(job)
 
     def _review(self, job: str) -> Review | None:
-        sql, columns = self._connection.execute, "facts, findings, unlearnt, grouping, model"
+        sql, columns = self._connection.execute, "facts, findings, unlearnt, context, model"
         if not (row := sql(f"SELECT {columns} FROM results WHERE job = ?", [job]).fetchone()):
             return None
-        facts, findings, unlearnt, groups, model = row
+        facts, findings, unlearnt, context, model = row
         found = Analysed(
             rows=pl.read_parquet(findings),
-            groups=pl.read_parquet(groups).to_series() if groups else None,
+            context=pl.read_parquet(context),
             unlearnt=pl.read_parquet(unlearnt),
             model=model,
             **json.loads(facts),
         )
         taught = {int(at): label for at, label in found.taught.items()}
-        review = Review(replace(found, taught=taught))
-        corrections = sql("SELECT task, position, label FROM corrections WHERE job = ?", [job])
-        for task, at, label in corrections:
-            review.corrections[task][at] = label
-        return review
-
-
-def _json(record: object, *left_out: str) -> str:
-    return json.dumps({name: own for name, own in vars(record).items() if name not in left_out})
+        corrections: dict[str, dict[int, object]] = {}
+        lines = sql("SELECT task, position, label FROM corrections WHERE job = ?", [job])
+        for task, at, label in lines:
+            corrections.setdefault(task, {})[at] = json.loads(label)
+        names = dict(sql("SELECT source, name FROM names WHERE job = ?", [job]))
+        return Review(replace(found, taught=taught), corrections, names)
 
 
 def _parquet(frame: pl.DataFrame) -> bytes:

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, capital, complain, counted, el, guarded, number, offer, put } from "./dom.js";
-import { clearFilters, showReview, startReview } from "./review.js";
+import { clearReview, showReview, startReview } from "./review.js";
 import { listSaved, sayWhatIsKept } from "./saved.js";
 
 const STEPS = ["drop", "choose", "work", "review"];
@@ -14,6 +14,7 @@ const STAGES = {
 };
 const form = byId("choose-step");
 const fields = form.elements;
+// A file that was picked, or the `name` and `id` of a job whose file the server holds.
 let file = null;
 let preview = null;
 let saves = false;
@@ -42,7 +43,7 @@ export async function startFileView(info) {
   form.addEventListener("submit", guarded(analyse));
   byId("other-file").addEventListener("click", guarded(closeFile));
   byId("cancel").addEventListener("click", guarded(() => call("POST", `${jobPath()}/cancel`)));
-  startReview(info, { jobPath, follow, closeFile });
+  startReview(info, { jobPath, follow, closeFile, chooseAgain });
   // While the page is open the job is in use.
   setInterval(() => jobPath() && call("GET", jobPath()).catch(() => null), (1000 * Math.min(info.keep_seconds, 3600)) / 4);
   await (jobPath() ? follow() : showStart());
@@ -101,10 +102,25 @@ async function addFile(added) {
   showStep("choose");
 }
 
+/** The new job replaces this one, unless this one is to be `kept` for its corrections. */
+async function chooseAgain({ id, name, choices }, kept) {
+  file = { id, name, kept };
+  form.reset();
+  offer(fields.sheet, choices.sheet ? [[choices.sheet, choices.sheet]] : []);
+  fields.encoding.value = choices.encoding ?? "";
+  await readPreview();
+  for (const [field, value] of Object.entries(choices)) if (value && fields[field]) fields[field][value === true ? "checked" : "value"] = value;
+  drawSample();
+  showStep("choose");
+}
+
+const sendFile = (path, query) =>
+  call("POST", path, { query: { ...query, name: file.name, file_of: file.id }, body: file.id ? undefined : file });
+
 async function readPreview() {
-  const query = { name: file.name, sheet: fields.sheet.value || null, encoding: fields.encoding.value || null };
+  const query = { sheet: fields.sheet.value || null, encoding: fields.encoding.value || null };
   put(fields.column); // Nothing can be analysed by the columns of another sheet.
-  drawPreview(await call("POST", "preview", { query, body: file }));
+  drawPreview(await sendFile("preview", query));
 }
 
 function drawPreview(found) {
@@ -137,7 +153,7 @@ async function analyse(event) {
   const query = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
   drawProgress({ stage: "Sending the file" });
   try {
-    const job = await call("POST", "jobs", { query: { ...query, name: file.name }, body: file });
+    const job = await sendFile("jobs", query);
     sessionStorage.setItem("job", `jobs/${job.id}`);
   } catch (error) {
     showStep("choose");
@@ -154,6 +170,9 @@ async function follow() {
     await pause(300);
   }
   if (job.state === "done") {
+    if (file) clearReview();
+    if (file?.id && !file.kept) await forget(`jobs/${file.id}`);
+    file = null;
     await showReview(job);
     showStep("review");
   } else {
@@ -196,8 +215,10 @@ async function closeFile() {
   const path = jobPath();
   sessionStorage.removeItem("job");
   file = preview = null;
-  for (const id of ["rows", "sample"]) put(byId(id));
-  clearFilters();
+  put(byId("sample"));
+  clearReview();
   await showStart();
-  if (path && !saves) await call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));
+  if (path && !saves) await forget(path);
 }
+
+const forget = (path) => call("DELETE", path).catch((error) => error.status === 404 || Promise.reject(error));

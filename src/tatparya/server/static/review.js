@@ -2,6 +2,7 @@
 
 import { call, download } from "./api.js";
 import { afterPause, byId, capital, counted, el, guarded, inTurn, number, offer, percent, put, tone } from "./dom.js";
+import { drawFindings, foldFindings } from "./findings.js";
 import { rowItem } from "./row.js";
 
 const PAGE = 50;
@@ -13,6 +14,7 @@ let place = {};
 let shown = [];
 let saving = Promise.resolve();
 let checked = 0;
+let renamed = false;
 
 export function startReview(given, fileSteps) {
   [info, steps] = [given, fileSteps];
@@ -37,11 +39,15 @@ export function startReview(given, fileSteps) {
     await call("POST", `${steps.jobPath()}/learn`);
     await steps.follow();
   });
-  onClick("close-file", async () => {
-    const unsaved = !info.workspace && checked > 0 && sessionStorage.getItem("downloaded") !== job.id;
-    if (unsaved && !confirm("You have not downloaded the table since your last correction. Close the file and lose it?")) return;
-    await steps.closeFile();
-  });
+  onClick("close-file", () => mayLeave() && steps.closeFile());
+  onClick("choose-again", () => mayLeave() && steps.chooseAgain(job, Boolean(info.workspace) && isEdited()));
+}
+
+const isEdited = () => checked > 0 || renamed;
+
+function mayLeave() {
+  const unsaved = !info.workspace && isEdited() && sessionStorage.getItem("downloaded") !== job.id;
+  return !unsaved || confirm("You have not downloaded the table since your last correction. Go on and lose it?");
 }
 
 /** A button's action, after any correction that is still on its way. */
@@ -62,10 +68,40 @@ export function showReview(finished) {
   job = finished;
   byId("group-name").textContent = job.by;
   place = {};
-  return loadRows();
+  return Promise.all([loadFindings(), loadRows()]);
 }
 
-export function clearFilters() {
+const actions = {
+  only: guarded(async (wanted) => {
+    resetFilters();
+    for (const [name, value] of Object.entries(wanted)) offer(filters.elements[name], [[JSON.stringify(value), value]]);
+    place = {};
+    await loadRows();
+    filters.scrollIntoView();
+    byId("matching").focus();
+  }),
+  rename: guarded(async (name, to) => {
+    await call("PATCH", `${steps.jobPath()}/findings`, { body: { name, to } });
+    sessionStorage.removeItem("downloaded");
+    resetFilters();
+    await showReview(job);
+    byId("findings").focus({ preventScroll: true });
+  }),
+};
+
+const loadFindings = inTurn(async () => {
+  const found = await call("GET", `${steps.jobPath()}/findings`);
+  renamed = found.hidden.length > 0 || [found.issues, found.praise, found.requests].flat().some(({ covers }) => covers.length);
+  drawFindings(found, job.by, actions);
+});
+
+export function clearReview() {
+  foldFindings();
+  resetFilters();
+  for (const id of ["rows", "findings"]) put(byId(id));
+}
+
+function resetFilters() {
   for (const select of filters.querySelectorAll("select")) put(select);
   filters.reset();
 }
@@ -81,7 +117,7 @@ const loadRows = inTurn(async () => {
   const { matching, passed } = page;
   shown = page.rows;
   drawCounts(page);
-  put(byId("rows"), shown.map((row) => rowItem(row, info, correct)));
+  put(byId("rows"), shown.map((row) => rowItem(row, info, correct, chosen())));
   byId("matching").textContent = shown.length
     ? `${number(passed + 1)} to ${number(passed + shown.length)} of ${counted(matching, "row")}`
     : "No row matches.";
@@ -101,6 +137,7 @@ function correct(row, labels, show) {
     }
     sessionStorage.removeItem("downloaded");
     drawCounts(await call("GET", path, { query: { ...chosen(), limit: 1 } }));
+    await loadFindings();
   }));
 }
 
@@ -128,7 +165,7 @@ function drawFinding(sentiments, { skipped, copies }) {
   const facts = `${job.name}, column “${job.column}”: ${counted(job.total, "row")}, ${number(skipped)} skipped, ${number(copies ?? 0)} repeated`;
   byId("job-facts").textContent = [facts, ...job.notes.map(capital)].map((part) => part.replace(/\.?$/, ".")).join(" ");
   put(byId("shares"), sentiments.map(([label, count]) => el("div", { class: tone(label), style: { flex: count } })));
-  put(byId("legend"), sentiments.map(([label, count]) => el("span", { class: tone(label) }, el("b", {}, percent(count / read)), ` ${label}`)));
+  put(byId("legend"), sentiments.map(([label, count]) => el("button", { class: `chip ${tone(label)}`, click: () => actions.only({ sentiment: label }) }, el("b", {}, percent(count / read)), ` ${label}`)));
 }
 
 function drawLearning(unlearnt) {

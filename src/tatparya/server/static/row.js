@@ -2,12 +2,16 @@
 
 import { aspectSpans } from "./cards.js";
 import { capital, el, number, offer, passage, percent, put, soft, tone } from "./dom.js";
+import { editRow } from "./edit-row.js";
 
 const LABELS = { sentiment: ["positive", "negative", "neutral"], sarcasm: ["literal", "sarcastic"] };
+const TONES = { complaint: "negative", praise: "positive" };
 
 function remarks(row, info) {
   return [
     row.corrected.length > 0 && `✓ You set the ${row.corrected.join(" and ")}`,
+    row.id !== `row ${row.row}` && (row.id.startsWith("row ") ? `${capital(row.id)} of your file` : row.id),
+    row.date && new Date(row.date).toLocaleDateString("en-IN", { dateStyle: "medium", timeZone: "UTC" }),
     info.languages[row.language],
     row.group,
     row.sentiment && !row.corrected.includes("sentiment") && `${row.unsure ? "Unsure: " : ""}${percent(row.sentiment_score)} ${row.sentiment}`,
@@ -17,9 +21,20 @@ function remarks(row, info) {
   ].filter(Boolean).join(" · ");
 }
 
+/** What the row states, and its aspects where they fit. Of two that overlap, the one that is filtered for stays. */
+function marks({ stated, aspects }, filters) {
+  const wanted = ({ name }) => [filters.issues, filters.praise, filters.requests].includes(name);
+  const statements = [...stated].sort((a, b) => wanted(b) - wanted(a) || a.end - a.start - (b.end - b.start)).map((each) => ({ ...each, kind: TONES[each.side], note: each.name }));
+  const kept = [];
+  for (const span of [...statements, ...aspectSpans(aspects ?? [])]) {
+    if (kept.every(({ start, end }) => span.end <= start || span.start >= end)) kept.push(span);
+  }
+  return kept;
+}
+
 /** `correct(number, labels, show)` stores labels. The controls stay in place, and so keep the focus. */
-export function rowItem(row, info, correct) {
-  const notes = soft();
+export function rowItem(row, info, correct, filters) {
+  const [text, notes] = [el("div"), soft()];
   const controls = ["sentiment", "sarcasm", "topic"].map((name) => {
     const change = ({ target }) => store({ [name]: target.value.trim() || null });
     const attributes = { name, change, "aria-label": `The ${name} of row ${row.row}` };
@@ -31,10 +46,11 @@ export function rowItem(row, info, correct) {
   const undo = () => store(Object.fromEntries(row.corrected.map((name) => [name, null])));
   const button = el("button", { click: () => (isSet() ? undo() : store({ sentiment: row.sentiment })) });
   const undoOthers = el("button", { class: "chip", "aria-label": `Undo your changes to row ${row.row}`, click: undo }, "Undo");
+  const edit = el("button", { class: "chip", "aria-label": `Edit the issues and aspects of row ${row.row}`, click: () => editRow(row, store) }, "Edit issues");
   const labelled = controls.map((control) => el("label", {}, el("span", { class: "soft" }, capital(control.name)), control));
   const item = el("li", { "data-row": row.row },
     el("span", { class: "number soft" }, row.row),
-    el("div", {}, passage(row.text, aspectSpans(row.aspects ?? [])), notes, undoOthers),
+    el("div", {}, text, el("div", { class: "toolbar" }, notes, row.status === "ok" && edit, undoOthers)),
     row.status === "ok" ? el("div", { class: "labels" }, labelled, button) : soft(`Skipped: ${row.status}`),
   );
 
@@ -56,7 +72,10 @@ export function rowItem(row, info, correct) {
     }
     const checked = row.corrected.length > 0;
     item.className = checked ? "corrected" : "";
-    put(notes, remarks(row, info));
+    const marked = marks(row, filters).filter(({ end }) => end <= Array.from(row.text).length);
+    const unmarked = row.stated.map(({ name }) => name).filter((name) => !marked.some(({ note }) => note === name));
+    put(text, passage(row.text, marked));
+    put(notes, [remarks(row, info), unmarked.length > 0 && `Also: ${unmarked.join("; ")}`].filter(Boolean).join(" · "));
     undoOthers.hidden = !checked || isSet();
     put(button, isSet() ? "Undo" : "Looks right").ariaLabel = `${button.textContent}: row ${row.row}`;
   }

@@ -112,6 +112,14 @@ def checked(edits: Edits) -> dict[str, list[str]]:
     return found
 
 
+def renamed(stated: pl.Series, names: dict[str, str]) -> pl.Series:
+    """The rows' `statements`, with new `names` for some of their sources."""
+    lines = stated.to_frame().with_row_index("row").explode(stated.name, empty_as_null=False)
+    lines = lines.unnest(stated.name).with_columns(name=pl.col("source").replace(names))
+    kept = lines.filter(pl.col("name") != HIDE)
+    return lists(kept.drop("row").to_struct(), kept["row"].to_numpy(), len(stated))
+
+
 def edited(edits: Edits) -> Task:
     """The task, with a user's names."""
     return replace(TASK, comparison=Comparison(statements.traits, partial(_compare, edits)))

@@ -16,16 +16,20 @@ def lines(rows: pl.DataFrame) -> pl.DataFrame:
     """A line for each issue of each row: `row`, and the fields of its best statement.
 
     A statement against the row's sentiment counts only if it is `sure`. Where that sentiment is not
-    the model's own `tone`, only those count that agree with it.
+    the model's own `tone`, only those count that agree with it. All complaints count in a row
+    whose issues a person has `checked`.
     """
     given = pl.col("sentiment") if "sentiment" in rows else pl.col("tone")
     label = pl.when(given.is_in(LABELS)).then(given).otherwise("tone")
-    found = rows.select("statements", "tone", label=label).with_row_index("row")
+    checked = pl.col("checked") if "checked" in rows else pl.lit(False)
+    found = rows.select("statements", "tone", label=label, checked=checked).with_row_index("row")
     found = found.explode("statements", empty_as_null=False).unnest("statements")
     side, label = pl.col("side"), pl.col("label")
     agrees, opposes = (label == side.replace(labels) for labels in (AGREEING, OPPOSITE))
     stands = (label == pl.col("tone")) & (pl.col("sure") | ~opposes)
-    found = found.filter(agrees | stands | (side == REQUEST)).drop("tone", "label")
+    is_set = pl.col("checked") & (side == COMPLAINT)
+    found = found.filter(agrees | stands | is_set | (side == REQUEST))
+    found = found.drop("tone", "label", "checked")
     best = found.sort("score", descending=True, maintain_order=True)
     return best.unique(["row", "side", "name"], keep="first").sort("row", "start", "end")
 
