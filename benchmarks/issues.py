@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 import tatparya as tp
 from benchmarks.tools import table
-from tatparya.tasks.issues import model
+from tatparya.tasks import issue_model
 from training.data import Data, Row
 
 _SETS = ("food-app", "payment-apps", "civic")
@@ -46,7 +46,7 @@ def _without_their_sectors(data: Data, sets: Sequence[Sequence[Row]]) -> list[fl
     from training.open_data import OpenData
 
     left_out = {entry for entry, row in catalogue().items() if row["sector"] in _LEFT_OUT}
-    lesser = model.IssueModel(fit(OpenData(data.folder), left_out=left_out))
+    lesser = issue_model.IssueModel(fit(OpenData(data.folder), left_out=left_out))
     with patch.object(model, "shipped", lambda accurate: lesser):
         return list(map(_ours, sets))
 

@@ -15,7 +15,7 @@ from tatparya.models.clusters import totals
 from tatparya.models.folder import SHIPPED, Card, Model, pack_words, quantise
 from tatparya.models.reading import SIDES
 from tatparya.models.runs import positions
-from tatparya.tasks.issues.model import ACCURATE, KIND, WIDTH
+from tatparya.tasks.issue_model import ACCURATE, KIND, WIDTH
 from tatparya.tasks.issues.statements import gists
 from tatparya.tasks.reading import teacher_logits
 from tatparya.text.characters import bounds_of

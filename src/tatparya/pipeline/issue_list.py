@@ -7,7 +7,8 @@ import polars as pl
 from tatparya.errors import TatparyaError
 from tatparya.files import write
 from tatparya.files.read import read
-from tatparya.tasks.issues import Edits, checked, model, table
+from tatparya.tasks import issue_model
+from tatparya.tasks.issues import Edits, checked, table
 
 NAME, COVERS = "name", "covers"
 _EXAMPLES = 12  # of a discovered issue
@@ -36,7 +37,10 @@ def save(rows: pl.DataFrame, edits: Edits, path: Path) -> None:
     A discovered issue is listed with its most typical phrases, by which a later run knows it.
     """
     lines = [(name, covers) for name, own in edits.items() for covers in own]
-    listed, known = {covers.casefold() for _, covers in lines}, set(model.shipped(False).names)
+    listed, known = (
+        {covers.casefold() for _, covers in lines},
+        set(issue_model.shipped(False).names),
+    )
     stated = table.lines(rows).sort("score", descending=True, maintain_order=True)
     phrases = pl.col("words").unique(maintain_order=True).head(_EXAMPLES)
     found = stated.group_by("side", "name", "source").agg(phrases, count=pl.len())

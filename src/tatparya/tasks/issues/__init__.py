@@ -13,8 +13,8 @@ from tatparya.models.reading import SIDES
 from tatparya.models.runs import lists
 from tatparya.parallel import Map, ordered
 from tatparya.records import plain
-from tatparya.tasks import sampling
-from tatparya.tasks.issues import model, statements, table
+from tatparya.tasks import issue_model, sampling
+from tatparya.tasks.issues import statements, table
 from tatparya.tasks.issues.grouping import Grouping
 from tatparya.tasks.spread import over_batches
 from tatparya.tasks.task import ACCURATE, Comparison, Fetch, Option, Part, Task, Texts, is_many
@@ -52,7 +52,7 @@ class _Issues:
 
     def __init__(self, sample: pl.DataFrame, accurate: bool, edits: Edits) -> None:
         self._renamed = {text.casefold(): name for name, own in edits.items() for text in own}
-        known = {name.casefold() for name in model.shipped(accurate).names}
+        known = {name.casefold() for name in issue_model.shipped(accurate).names}
         examples = [text for own in edits.values() for text in own if text.casefold() not in known]
         given = statements.of_examples(examples, accurate)
         found, rows, words = statements.unpacked(sample)

@@ -6,8 +6,8 @@ import numpy as np
 
 from tatparya.models.algebra import unit
 from tatparya.models.clusters import natural_groups, smoothed, totals
+from tatparya.tasks import issue_model
 from tatparya.tasks.gloss import glossed
-from tatparya.tasks.issues import model
 
 NONE = -1
 _STATED = 0.45  # the probability at which a statement has an issue of the catalogue
@@ -43,7 +43,7 @@ class Grouping:
         The catalogue's issues that are `pinned`, by their names in lower case, are never replaced.
         """
         self._side, self._accurate = side, accurate
-        known = model.shipped(accurate)
+        known = issue_model.shipped(accurate)
         issues = np.flatnonzero(known.sides == side)
         self.names = [known.names[at] for at in issues]
         self._typical, self._weights = known.typical[issues], np.ones(len(issues), np.float32)
@@ -80,7 +80,7 @@ class Grouping:
         return issues, scores
 
     def _probabilities(self, found: np.ndarray) -> np.ndarray:
-        known = model.shipped(self._accurate)
+        known = issue_model.shipped(self._accurate)
         by_words = np.exp(_BY_WORDS * _unit(found, "gist") @ self._typical.T)
         own = known.probabilities(_unit(found, "vector"))[:, known.sides == self._side]
         return _shares(own * by_words)

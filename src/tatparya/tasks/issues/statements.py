@@ -13,9 +13,8 @@ from tatparya.models.algebra import sigmoid, softmax, unit
 from tatparya.models.folder import quantise
 from tatparya.models.reading import NAME_KINDS, NOUN, SIDES, Reading
 from tatparya.models.runs import lists, positions, sums
-from tatparya.tasks import language, status
+from tatparya.tasks import issue_model, language, status
 from tatparya.tasks.content_words import has_content, is_content
-from tatparya.tasks.issues import model
 from tatparya.tasks.reading import read
 from tatparya.tasks.sampling import checksums
 from tatparya.tasks.sentiment.default import verdicts
@@ -38,7 +37,7 @@ Statement = np.dtype(
     [
         *((name, "<i4") for name in ("start", "end", "side")),
         *((name, "<f4") for name in ("stated", "lean", "as_name")),
-        ("vector", "i1", model.WIDTH),
+        ("vector", "i1", issue_model.WIDTH),
         ("gist", "i1", static.WIDTH),
     ]
 )
@@ -111,7 +110,7 @@ def of_examples(texts: list[str], accurate: bool) -> np.ndarray:
         spans = np.column_stack(
             [tokens.searchsorted(batch.starts[at:][: len(texts)]) for at in (0, 1)]
         )
-        vectors, of_sides = model.shipped(accurate).read(batch, tokens, spans)
+        vectors, of_sides = issue_model.shipped(accurate).read(batch, tokens, spans)
         found["side"] = np.where(of_sides.max(axis=1) > 0.5, of_sides.argmax(axis=1), 0)
         found["vector"] = quantise(vectors)[0]
         found["gist"] = quantise(gists(batch, tokens, spans))[0]
@@ -127,7 +126,7 @@ def _statements(batch: Batch, accurate: bool) -> tuple[np.ndarray, np.ndarray]:
     kept = _means(content[tokens], spans) > 0
     kept &= (batch.shared(status.statuses) == status.OK)[batch.rows[tokens[spans[:, 0]]]]
     spans, clauses = spans[kept], clauses[kept]
-    known = model.shipped(accurate)
+    known = issue_model.shipped(accurate)
     vectors, of_sides = known.read(batch, tokens, spans)
 
     marked = softmax(reading.head("phrases")[tokens])[:, 1:].reshape(-1, len(SIDES), 2).sum(axis=2)

@@ -12,9 +12,8 @@ from tatparya.models.clusters import natural_groups, smoothed, totals
 from tatparya.models.folder import quantise
 from tatparya.models.runs import sums
 from tatparya.parallel import Map
-from tatparya.tasks import language, sampling, status
+from tatparya.tasks import issue_model, language, sampling, status
 from tatparya.tasks.content_words import has_content, is_verdict
-from tatparya.tasks.issues import model as issues
 from tatparya.tasks.reading import word_classes
 from tatparya.tasks.task import Comparison, Fetch, Part, Task
 from tatparya.tasks.topics.labels import OTHER
@@ -30,7 +29,7 @@ _CLASS_WEIGHTS = np.array([0.6, 1, 1, 0.5, 1], np.float32)  # other, noun, name,
 _VERDICT_WEIGHT = 0.3
 _PROBLEM_WEIGHT, _ONE_STATEMENT = 0.55, 30  # The weight falls in a text of more words.
 _FEW = 20  # The mean of so few texts is half trusted.
-_WIDTH = static.WIDTH + issues.WIDTH
+_WIDTH = static.WIDTH + issue_model.WIDTH
 _UNREAD = -1
 
 
@@ -47,7 +46,7 @@ def subject_vectors(batch: Batch) -> np.ndarray:
     bounds = tokens.searchsorted(batch.starts)
     rows, found = np.flatnonzero(has_content(batch)), np.zeros((len(batch), _WIDTH), np.float32)
     spans = np.column_stack([bounds[rows], bounds[rows + 1]])
-    problems = issues.shipped(False).read(batch, tokens, spans)[0]
+    problems = issue_model.shipped(False).read(batch, tokens, spans)[0]
     problems *= _PROBLEM_WEIGHT * (_ONE_STATEMENT / np.diff(spans)).clip(max=1)
     found[rows] = np.hstack([about[rows], problems])
     return found
