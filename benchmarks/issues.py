@@ -47,7 +47,7 @@ def _without_their_sectors(data: Data, sets: Sequence[Sequence[Row]]) -> list[fl
 
     left_out = {entry for entry, row in catalogue().items() if row["sector"] in _LEFT_OUT}
     lesser = issue_model.IssueModel(fit(OpenData(data.folder), left_out=left_out))
-    with patch.object(model, "shipped", lambda accurate: lesser):
+    with patch.object(issue_model, "shipped", lambda accurate: lesser):
         return list(map(_ours, sets))
 
 

@@ -305,6 +305,24 @@ def test_a_finding_leads_to_its_rows_and_is_edited(app):
     expect(app.locator("#saved-files li").nth(1)).to_contain_text("3 rows · 1 checked")
 
 
+def test_a_further_file_joins_the_open_one(app):
+    add_file(app, [["shop", "text"], ["a", "The delivery was two hours late"], ["b", "good tea"]])
+    app.select_option("[name=by]", "shop")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    set_sentiment(app, 3, "neutral")
+    add_file(app, [["text"], ["never sent"]], "wrong.csv")
+    app.get_by_role("button", name="Back").click()
+    add_file(app, [["text", "shop"], ["My delivery came very late", "b"]], "june.csv")
+    expect(app.locator("#file-name")).to_have_text("Add june.csv to rows.csv")
+    expect(app.locator("[name=by]")).to_have_value("shop")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.get_by_role("button", name="Late delivery 2 rows")).to_be_visible()
+    expect(app.locator("[data-row='3']")).to_contain_text("You set the sentiment")
+    expect(app.locator("[data-row='4']")).to_contain_text("row 2 of june.csv")
+    app.get_by_role("button", name="Close the file").click()
+    expect(app.locator("#saved-files li").first).to_contain_text("2 files · 3 rows")
+
+
 def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):
     analysed(app, [["text"], *([f"bad food {n}"] for n in range(70)), ["good food"]])
     app.select_option("#filters [name=sentiment]", label="negative (70)")
@@ -364,7 +382,7 @@ def test_mistakes_are_shown_and_a_job_is_cancelled(app, long_file):
     app.get_by_role("button", name="Analyse", exact=True).click()
     expect(app.get_by_role("alert")).to_contain_text("date order")
     expect(app.locator("[name=date_order]")).to_be_visible()
-    app.get_by_role("button", name="Choose another file").click()
+    app.get_by_role("button", name="Back").click()
     add_file(app, long_file)
     app.get_by_role("button", name="Analyse", exact=True).click()
     expect(app.locator("#so-far")).to_contain_text("of 300,000 rows")

@@ -32,12 +32,17 @@ def edits_of(source: Edits | str | Path) -> dict[str, list[str]]:
 
 
 def save(rows: pl.DataFrame, edits: Edits, path: Path) -> None:
+    lines = listed(rows, edits)
+    write.write(pl.DataFrame(lines, {NAME: pl.String, COVERS: pl.String}, orient="row"), path)
+
+
+def listed(rows: pl.DataFrame, edits: Edits) -> list[tuple[str, str]]:
     """The `edits` as they were given, and then the further issues of these findings' `rows`.
 
     A discovered issue is listed with its most typical phrases, by which a later run knows it.
     """
     lines = [(name, covers) for name, own in edits.items() for covers in own]
-    listed, known = (
+    taken, known = (
         {covers.casefold() for _, covers in lines},
         set(issue_model.shipped(False).names),
     )
@@ -47,7 +52,7 @@ def save(rows: pl.DataFrame, edits: Edits, path: Path) -> None:
     ranked = found.sort("side", "count", "source", descending=[False, True, False])
     for name, source, typical in ranked.select("name", "source", "words").iter_rows():
         for covers in [source] if source in known or name != source else typical:
-            if covers.casefold() not in listed:
-                listed.add(covers.casefold())
+            if covers.casefold() not in taken:
+                taken.add(covers.casefold())
                 lines.append((name, covers))
-    write.write(pl.DataFrame(lines, {NAME: pl.String, COVERS: pl.String}, orient="row"), path)
+    return lines

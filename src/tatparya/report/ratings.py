@@ -32,12 +32,17 @@ def ratings(column: pl.Series) -> pl.Series:
     raise TatparyaError(f"the column {column.name!r} has no ratings from 1 to 5, or from 0 to 10")
 
 
+def top_of(column: pl.Series) -> int:
+    """The highest rating of the scale."""
+    return next(top for top in _SCALES if cast(float, column.max()) <= top)
+
+
 class Ratings:
     """The ratings of the rows that were analysed."""
 
     def __init__(self, tallies: Tallies, column: pl.Series) -> None:
         self.column = column.name
-        self.top = next(top for top in _SCALES if cast(float, column.max()) <= top)
+        self.top = top_of(column)
         self.rows = tallies.read.with_columns(rating=column.gather(tallies.read["row"]))
         self.rows = self.rows.drop_nulls("rating")
         self.mean = cast(float | None, self.rows["rating"].mean())

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -18,6 +19,7 @@ from tatparya.server.lanes import Lanes, check_encoder, while_wanted
 from tatparya.server.listing import Filter, Row, RowPage
 from tatparya.server.order import REPORT, Order
 from tatparya.server.overview import Overview
+from tatparya.server.project import FILE_CHOICES, File
 from tatparya.server.review import Renaming
 from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
@@ -28,6 +30,7 @@ _BYTES = "application/octet-stream"
 _FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _TAKES_FILE = {"requestBody": _FILE | {"description": "The file itself"}}
 _GIVES_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: _FILE}}
+_UPLOADS_A_JOB = 4  # Its files together may be so many times the largest upload.
 DateOrder, Page = one_of(*ORDERS), one_of(*PAGES)
 
 
@@ -43,23 +46,26 @@ class ReadOptions(BaseModel):
     column: str | None = Field(None, description="The column of texts, where that is not plain")
     sheet: str | None = None
     encoding: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,30}$")
-    file_of: str | None = Field(None, description="A job whose file is read in place of the body")
+    file_of: str | None = Field(None, description="A job whose first file stands for the body")
 
-    async def upload(self, request: Request, jobs: Jobs) -> uploads.Upload:
+    async def upload(self, request: Request, jobs: Jobs) -> File:
         content = b"".join([part async for part in request.stream()])
         if self.file_of is not None:
-            content = (await jobs.find(self.file_of)).finished()[0].upload.content
-        return uploads.Upload(self.name, content, self.column, self.sheet, self.encoding)
+            content = (await jobs.find(self.file_of)).finished()[0].files[0].content
+        return File(self.name, content, **self.model_dump(include=set(FILE_CHOICES)))
 
 
-class Choices(ReadOptions):
-    tasks: list[TaskName] | None = None
-    topics: str | None = Field(None, max_length=5000, description="Between commas")
-    accurate: bool = False
+class FileChoices(ReadOptions):
     date: str | None = Field(None, description="The column of dates, if that is not plain")
     date_order: DateOrder | None = None  # type: ignore[valid-type]
     by: str | None = Field(None, description="The column whose values the report compares")
     rating: str | None = Field(None, description="The column of ratings, if that is not plain")
+
+
+class Choices(FileChoices):
+    tasks: list[TaskName] | None = None
+    topics: str | None = Field(None, max_length=5000, description="Between commas")
+    accurate: bool = False
     page: Page | None = None  # type: ignore[valid-type]
 
 
@@ -94,9 +100,26 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         """Analyse every row of a file, as `tatparya analyze` does."""
         check_encoder(choices.accurate)
         with jobs.room() as place:
-            asked = choices.model_dump(exclude=set(ReadOptions.model_fields))
-            order = Order(await choices.upload(request, jobs), settings.resources, **asked)
+            asked = choices.model_dump(exclude=set(FileChoices.model_fields))
+            order = Order((await choices.upload(request, jobs),), settings.resources, **asked)
             return await jobs.add(order, place)
+
+    @route("POST", "jobs/{job}/files", status_code=202, openapi_extra=_TAKES_FILE)
+    async def add_file(
+        job: Job, choices: Annotated[FileChoices, Query()], request: Request
+    ) -> Progress:
+        """Add a file's rows. All rows are analysed again, with the job's issues and learning."""
+        with jobs.place() as place:
+            file = await choices.upload(request, jobs)
+            job = await jobs.find(job.progress.id)  # It may have changed during the upload.
+            order, review = job.finished()
+            if any((own.content, own.sheet) == (file.content, file.sheet) for own in order.files):
+                raise HTTPException(409, "the job already holds this file")
+            order = replace(order, files=(*order.files, file))
+            limit = _UPLOADS_A_JOB * settings.most_upload
+            if sum(len(own.content) for own in order.files) > limit:
+                raise HTTPException(413, f"a job's files may have {limit / 1e6:g} MB together")
+            return jobs.start(job, order, partial(order.analyse, review.analysed), place)
 
     @route("GET", "jobs")
     async def list_jobs() -> list[SavedJob]:
@@ -164,7 +187,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         if not (labels := review.sentiments()):
             raise HTTPException(409, "correct or confirm the sentiment of some rows first")
         with jobs.place() as place:
-            return jobs.start(job, partial(order.learn, review.analysed, labels), place)
+            return jobs.start(job, order, partial(order.learn, review.analysed, labels), place)
 
     @route("GET", "jobs/{job}/model", **_GIVES_FILE)
     async def download_model(job: Job, request: Request) -> Response:

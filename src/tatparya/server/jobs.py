@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 from starlette.exceptions import HTTPException
@@ -32,10 +32,11 @@ class Progress(Shape):
     stage: Literal["reading", "analysing", "comparing", "learning"] | None = None
     done: int = Field(default=0, description="Rows so far")
     total: int | None = None
-    error: str | None = Field(default=None, description="Why the job, or its last learning, failed")
+    error: str | None = Field(default=None, description="Why the last work on the job failed")
     column: str | None = None
     by: str | None = Field(default=None, description="The column that gives each row's `group`")
-    choices: dict[str, str | bool | list[str] | None] = Field(description="As they were given")
+    files: list[str]
+    choices: dict[str, str | bool | list[str] | None] = Field(description="As for the last file")
     notes: list[str] = Field(default=[], description="What was assumed or left out")
     learnt_from: int = Field(
         default=0, description="How many corrections the labels have learnt from"
@@ -45,7 +46,7 @@ class Progress(Shape):
 
 class FileJob:
     def __init__(self, key: str, order: Order) -> None:
-        self.progress = Progress(id=key, name=order.upload.name, choices=order.choices)
+        self.progress = Progress(id=key, name=order.files[0].name, **_described(order))
         self.order: Order | None = order
         self.review: Review | None = None
         self.work: asyncio.Task[Analysed] | None = None
@@ -63,13 +64,14 @@ class FileJob:
     def told(self, stage: str, done: int, total: int | None) -> None:
         self._set(state="running", stage=stage, done=done, total=total)
 
-    def settle(self, work: asyncio.Task[Analysed]) -> None:
-        """Take in the end of some work. Learning that fails leaves the labels as they were."""
+    def settle(self, work: asyncio.Task[Analysed], order: Order) -> None:
+        """Take in the end of some work. Later work that fails leaves the job as it was."""
         self.work = None
         if error := None if work.cancelled() else work.exception():
             self._set(error=_reason(error))
         elif not work.cancelled():
-            found = work.result()
+            found, self.order = work.result(), order
+            self._set(**_described(order))
             self.review = replace(self.review, analysed=found) if self.review else Review(found)
         if self.review:
             self.show(self.review)
@@ -85,6 +87,11 @@ class FileJob:
 
     def _set(self, **changes: object) -> None:
         self.progress = self.progress.model_copy(update=changes)
+
+
+def _described(order: Order) -> dict[str, Any]:
+    choices = order.choices | order.files[-1].choices
+    return {"files": [file.name for file in order.files], "choices": choices}
 
 
 def _reason(error: BaseException) -> str:
@@ -124,20 +131,22 @@ class Jobs:
     async def add(self, order: Order, place: ExitStack) -> Progress:
         key = secrets.token_urlsafe(16)
         await self._saving(lambda saved: saved.add(key, order))
-        return self.start(FileJob(key, order), order.analyse, place)
+        return self.start(FileJob(key, order), order, order.analyse, place)
 
-    def start(self, job: FileJob, call: Callable[[], Analysed], place: ExitStack) -> Progress:
+    def start(
+        self, job: FileJob, order: Order, call: Callable[[], Analysed], place: ExitStack
+    ) -> Progress:
         held, key = place.pop_all(), job.progress.id
 
         async def run() -> Analysed:
             found = await self._worker.run(call, job.told)
             with suppress(asyncio.CancelledError):  # It is too late to cancel.
-                await self._saving(lambda saved: saved.keep(key, found))
+                await self._saving(lambda saved: saved.keep(key, order, found))
             return found
 
         def ended(work: asyncio.Task[Analysed]) -> None:
             held.close()
-            job.settle(work)
+            job.settle(work, order)
             if key in self._jobs:
                 self._keep(job)
                 if self._workspace and not job.order:
@@ -170,7 +179,7 @@ class Jobs:
             self._keep(job)
         else:
             with self.place() as place:
-                self.start(job, order.analyse, place)
+                self.start(job, order, order.analyse, place)
         return job
 
     async def correct(self, job: FileJob, row: int, correction: Correction) -> Review:

@@ -1,4 +1,4 @@
-"""What is asked of a file, and the steps that a worker takes for it."""
+"""What is asked of a job's files, and the steps that a worker takes for them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,26 +10,22 @@ from typing import Any
 
 import polars as pl
 
-from tatparya.files.cells import as_strings
-from tatparya.files.columns import header_words
-from tatparya.files.table import Table
-from tatparya.lang import word_list
+from tatparya.pipeline import issue_list
 from tatparya.pipeline.job import TABLE_TASKS, Findings, Job
 from tatparya.report.comparison import group_names
-from tatparya.report.layout import Layout, layout
 from tatparya.report.outputs import Outputs
 from tatparya.report.trend import Trend
 from tatparya.server import adapting as learning
 from tatparya.server.child import tell
 from tatparya.server.listing import folded
 from tatparya.server.overview import labelled
+from tatparya.server.project import File, whole
 from tatparya.server.settings import Resources
-from tatparya.server.uploads import Upload, reworded, without_command_line
+from tatparya.server.uploads import without_command_line
+from tatparya.tasks.issues import Edits
 from tatparya.tasks.issues import table as issue_table
 
 REPORT = "html"
-_NOT_CHOSEN = ("upload", "resources", "name", "content")
-_DISTINCT, _ID_LENGTH = 0.9, 100
 _LEARNT = pl.selectors.by_name("sentiment", "sentiment_score", "unsure", require_all=False)
 
 
@@ -66,46 +62,37 @@ class Analysed:
 
 @dataclass(frozen=True)
 class Order:
-    upload: Upload
+    files: tuple[File, ...]
     resources: Resources
     tasks: list[str] | None = None
     topics: str | None = None
     accurate: bool = False
-    date: str | None = None
-    by: str | None = None
-    date_order: str | None = None
-    rating: str | None = None
     page: str | None = None
 
     @property
     def choices(self) -> dict[str, Any]:
-        """The options of the job and of its file."""
-        given = vars(self) | vars(self.upload)
-        return {name: own for name, own in given.items() if name not in _NOT_CHOSEN}
-
-    @classmethod
-    def of(
-        cls, name: str, content: bytes, resources: Resources, choices: dict[str, Any]
-    ) -> "Order":
-        rest = dict(choices)
-        reading = [rest.pop(option) for option in ("column", "sheet", "encoding")]
-        return cls(Upload(name, content, *reading), resources, **rest)
+        return {name: own for name, own in vars(self).items() if name not in ("files", "resources")}
 
     @without_command_line()
-    def analyse(self) -> Analysed:
+    def analyse(self, before: Analysed | None = None) -> Analysed:
+        """`before` is from the earlier files. Its issues and its learning are kept."""
         tell("reading", 0, None)
-        table = self.upload.table()
-        shape = self._layout(table)
-        with self._job(None) as job:
+        table, shape, ids = whole(self.files, self.page)
+        with self._job(None, _issues(before.rows) if before else None) as job:
             rows = _rows(job, table.texts, table.problems)
-        context = {"id": _ids(table)}
+        if "statements" in rows:
+            own = pl.element().struct.with_fields(source=pl.field("name"))
+            rows = rows.with_columns(pl.col("statements").list.eval(own))
+        context = {"id": ids}
         if (days := shape.days) is not None:
             context |= {"date": days, "period": Trend(labelled(rows), days).names(len(rows))}
         if shape.by is not None:
             context["group"] = group_names(shape.by)
-        notes = [*table.notes, *map(reworded, shape.notes)]
-        by = None if shape.by is None else shape.by.name
-        return Analysed(rows, pl.DataFrame(context), table.column, by, notes, rows.select(_LEARNT))
+        by, unlearnt = None if shape.by is None else shape.by.name, rows.select(_LEARNT)
+        found = Analysed(rows, pl.DataFrame(context), table.column, by, table.notes, unlearnt)
+        if before and before.model:
+            return self._relabelled(found, before.model, before.taught)
+        return found
 
     @without_command_line()
     def written(self, analysed: Analysed, corrections: dict[str, pl.Series], suffix: str) -> bytes:
@@ -116,10 +103,10 @@ class Order:
             self._job(analysed.model if suffix == REPORT else None) as job,
             TemporaryDirectory() as folder,
         ):
-            table, path = self.upload.table(), Path(folder, f"result.{suffix}")
+            (table, shape, _), path = whole(self.files, self.page), Path(folder, f"result.{suffix}")
             outputs = Outputs(table, Findings(job, rows))
             if suffix == REPORT:
-                outputs.write_report(path, self._layout(table))
+                outputs.write_report(path, shape)
             else:
                 outputs.write_table(path, analysed.rows)
             return path.read_bytes()
@@ -127,7 +114,9 @@ class Order:
     def learn(self, before: Analysed, labels: dict[int, str]) -> Analysed:
         """Adapt to the sentiment `labels`, by position, and label every row again."""
         tell("learning", 0, None)
-        model = self.model(before, labels)
+        return self._relabelled(before, self.model(before, labels), labels)
+
+    def _relabelled(self, before: Analysed, model: bytes, labels: dict[int, str]) -> Analysed:
         with learning.folders((), model) as models:
             job = Job(["sentiment"], (), self.accurate, None, models)
             found = _rows(job, before.rows["text"].to_list()).select(_LEARNT)
@@ -145,23 +134,18 @@ class Order:
     def model(self, analysed: Analysed, labels: dict[int, str]) -> bytes:
         return learning.adapted(self.resources.models, analysed.rows["text"].to_list(), labels)
 
-    def _layout(self, table: Table) -> Layout:
-        return layout(table, self.date, self.date_order, self.rating, self.by, self.page)
-
     @contextmanager
-    def _job(self, model: bytes | None) -> Iterator[Job]:
+    def _job(self, model: bytes | None, edits: Edits | None = None) -> Iterator[Job]:
         with learning.folders(self.resources.models, model) as models:
-            yield Job(self.tasks, TABLE_TASKS, self.accurate, self.topics, models)
+            yield Job(self.tasks, TABLE_TASKS, self.accurate, self.topics, models, edits)
 
 
-def _ids(table: Table) -> pl.Series:
-    """What the user calls each row: its value in a column of ids, or its number in their file."""
-    for name in table.frame.columns:
-        if name != table.column and header_words(name) & word_list("id_headers"):
-            values = as_strings(table.frame[name]).fill_null("")
-            if values.n_unique() >= _DISTINCT * len(values):
-                return f"{name} " + values.str.head(_ID_LENGTH)
-    return "row " + pl.Series(table.row_numbers, dtype=pl.Int64).cast(pl.String)
+def _issues(rows: pl.DataFrame) -> Edits | None:
+    """Those of an earlier analysis, in the form by which a later one finds them again."""
+    edits: dict[str, list[str]] = {}
+    for name, covers in issue_list.listed(rows, {}) if "statements" in rows else ():
+        edits.setdefault(name, []).append(covers)
+    return edits or None
 
 
 def _rows(job: Job, texts: list[str], problems: dict[int, str] | None = None) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""The saved jobs: each one's file, options, results and corrections, in one SQLite file."""
+"""The saved jobs: each one's files, options, results and corrections, in one SQLite file."""
 
 import asyncio
 import io
@@ -17,6 +17,7 @@ from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
 from tatparya.server.order import Analysed, Order
+from tatparya.server.project import File
 from tatparya.server.refusals import no_job
 from tatparya.server.review import Review
 from tatparya.server.settings import Resources
@@ -28,8 +29,9 @@ _APPLICATION = int.from_bytes(b"TATW")
 _JOB = "job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE"
 _SCHEMA = f"""PRAGMA auto_vacuum = FULL;
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS jobs (id TEXT PRIMARY KEY, name TEXT NOT NULL, added TEXT NOT NULL,
-    choices TEXT NOT NULL, content BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS jobs (id TEXT PRIMARY KEY, added TEXT NOT NULL, choices TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS files ({_JOB}, position INTEGER NOT NULL, name TEXT NOT NULL,
+    choices TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (job, position));
 CREATE TABLE IF NOT EXISTS results ({_JOB} PRIMARY KEY, height INTEGER NOT NULL,
     facts TEXT NOT NULL, findings BLOB NOT NULL, unlearnt BLOB NOT NULL, context BLOB NOT NULL,
     model BLOB);
@@ -41,14 +43,16 @@ PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 COMMIT"""
 _FACTS = ("column", "by", "notes", "taught", "relabelled")
-_LISTED = """SELECT id, name, added, height,
+_LISTED = """SELECT id, (SELECT name FROM files WHERE job = id AND position = 0),
+    (SELECT count(*) FROM files WHERE job = id), added, height,
     (SELECT count(DISTINCT position) FROM corrections WHERE job = id)
     FROM jobs LEFT JOIN results ON job = id ORDER BY jobs.rowid DESC"""
 
 
 class SavedJob(Shape):
     id: str
-    name: str
+    name: str = Field(description="Of the first file")
+    files: int
     added: datetime
     rows: int | None = Field(description="Null until the file has been analysed")
     corrected: int = Field(description="How many rows a person has corrected or confirmed")
@@ -107,11 +111,24 @@ class Workspace:
         return [SavedJob(**dict(zip(SavedJob.model_fields, row, strict=True))) for row in rows]
 
     def add(self, job: str, order: Order) -> None:
-        upload, now = order.upload, datetime.now(UTC).isoformat(timespec="seconds")
-        values = (job, upload.name, now, json.dumps(order.choices), upload.content)
-        self._connection.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?)", values)
+        values = (job, datetime.now(UTC).isoformat(timespec="seconds"), json.dumps(order.choices))
+        self._connection.execute("INSERT INTO jobs VALUES (?, ?, ?)", values)
+        self._add_files(job, order)
 
-    def keep(self, job: str, found: Analysed) -> None:
+    def _add_files(self, job: str, order: Order) -> None:
+        sql = self._connection.execute
+        (saved,) = sql("SELECT count(*) FROM files WHERE job = ?", [job]).fetchone()
+        for position, file in enumerate(order.files[saved:], saved):
+            values = (job, position, file.name, json.dumps(file.choices), file.content)
+            sql("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values)
+        stored = sql("SELECT content FROM files WHERE job = ? ORDER BY position", [job])
+        if [content for (content,) in stored] != [file.content for file in order.files]:
+            raise HTTPException(
+                409, "another server has added a file to this job: restart this one"
+            )
+
+    def keep(self, job: str, order: Order, found: Analysed) -> None:
+        self._add_files(job, order)
         facts = json.dumps({name: getattr(found, name) for name in _FACTS})
         frames = map(_parquet, (found.rows, found.unlearnt, found.context))
         values = (job, found.rows.height, facts, *frames, found.model)
@@ -136,11 +153,13 @@ class Workspace:
     def load(self, job: str, resources: Resources) -> tuple[Order, Review | None]:
         """There is no review if the server stopped before the job had ended."""
         sql = self._connection.execute
-        found = sql("SELECT name, choices, content FROM jobs WHERE id = ?", [job])
-        if not (row := found.fetchone()):
+        if not (row := sql("SELECT choices FROM jobs WHERE id = ?", [job]).fetchone()):
             raise no_job()
-        name, choices, content = row
-        return Order.of(name, content, resources, json.loads(choices)), self._review(job)
+        saved = sql(
+            "SELECT name, content, choices FROM files WHERE job = ? ORDER BY position", [job]
+        )
+        files = tuple(File(name, content, **json.loads(own)) for name, content, own in saved)
+        return Order(files, resources, **json.loads(row[0])), self._review(job)
 
     def _review(self, job: str) -> Review | None:
         sql, columns = self._connection.execute, "facts, findings, unlearnt, context, model"

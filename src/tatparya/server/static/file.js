@@ -17,6 +17,8 @@ const fields = form.elements;
 // A file that was picked, or the `name` and `id` of a job whose file the server holds.
 let file = null;
 let preview = null;
+// The job that is open, which a further file joins.
+let opened = null;
 let saves = false;
 
 // A reload finds the job again, with its corrections.
@@ -29,7 +31,7 @@ export async function startFileView(info) {
   sayWhatIsKept(info);
   const add = guarded(async (added) => {
     if (!added) return;
-    if (!["drop", "choose"].includes(currentStep())) throw new Error("Close the open file before you add another.");
+    if (currentStep() === "work") throw new Error("Wait for the work to end before you add a file.");
     if (added.size > info.most_upload_bytes) {
       throw new Error(`${added.name} is larger than the limit of ${byId("most-upload").textContent} MB. Split it, or use tatparya analyze.`);
     }
@@ -41,7 +43,7 @@ export async function startFileView(info) {
   fields.encoding.addEventListener("change", guarded(readPreview));
   fields.column.addEventListener("change", drawSample);
   form.addEventListener("submit", guarded(analyse));
-  byId("other-file").addEventListener("click", guarded(closeFile));
+  byId("other-file").addEventListener("click", guarded(() => (opened ? goBack() : closeFile())));
   byId("cancel").addEventListener("click", guarded(() => call("POST", `${jobPath()}/cancel`)));
   startReview(info, { jobPath, follow, closeFile, chooseAgain });
   // While the page is open the job is in use.
@@ -83,34 +85,61 @@ function showStep(step) {
   if (moved) byId(`${step}-step`).querySelector("h1").focus();
 }
 
-async function addFile(added) {
-  showStep("drop");
-  file = added;
+function goBack() {
+  file = null;
+  showStep("review");
+}
+
+const isFurther = () => Boolean(opened) && !file.id;
+
+function startChoosing(chosen) {
+  file = chosen;
   form.reset();
+  for (const field of form.querySelectorAll(".first-file")) field.hidden = isFurther();
+}
+
+/** Make the earlier choices again, where this file offers them. */
+function recall(choices) {
+  for (const [name, value] of Object.entries(choices)) {
+    const field = value && fields[name];
+    if (value === true) field.checked = true;
+    else if (field && [...(field.options ?? [{ value }])].some((option) => option.value === value)) field.value = value;
+  }
+  drawSample();
+}
+
+async function addFile(added) {
+  showStep(opened ? "review" : "drop");
+  startChoosing(added);
   put(fields.sheet);
   const invitation = byId("drop-title").textContent;
   byId("drop-title").textContent = `Reading ${file.name}…`;
   try {
     await readPreview();
   } catch (error) {
-    if (!/encoding/.test(error.message)) throw error;
+    if (!/encoding/.test(error.message)) {
+      file = null;
+      throw error;
+    }
     drawPreview({ sheets: [], columns: [], sample: [], notes: [], question: error.message });
     byId("more").open = true;
   } finally {
     byId("drop-title").textContent = invitation;
+  }
+  if (opened) {
+    const { column, date, date_order, rating, by } = opened.choices;
+    recall({ column, date, date_order, rating, by });
   }
   showStep("choose");
 }
 
 /** The new job replaces this one, unless this one is to be `kept` for its corrections. */
 async function chooseAgain({ id, name, choices }, kept) {
-  file = { id, name, kept };
-  form.reset();
+  startChoosing({ id, name, kept });
   offer(fields.sheet, choices.sheet ? [[choices.sheet, choices.sheet]] : []);
   fields.encoding.value = choices.encoding ?? "";
   await readPreview();
-  for (const [field, value] of Object.entries(choices)) if (value && fields[field]) fields[field][value === true ? "checked" : "value"] = value;
-  drawSample();
+  recall(choices);
   showStep("choose");
 }
 
@@ -127,7 +156,7 @@ function drawPreview(found) {
   preview = found;
   const pairs = (names) => names.map((name) => [name, name]);
   const { sheets, columns, column, rows, notes, question } = preview;
-  byId("file-name").textContent = file.name;
+  byId("file-name").textContent = isFurther() ? `Add ${file.name} to ${opened.name}` : file.name;
   const size = columns.length > 0 && `${counted(rows, "row")}, ${counted(columns.length, "column")}`;
   byId("file-facts").textContent = [size, ...notes, question].filter(Boolean).map(capital).join(". ");
   byId("sheet-field").hidden = sheets.length < 2;
@@ -153,7 +182,7 @@ async function analyse(event) {
   const query = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
   drawProgress({ stage: "Sending the file" });
   try {
-    const job = await sendFile("jobs", query);
+    const job = await sendFile(isFurther() ? `jobs/${opened.id}/files` : "jobs", query);
     sessionStorage.setItem("job", `jobs/${job.id}`);
   } catch (error) {
     showStep("choose");
@@ -169,14 +198,17 @@ async function follow() {
     drawProgress(job);
     await pause(300);
   }
-  if (job.state === "done") {
+  if (job.state === "done" && !(job.error && file)) {
+    opened = job;
     if (file) clearReview();
     if (file?.id && !file.kept) await forget(`jobs/${file.id}`);
     file = null;
     await showReview(job);
     showStep("review");
   } else {
-    sessionStorage.removeItem("job");
+    if (!file) opened = null;
+    if (opened) sessionStorage.setItem("job", `jobs/${opened.id}`);
+    else sessionStorage.removeItem("job");
     await (file ? showStep("choose") : showStart());
     if (/date order|encoding/.test(job.error)) byId("more").open = true;
   }
@@ -214,7 +246,7 @@ function drawProgress({ id, stage, done, total }) {
 async function closeFile() {
   const path = jobPath();
   sessionStorage.removeItem("job");
-  file = preview = null;
+  file = preview = opened = null;
   put(byId("sample"));
   clearReview();
   await showStart();

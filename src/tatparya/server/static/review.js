@@ -39,6 +39,7 @@ export function startReview(given, fileSteps) {
     await call("POST", `${steps.jobPath()}/learn`);
     await steps.follow();
   });
+  byId("add-file").addEventListener("click", () => byId("picker").click());
   onClick("close-file", () => mayLeave() && steps.closeFile());
   onClick("choose-again", () => mayLeave() && steps.chooseAgain(job, Boolean(info.workspace) && isEdited()));
 }
@@ -67,6 +68,7 @@ const save = (what, query, name) => download(`${steps.jobPath()}/${what}`, query
 export function showReview(finished) {
   job = finished;
   byId("group-name").textContent = job.by;
+  byId("choose-again").hidden = job.files.length > 1;
   place = {};
   return Promise.all([loadFindings(), loadRows()]);
 }
@@ -162,7 +164,7 @@ function drawFinding(sentiments, { skipped, copies }) {
   byId("finding").textContent = read
     ? `${number(negative)} of ${counted(read, "text")} ${negative === 1 || read === 1 ? "is" : "are"} negative`
     : "No row could be read";
-  const facts = `${job.name}, column “${job.column}”: ${counted(job.total, "row")}, ${number(skipped)} skipped, ${number(copies ?? 0)} repeated`;
+  const facts = `${job.files.join(", ")}, column “${job.column}”: ${counted(job.total, "row")}, ${number(skipped)} skipped, ${number(copies ?? 0)} repeated`;
   byId("job-facts").textContent = [facts, ...job.notes.map(capital)].map((part) => part.replace(/\.?$/, ".")).join(" ");
   put(byId("shares"), sentiments.map(([label, count]) => el("div", { class: tone(label), style: { flex: count } })));
   put(byId("legend"), sentiments.map(([label, count]) => el("button", { class: `chip ${tone(label)}`, click: () => actions.only({ sentiment: label }) }, el("b", {}, percent(count / read)), ` ${label}`)));

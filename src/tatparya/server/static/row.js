@@ -10,7 +10,7 @@ const TONES = { complaint: "negative", praise: "positive" };
 function remarks(row, info) {
   return [
     row.corrected.length > 0 && `✓ You set the ${row.corrected.join(" and ")}`,
-    row.id !== `row ${row.row}` && (row.id.startsWith("row ") ? `${capital(row.id)} of your file` : row.id),
+    row.id !== `row ${row.row}` && row.id.replace(/^row (\d+)$/, "Row $1 of your file"),
     row.date && new Date(row.date).toLocaleDateString("en-IN", { dateStyle: "medium", timeZone: "UTC" }),
     info.languages[row.language],
     row.group,

@@ -25,8 +25,8 @@ export async function listSaved(open) {
   )));
 }
 
-function facts({ added, rows, corrected }) {
+function facts({ added, files, rows, corrected }) {
   const time = new Date(added).toLocaleString("en-IN", { dateStyle: "medium", timeStyle: "short" });
   const size = rows == null ? "not analysed yet" : counted(rows, "row");
-  return [`Added ${time}`, size, corrected && `${number(corrected)} checked`].filter(Boolean).join(" · ");
+  return [`Added ${time}`, files > 1 && counted(files, "file"), size, corrected && `${number(corrected)} checked`].filter(Boolean).join(" · ");
 }
