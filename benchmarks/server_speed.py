@@ -2,6 +2,8 @@
 
 import json
 import time
+from typing import Any
+from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.corpus import comments
@@ -29,6 +31,11 @@ def measure(data: Data, seconds: float = _SECONDS) -> str:
         loads["The same, while a job runs"] = load(server, texts[3::4], seconds, 64, 500)
         states = {_state(server, job) for job in jobs}
         assert "running" in states and "failed" not in states, states
+        for job in jobs[:0:-1]:
+            _call(server, f"/api/jobs/{job}/cancel", b"")
+        while _state(server, jobs[0]) == "running":
+            time.sleep(0.1)
+        filters = _filters(server, f"/api/jobs/{jobs[0]}")
     with serving(("-m", "benchmarks.plain_server")) as server:
         loads["Peer, 16 callers"] = load(server, texts[1::4], seconds / 2)
     return (
@@ -41,7 +48,28 @@ def measure(data: Data, seconds: float = _SECONDS) -> str:
             ["Load", "Requests a second", "Median, ms", "Slowest 1%, ms", "Errors"],
             [[name, *_figures(found)] for name, found in loads.items()],
         )
+        + f"\n\nThe app's requests on a finished job of {_JOB_ROWS:,} rows, in this order.\n\n"
+        + table(["Request", "ms"], filters)
     )
+
+
+def _filters(server: Server, job: str) -> list[list[object]]:
+    def timed(name: str, path: str, body: bytes | None = None) -> Any:
+        start = time.perf_counter()
+        answer = _call(server, f"{job}/{path}", body, "PATCH" if body else "GET")
+        found.append([name, round(1000 * (time.perf_counter() - start))])
+        return answer
+
+    found: list[list[object]] = []
+    issue = timed("The findings", "findings")["issues"][0]["name"]
+    timed("The first page", "rows")
+    row = timed("Filter by an issue", f"rows?issues={quote(issue)}")["rows"][0]["row"]
+    timed("Filter by sentiment and language", "rows?sentiment=negative&language=en")
+    timed("The first search", "rows?search=late")
+    timed("Another search, among the unsure", "rows?search=good&only=unsure")
+    timed("Correct a row", f"rows/{row}", b'{"sentiment": "positive"}')
+    timed("Filter after that", "rows?sentiment=positive")
+    return found
 
 
 def _figures(found: Load) -> list[object]:
@@ -52,7 +80,8 @@ def _state(server: Server, job: str) -> str:
     return _call(server, f"/api/jobs/{job}")["state"]
 
 
-def _call(server: Server, path: str, body: bytes | None = None) -> dict[str, str]:
-    request = Request(f"http://127.0.0.1:{server.port}{path}", body)
+def _call(server: Server, path: str, body: bytes | None = None, method: str | None = None) -> Any:
+    headers = {"Content-Type": "application/json"} if method == "PATCH" else {}
+    request = Request(f"http://127.0.0.1:{server.port}{path}", body, headers, method=method)
     with build_opener(ProxyHandler({})).open(request) as answer:
         return json.load(answer)
