@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tatparya as tp
+from tatparya.pipeline import issue_list
 from tatparya.pipeline.job import Job
 from tatparya.tasks import issues as task
 from tatparya.tasks.gloss import glossed
@@ -196,6 +197,18 @@ def test_real_collections(data, name, least):
 
     rows = data.rows(f"issues/{name}", "all")
     assert agreement(rows, list(found([row["text"] for row in rows]).values())) >= least
+
+
+@pytest.mark.full
+def test_a_saved_list_does_not_double_the_discovered_issues(data):
+    texts = data.texts("reviews/amazon-india", "train")[:2000]
+    edits, before = {}, found(texts)
+    for name, covers in issue_list.listed(Job("issues", ()).findings(texts).rows, {}):
+        edits.setdefault(name, []).append(covers)
+    discovered = [name for name in before if edits[name] != [name]]
+    after = found(texts, edits=edits)
+    sizes = [sum(len(each[name]) for name in discovered) for each in (before, after)]
+    assert discovered and 0.8 < sizes[1] / sizes[0] < 2
 
 
 @pytest.mark.full

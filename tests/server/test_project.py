@@ -33,6 +33,10 @@ def test_files_of_other_shapes_keep_every_column():
     assert ids.to_list() == ["id 1", "id 2", "row 1 of j.parquet"]
 
 
+def test_a_file_without_rows_takes_further_ones():
+    assert whole([File("a.csv", b"text\n"), File("b.csv", MAY)], None).ids.len() == 2
+
+
 def test_overlapping_exports_count_a_row_once():
     both = MAY + b"3,2026-06-01,9,late bus\n4,2026-06-02,10,#REF!\n"
     table, layout, _ = whole([File("may.csv", MAY), File("all.csv", both)], None)

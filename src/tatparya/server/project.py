@@ -52,9 +52,8 @@ def whole(files: Sequence[File], page: str | None) -> Whole:
         table.notes += map(reworded, shape.notes)
         if (ids := _own_ids(table)) is None:
             place = f" of {file.name}" * (len(files) > 1)
-            parts.append(
-                Whole(table, shape, pl.Series(f"row {n}{place}" for n in table.row_numbers))
-            )
+            numbers = [f"row {number}{place}" for number in table.row_numbers]
+            parts.append(Whole(table, shape, pl.Series(numbers, dtype=pl.String)))
             continue
         # Exports often overlap.
         keys = list(zip(ids, table.texts, strict=True))

@@ -64,7 +64,7 @@ class _Issues:
                 text: one for text, one in zip(examples, given, strict=True) if one["side"] == side
             }
             chosen = found[at], rows[at], words.filter(at).to_list()
-            self._sides.append(Grouping(side, accurate, own, frozenset(self._renamed), *chosen))
+            self._sides.append(Grouping(side, accurate, own, self._renamed, *chosen))
 
     def of(self, rows: pl.DataFrame) -> pl.DataFrame:
         found, owners, words = statements.unpacked(rows)

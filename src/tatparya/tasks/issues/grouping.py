@@ -21,7 +21,9 @@ _FEWEST, _LEFT_OVER, _MEAN_STATED = 5, 0.3, 0.56
 _KNOWN_ALREADY = 0.7  # the cosine of a cluster with a known issue
 _FAR_MORE = 2
 _EXPLAINED = 0.18  # More is asked of what stands beside known issues: it may be their story.
-_LIKE_AN_EXAMPLE, _BENEFIT = 0.5, 0.05
+_BENEFIT, _SPLITS = 0.05, 0.5
+# One of many examples is more often near by chance, so each of them must be nearer.
+_LIKE_AN_EXAMPLE, _FOR_MANY = 0.4, 0.07
 _FEW = 100  # The mean of so few statements is half trusted.
 
 
@@ -33,14 +35,15 @@ class Grouping:
         side: int,
         accurate: bool,
         own: Mapping[str, np.ndarray],
-        pinned: frozenset[str],
+        pinned: Mapping[str, str],
         found: np.ndarray,
         rows: np.ndarray,
         words: Sequence[str],
     ) -> None:
         """`found` are a sample's statements. `own` has one for each example that the user gave.
 
-        The catalogue's issues that are `pinned`, by their names in lower case, are never replaced.
+        `pinned` has the user's name for each example and issue, in lower case. Such an issue of
+        the catalogue is never replaced.
         """
         self._side, self._accurate = side, accurate
         known = issue_model.shipped(accurate)
@@ -49,6 +52,8 @@ class Grouping:
         self._typical, self._weights = known.typical[issues], np.ones(len(issues), np.float32)
         self._usable = np.array([bool(name) for name in self.names])
         self._own = np.array(list(own.values()), found.dtype)
+        owners = [pinned[text.casefold()] for text in own]
+        self._least = _LIKE_AN_EXAMPLE + _FOR_MANY * np.log([*map(owners.count, owners)])
         self._mean = _points(found).sum(axis=0) / (len(found) + _FEW)
         self._centres = np.zeros((0, len(self._mean)), np.float32)
         self._replaced = np.zeros((0, len(issues)), bool)
@@ -101,14 +106,22 @@ class Grouping:
         return unit(_points(found) - self._mean)
 
     def _nearest_example(self, found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """An example takes what is like it, and worded more like it than like any known issue."""
+        """An example takes what is like it, and worded more like it than like any known issue.
+
+        Of a known issue it takes a part only if it states that issue itself.
+        """
         if not len(self._own):
             return np.full(len(found), NONE), np.zeros(len(found))
-        gists, likeness = _unit(found, "gist"), _points(found) @ _points(self._own).T
+        gists, likeness = _unit(found, "gist"), self._centred(found) @ self._centred(self._own).T
         usual = (gists @ self._typical.T).max(axis=1, keepdims=True)
         likeness *= gists @ _unit(self._own, "gist").T > usual - _BENEFIT
+        known = self._probabilities(found)
+        is_known = known.max(axis=1) * found["stated"] > _STATED
+        splits = self._probabilities(self._own)[:, known.argmax(axis=1)].T > _SPLITS
+        likeness *= (splits | ~is_known[:, None]) & (_concrete(found) > _LEFT_OVER)[:, None]
+        likeness *= likeness > self._least
         best = likeness.max(axis=1)
-        return np.where(best > _LIKE_AN_EXAMPLE, likeness.argmax(axis=1), NONE), best
+        return np.where(best > 0, likeness.argmax(axis=1), NONE), best
 
     def _discover(
         self,
