@@ -165,7 +165,7 @@ def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
     app.get_by_role("button", name="Analyse", exact=True).click()
     expect(app.locator("#matching")).to_have_text("1 to 50 of 60 rows")
     expect(app.locator("[data-row='2'] .passage")).to_have_text(ROWS[1][1])
-    expect(app.locator("[data-row='2'] mark").last).to_have_text("food")
+    expect(app.locator("[data-row='2'] mark").last).to_have_text("food was great")
     expect(app.locator("[data-row='5']")).to_contain_text("Skipped: empty")
     app.get_by_role("button", name="Later rows").first.click()
     expect(app.locator("#rows > li")).to_have_count(10)

@@ -116,8 +116,8 @@ def _stacked(tables: Sequence[Table]) -> pl.DataFrame:
     source = distinct_names([*kinds, "file"])[-1]
     for at, (table, frame) in enumerate(zip(tables, frames, strict=True)):
         mixed = {name: as_strings(frame[name]) for name in frame.columns if len(kinds[name]) > 1}
-        name = pl.repeat(table.name, len(frame), dtype=pl.String, eager=True)
-        frames[at] = pl.DataFrame(frame.to_dict() | mixed | {source: name})
+        origin = pl.repeat(table.name, len(frame), dtype=pl.String, eager=True)
+        frames[at] = pl.DataFrame(frame.to_dict() | mixed | {source: origin})
     stacked = pl.concat(frames, how="diagonal").to_dict()
     return pl.DataFrame({name: stacked[name] for name in (*kinds, source)})
 
