@@ -47,6 +47,9 @@ class Analysed:
     taught: dict[int, str] = field(default_factory=dict)
     relabelled: int = 0
 
+    def __post_init__(self) -> None:
+        _ = self.searched  # Or the first search would wait for it.
+
     @cached_property
     def searched(self) -> pl.Series:
         return folded(self.rows["text"])
