@@ -37,6 +37,11 @@ def test_a_file_without_rows_takes_further_ones():
     assert whole([File("a.csv", b"text\n"), File("b.csv", MAY)], None).ids.len() == 2
 
 
+def test_serial_numbers_make_no_overlap():
+    files = [File("a.csv", b"id,text\n1,good\n2,%s\n" % text) for text in (b"late", b"rude")]
+    assert whole(files, None).table.texts == ["good", "late", "good", "rude"]
+
+
 def test_overlapping_exports_count_a_row_once():
     both = MAY + b"3,2026-06-01,9,late bus\n4,2026-06-02,10,#REF!\n"
     table, layout, _ = whole([File("may.csv", MAY), File("all.csv", both)], None)

@@ -15,7 +15,7 @@ from tatparya.report.layout import Layout, layout
 from tatparya.report.ratings import top_of
 from tatparya.server.uploads import Upload, reworded
 
-_DISTINCT, _ID_LENGTH = 0.9, 100
+_DISTINCT, _AGREEING, _ID_LENGTH = 0.9, 0.9, 100
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,20 @@ def whole(files: Sequence[File], page: str | None) -> Whole:
             numbers = [f"row {number}{place}" for number in table.row_numbers]
             parts.append(Whole(table, shape, pl.Series(numbers, dtype=pl.String)))
             continue
-        # Exports often overlap.
         keys = list(zip(ids, table.texts, strict=True))
-        new = [at for at, key in enumerate(keys) if key not in seen]
+        new = _unseen(keys, seen)
         seen.update(key for key in keys if key[0])
         part = Whole(table, shape, f"{ids.name} " + ids.str.head(_ID_LENGTH))
         parts.append(part if len(new) == len(keys) else _only(part, new))
     return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _unseen(keys: list[tuple[str, str]], seen: set[tuple[str, str]]) -> list[int]:
+    """Exports often overlap. But where ids come again with other texts, they only number rows."""
+    new = [at for at, key in enumerate(keys) if key not in seen]
+    known = {own for own, _ in seen}
+    overlaps = len(keys) - len(new) >= _AGREEING * sum(own in known for own, _ in keys)
+    return new if overlaps else list(range(len(keys)))
 
 
 def _own_ids(table: Table) -> pl.Series | None:
