@@ -1,7 +1,6 @@
 """A finished job's rows, a page at a time and behind filters."""
 
 import datetime
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -103,17 +102,17 @@ class RowPage(Shape):
 
 @dataclass(frozen=True)
 class Listing:
-    """`rows` have their corrections and context. `searched` gives their `folded` texts."""
+    """`rows` have their corrections and context. `searched` are their `folded` texts."""
 
     rows: pl.DataFrame
     unlearnt: bool
-    searched: Callable[[], pl.Series]
+    searched: pl.Series
 
     def page(self, wanted: Filter) -> RowPage:
         rows = self.rows
         passing = rows.select(**_tests(wanted, rows.columns)).to_dict()
         if needle := folded(pl.Series([wanted.search or ""]))[0]:
-            passing["search"] = self.searched().str.contains(needle, literal=True)
+            passing["search"] = self.searched.str.contains(needle, literal=True)
         light = rows.select(pl.selectors.by_name(_COUNTED, require_all=False))
 
         def without(name: str | None) -> pl.DataFrame:

@@ -130,7 +130,7 @@ class Review:
             row=position + FIRST_ROW,
             corrected=pl.concat_list(marks).list.drop_nulls(),
         )
-        return Listing(rows, self.sentiments() != found.taught, lambda: found.searched)
+        return Listing(rows, self.sentiments() != found.taught, found.searched)
 
     @cached_property
     def overview(self) -> Overview:

@@ -6,7 +6,6 @@ import json
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -166,20 +165,21 @@ class Workspace:
         if not (row := sql(f"SELECT {columns} FROM results WHERE job = ?", [job]).fetchone()):
             return None
         facts, findings, unlearnt, context, model = row
+        known = json.loads(facts)
+        known["taught"] = {int(at): label for at, label in known["taught"].items()}
         found = Analysed(
             rows=pl.read_parquet(findings),
             context=pl.read_parquet(context),
             unlearnt=pl.read_parquet(unlearnt),
             model=model,
-            **json.loads(facts),
+            **known,
         )
-        taught = {int(at): label for at, label in found.taught.items()}
         corrections: dict[str, dict[int, object]] = {}
         lines = sql("SELECT task, position, label FROM corrections WHERE job = ?", [job])
         for task, at, label in lines:
             corrections.setdefault(task, {})[at] = json.loads(label)
         names = dict(sql("SELECT source, name FROM names WHERE job = ?", [job]))
-        return Review(replace(found, taught=taught), corrections, names)
+        return Review(found, corrections, names)
 
 
 def _parquet(frame: pl.DataFrame) -> bytes:

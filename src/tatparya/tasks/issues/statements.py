@@ -107,9 +107,8 @@ def of_examples(texts: list[str], accurate: bool) -> np.ndarray:
         raise TatparyaError(f"{unfit[0]!r} is no issue's name, and too general for an example")
     if texts:
         tokens = windows(batch)[0]
-        spans = np.column_stack(
-            [tokens.searchsorted(batch.starts[at:][: len(texts)]) for at in (0, 1)]
-        )
+        bounds = tokens.searchsorted(batch.starts)
+        spans = np.column_stack([bounds[:-1], bounds[1:]])
         vectors, of_sides = issue_model.shipped(accurate).read(batch, tokens, spans)
         found["side"] = np.where(of_sides.max(axis=1) > 0.5, of_sides.argmax(axis=1), 0)
         found["vector"] = quantise(vectors)[0]
