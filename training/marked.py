@@ -5,8 +5,9 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,12 @@ import regex
 from training.data import WRITTEN, Row, fingerprint, written
 
 COLUMNS = ("form", "sector", "kind", "sentiment", "text")
-FORMS = ("en", "hi", "kn", "hi-Latn", "kn-Latn")
+TWIN_COLUMNS = (*COLUMNS, "roman")
+SCRIPT_OF = {
+    **{"hi": "Devanagari", "mr": "Devanagari", "bn": "Bengali", "gu": "Gujarati"},
+    **{"ta": "Tamil", "te": "Telugu", "kn": "Kannada", "ml": "Malayalam"},
+}
+FORMS = ("en", *SCRIPT_OF, *(f"{code}-Latn" for code in SCRIPT_OF))
 KINDS = (
     *("review", "grievance", "event", "polite", "request", "non-answer", "question", "news"),
     *("fact", "chat", "sarcasm", "sincere", "emoji", "hashtag", "negator", "emphasis"),
@@ -28,7 +34,8 @@ _TOKEN = regex.compile(r"\|(?P<label>[^][{}<>|]*)(?P<closer>[]}>])|[][{}<>|]|[^]
 _OPENERS = {"}": "{", "]": "[", ">": "<"}
 _OUTERMOST_FIRST = "{[<"
 _TWO_LETTERS = regex.compile(r"[\p{L}\p{M}\u200c\u200d]{2}")
-_SCRIPTS = {"hi": regex.compile(r"\p{Devanagari}"), "kn": regex.compile(r"\p{Kannada}")}
+_SCRIPTS = {name: regex.compile(rf"\p{{Script={name}}}") for name in SCRIPT_OF.values()}
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\u200c\u200d]*(?:['’]\p{Latin}+)?")
 
 
 class Span(NamedTuple):
@@ -85,6 +92,38 @@ def parse(row: Row) -> Comment:
     return Comment(*fields, text, aspects=spans["["], names=spans["<"], phrases=spans["{"])
 
 
+def twin(comment: Comment, roman: str) -> Comment:
+    """The comment as typed in Latin letters, with the marks on the same words."""
+    roman = roman.replace("\\n", "\n")
+    form = f"{comment.form}-Latn"
+    _check_script(roman, form)
+    if regex.search(r"[][{}<>|]", roman):
+        raise ValueError("the roman twin holds a mark")
+    words, typed = list(_WORD.finditer(comment.text)), list(_WORD.finditer(roman))
+    if len(words) != len(typed):
+        pairs = zip_longest((w[0] for w in words), (w[0] for w in typed), fillvalue="?")
+        shown = " ".join(f"{word}={spelling}" for word, spelling in pairs)
+        raise ValueError(f"{len(words)} words, but {len(typed)} in the twin: {shown}")
+
+    def moved(spans: list[Span]) -> list[Span]:
+        found = []
+        for start, end, label in spans:
+            inside = [t for w, t in zip(words, typed, strict=True) if start <= w.start() < end]
+            if not inside:
+                raise ValueError(f"the mark on {comment.text[start:end]!r} holds no word")
+            found.append(Span(inside[0].start(), inside[-1].end(), label))
+        return found
+
+    return replace(
+        comment,
+        form=form,
+        text=roman.replace("_", " "),
+        aspects=moved(comment.aspects),
+        names=moved(comment.names),
+        phrases=moved(comment.phrases),
+    )
+
+
 def _unmark(source: str) -> tuple[str, dict[str, list[Span]]]:
     """The plain text, and its spans under their opening brackets."""
     text = ""
@@ -109,8 +148,8 @@ def _unmark(source: str) -> tuple[str, dict[str, list[Span]]]:
 
 
 def _check_script(text: str, form: str) -> None:
-    found = {language for language, script in _SCRIPTS.items() if script.search(text)}
-    if found != {form} & _SCRIPTS.keys() and regex.search(r"\p{L}", text):
+    found = {name for name, script in _SCRIPTS.items() if script.search(text)}
+    if found != {SCRIPT_OF.get(form)} - {None} and regex.search(r"\p{L}", text):
         raise ValueError(f"the script does not fit the form {form}")
 
 
@@ -140,20 +179,24 @@ def check(paths: list[Path], others: Iterable[Path] = ()) -> tuple[list[Comment]
     seen: dict[str, str] = {}
     for path in others:
         for number, fields in enumerate(_lines(path)[1:], 2):
-            seen.setdefault(_key(fields[-1]), f"{path.name}:{number}")
+            seen.setdefault(_key("".join(fields[4:5])), f"{path.name}:{number}")
     comments, faults = [], []
     for path in paths:
         header, *lines = _lines(path)
-        if tuple(header) != COLUMNS:
-            faults.append(f"{path}:1: the header must be {', '.join(COLUMNS)}, between tabs")
+        columns = TWIN_COLUMNS if path.parent.name == "twins" else COLUMNS
+        if tuple(header) != columns:
+            faults.append(f"{path}:1: the header must be {', '.join(columns)}, between tabs")
         for number, fields in enumerate(lines, 2):
             if fields == [""]:
                 continue
             try:
-                if len(fields) != len(COLUMNS):
-                    raise ValueError(f"{len(fields)} fields instead of {len(COLUMNS)}")
-                comment = parse(dict(zip(COLUMNS, fields, strict=True)))
-                key = _key(fields[-1])
+                if len(fields) != len(columns):
+                    raise ValueError(f"{len(fields)} fields instead of {len(columns)}")
+                row = dict(zip(columns, fields, strict=True))
+                comment = parse(row)
+                if "roman" in row:
+                    twin(comment, row["roman"])
+                key = _key(row["text"])
                 if key in seen:
                     raise ValueError(f"repeats {seen[key]}")
                 seen[key] = f"{path.name}:{number}"
@@ -166,7 +209,7 @@ def check(paths: list[Path], others: Iterable[Path] = ()) -> tuple[list[Comment]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="default: every marked file")
-    every = sorted(WRITTEN.glob("marked/*.tsv"))
+    every = sorted([*WRITTEN.glob("marked/*.tsv"), *WRITTEN.glob("twins/*.tsv")])
     paths = parser.parse_args().files or every
     given = {path.resolve() for path in paths}
     comments, faults = check(paths, [path for path in every if path.resolve() not in given])
