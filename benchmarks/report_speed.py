@@ -34,7 +34,8 @@ def _outputs(findings: Findings, count: int) -> Outputs:
 
 
 def _write_report(outputs: Outputs, path: Path) -> None:
-    outputs.write_report(path, layout(outputs.table, by="branch", page=REVIEWS))
+    outputs.layout = layout(outputs.table, by="branch", page=REVIEWS)
+    outputs.write_report(path)
 
 
 def measure(data: Data) -> str:

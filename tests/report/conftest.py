@@ -30,7 +30,8 @@ def report(outputs, tmp_path):
 
     def write(*arguments, **options):
         made = outputs(*arguments)
-        made.write_report(tmp_path / "report.html", layout(made.table, **options))
+        made.layout = layout(made.table, **options)
+        made.write_report(tmp_path / "report.html")
         return tmp_path / "report.html"
 
     return write

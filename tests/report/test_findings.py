@@ -150,3 +150,13 @@ def test_headlines_get_stories_and_no_praise(wording):
     assert "praise" not in words.partition("Models and their limits")[0]
     assert "are negative" in wording({"text": NEWS}, page="reviews").replace("is neg", "are neg")
     assert "What to fix" not in wording(EXAMPLE, page="articles")
+
+
+@pytest.mark.parametrize("sampled", [7, 6])
+def test_a_story_can_be_recounted_in_the_table(cli, tmp_path, monkeypatch, sampled):
+    monkeypatch.setattr("tatparya.report.stories._MOST_COMPARED", sampled)  # Six skip the fourth.
+    texts = [NEWS[at] for at in (0, 3, 1, 2, 4, 5, 6, 0)]
+    pl.DataFrame({"text": texts}).write_csv(source := tmp_path / "news.csv")
+    cli("analyze", source, "-o", tmp_path / "out.csv", "--report", tmp_path / "r.html")
+    assert pl.read_csv(tmp_path / "out.csv")["story"].to_list() == [1, None, 1, 1, *[None] * 4]
+    assert "Story 1: 3 reports" in (tmp_path / "r.html").read_text("utf-8")

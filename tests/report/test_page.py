@@ -106,7 +106,8 @@ def test_labels_of_a_users_own(wording, tmp_path):
 )
 def test_little_to_show(outputs, tmp_path, texts, tasks):
     made = outputs({"text": texts, "on": ["25/11/2026"], "stars": [2]}, tasks)
-    made.write_report(tmp_path / "r.html", layout(made.table, date="on", by="on"))
+    made.layout = layout(made.table, date="on", by="on")
+    made.write_report(tmp_path / "r.html")
     made.write_table(tmp_path / "t.xlsx")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert ("No row holds" in page) == (texts == ["123"]) and "@font-face" not in page

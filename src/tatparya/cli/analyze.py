@@ -171,17 +171,17 @@ def _whole(
     grouping: dict[str, Any],
 ) -> Annotations:
     """Work that needs every row at once."""
-    from tatparya.report.layout import Layout, layout
+    from tatparya.report.layout import layout
     from tatparya.report.outputs import Outputs
 
-    shape = layout(table, **grouping) if report else Layout()
-    say(*table.notes, *shape.notes)
+    shape = layout(table, **grouping) if report else None
+    say(*table.notes, *(shape.notes if shape else ()))
     with terminal.progress("Rows", len(table.texts), "Finishing") as progress:
-        outputs = Outputs(table, job.findings(table.texts, progress, table.problems))
+        outputs = Outputs(table, job.findings(table.texts, progress, table.problems), shape)
         if output:
             outputs.write_table(output)
         if report:
-            outputs.write_report(report, shape)
+            outputs.write_report(report)
         if issues:
             issue_list.save(outputs.findings.rows, job.edits or {}, issues)
     yield table, outputs.added

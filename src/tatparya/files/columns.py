@@ -133,7 +133,9 @@ class Sample:
             self.cells += int((counts > 0).sum())
             cells = cells.filter(counts > 0)
             self._distinct.update(cells.hash())
-            self._choices.update(cells.str.extract_all(r"[^,;\s][^,;]*").explode().hash())
+            self._choices.update(
+                cells.str.extract_all(r"[^,;\s][^,;]*").explode(empty_as_null=False).hash()
+            )
         return self
 
 

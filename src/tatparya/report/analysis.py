@@ -6,14 +6,14 @@ import polars as pl
 
 from tatparya.report import leading_subjects, page
 from tatparya.report.comparison import comparison, group_names
-from tatparya.report.layout import ARTICLES, Layout
+from tatparya.report.layout import Layout
 from tatparya.report.leading_issues import leading_issues
 from tatparya.report.leading_subjects import Subject
 from tatparya.report.masking import masked, masked_name
 from tatparya.report.methods import methods
 from tatparya.report.quotes import Quote, differences, quote, shortened
 from tatparya.report.ratings import Ratings
-from tatparya.report.stories import stories
+from tatparya.report.stories import largest_stories
 from tatparya.report.tallies import (
     NEGATIVE,
     NEUTRAL,
@@ -50,8 +50,11 @@ class Slice(NamedTuple):
     side: str | None = None
 
 
-def render(title: str, tallies: Tallies, layout: Layout, column: str | None = None) -> str:
-    articles = layout.page == ARTICLES if layout.page else _are_articles(tallies)
+def render(
+    title: str, tallies: Tallies, layout: Layout, column: str | None, story: pl.Series | None
+) -> str:
+    """Articles, and only those, come with their `story` column."""
+    articles = story is not None
     picker, sided = QuotePicker(tallies), tallies.has_sides and not articles
     trend = None if layout.days is None else Trend(tallies.read, layout.days)
     ratings = None if layout.ratings is None or articles else Ratings(tallies, layout.ratings)
@@ -83,7 +86,8 @@ def render(title: str, tallies: Tallies, layout: Layout, column: str | None = No
         issues=issues,
         ratings=ratings,
         trend=trend,
-        stories=stories(tallies) if articles else None,
+        stories=None if story is None else largest_stories(tallies, story),
+        story_count=None if story is None else story.max(),
         comparison=None if keys is None else comparison(tallies, keys, lines, sided),
         copy_groups=_largest_groups(tallies) if tallies.has("duplicate_of") else None,
         methods=methods(tallies.job),
@@ -91,7 +95,7 @@ def render(title: str, tallies: Tallies, layout: Layout, column: str | None = No
     )
 
 
-def _are_articles(tallies: Tallies) -> bool:
+def are_articles(tallies: Tallies) -> bool:
     """Long texts that take no side, or short ones that read as news."""
     read = tallies.read
     texts = tallies.rows["text"].gather(read["row"].gather_every(read.height // _SAMPLE + 1))

@@ -11,15 +11,17 @@ from tatparya.files import write
 from tatparya.files.table import Table
 from tatparya.pipeline import annotation
 from tatparya.pipeline.job import Findings
+from tatparya.report.layout import ARTICLES, Layout
 
 if TYPE_CHECKING:
-    from tatparya.report.layout import Layout
     from tatparya.report.tallies import Tallies
 
 
 class Outputs:
-    def __init__(self, table: Table, findings: Findings) -> None:
-        self.table, self.findings = table, findings
+    """There is a report only with a `layout`."""
+
+    def __init__(self, table: Table, findings: Findings, layout: Layout | None = None) -> None:
+        self.table, self.findings, self.layout = table, findings, layout
         numbers = range(annotation.FIRST_ROW, annotation.FIRST_ROW + table.frame.height)
         self.names: Sequence[str] | Sequence[int] = (
             table.strings("file") if table.is_folder else numbers
@@ -28,7 +30,19 @@ class Outputs:
     @cached_property
     def added(self) -> pl.DataFrame:
         """The columns that are added to the user's."""
-        return annotation.columns(self.findings.job, self.findings.rows, self.names)
+        added = annotation.columns(self.findings.job, self.findings.rows, self.names)
+        return added if self._story is None else added.insert_column(added.width - 1, self._story)
+
+    @cached_property
+    def _story(self) -> pl.Series | None:
+        """The column that the report of articles counts in."""
+        if self.layout is None:
+            return None
+        from tatparya.report import analysis, stories
+
+        page = self.layout.page
+        articles = page == ARTICLES if page else analysis.are_articles(self._tallies)
+        return stories.story_column(self._tallies) if articles else None
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -54,9 +68,12 @@ class Outputs:
         given = self.findings.rows if uncorrected is None else uncorrected
         return sheets.write(self.frame, columns, self._tallies, given, path)
 
-    def write_report(self, path: Path, layout: "Layout") -> None:
+    def write_report(self, path: Path) -> None:
         from tatparya.report import analysis, page
 
+        assert self.layout
         table = self.table
         column = None if table.is_folder or table.frame.width == 1 else table.column
-        page.save(analysis.render(table.name, self._tallies, layout, column), path)
+        page.save(
+            analysis.render(table.name, self._tallies, self.layout, column, self._story), path
+        )

@@ -107,9 +107,9 @@ class Order:
             TemporaryDirectory() as folder,
         ):
             (table, shape, _), path = whole(self.files, self.page), Path(folder, f"result.{suffix}")
-            outputs = Outputs(table, Findings(job, rows))
+            outputs = Outputs(table, Findings(job, rows), shape)
             if suffix == REPORT:
-                outputs.write_report(path, shape)
+                outputs.write_report(path)
             else:
                 outputs.write_table(path, analysed.rows)
             return path.read_bytes()
