@@ -66,13 +66,19 @@ def cli(capsys):
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    """Start the `chromium` on the PATH, with further variables; for tests marked `full`."""
+def playwright():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    """Start the `chromium` on the PATH, with further variables; for tests marked `full`."""
     program = shutil.which("chromium")
     assert program, "there is no chromium on the PATH"
-    with sync_playwright() as playwright, ExitStack() as started:
+    with ExitStack() as started:
 
         def start(**variables):
             options = {"executable_path": program, "env": os.environ | variables}

@@ -1,9 +1,10 @@
-"""The web app in Chromium, against a real server on loopback."""
+"""The web app in Chromium and Firefox, against a real server on loopback."""
 
 import csv
 import io
 import os
 import re
+import shutil
 import signal
 import zipfile
 
@@ -26,6 +27,20 @@ ROWS = [
     *(["c", f"the {thing} was nice and zorbex"] for thing in THINGS),
     *(["d", f"I love this shop, visit {number}"] for number in range(48)),
 ]
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def browser(request, playwright, tmp_path_factory):
+    program = shutil.which(request.param)
+    assert program, f"there is no {request.param} on the PATH"
+    options = {"executable_path": program, "downloads_path": tmp_path_factory.mktemp("downloads")}
+    if request.param == "chromium":
+        started = playwright.chromium.launch(**options)
+    else:
+        started = playwright.firefox.launch(channel="moz-firefox", **options)
+    started.downloads = options["downloads_path"]
+    with started:
+        yield started
 
 
 @pytest.fixture
@@ -52,9 +67,25 @@ def add_file(app, content, name="rows.csv"):
 
 
 def downloaded(app, button):
-    with app.expect_download(timeout=60_000) as found:
-        app.get_by_role("button", name=button).click()
-    return found.value.path().read_bytes()
+    """Firefox tells Playwright of no download, so its folder is watched."""
+    folder = app.context.browser.downloads
+    before = set(folder.iterdir())
+    app.get_by_role("button", name=button).click()
+    for _ in range(600):
+        app.wait_for_timeout(100)
+        new = list(set(folder.iterdir()) - before)
+        if (
+            len(new) == 1
+            and new[0].suffix not in (".part", ".crdownload")
+            and new[0].stat().st_size
+        ):
+            return new[0].read_bytes()
+    raise AssertionError(f"{button} gave no file")
+
+
+def retype(field, text):
+    field.select_text()
+    field.press_sequentially(text)
 
 
 def fits(app):
@@ -145,13 +176,15 @@ def test_the_examples_are_answered_rightly_on_a_phone(app):
 
 
 def test_transliterations_are_what_their_labels_say_and_can_be_copied(app):
-    app.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    if app.context.browser.browser_type.name == "chromium":
+        app.context.grant_permissions(["clipboard-read", "clipboard-write"])
     app.fill("#typed", "oota tumba chennagide")
     expect(app.locator("#language dt")).to_have_text(["Kannada", "Devanagari", "ISO 15919"])
     expect(app.get_by_role("region", name="ISO 15919")).to_contain_text("ūṭa")
     app.get_by_role("button", name="Copy the Kannada text").press("Enter")
     expect(app.get_by_text("Copied")).to_be_visible()
-    assert app.evaluate("navigator.clipboard.readText()").startswith("ಊಟ")
+    app.locator("#typed").press("Control+V")
+    expect(app.locator("#typed")).to_have_value(re.compile("ಊಟ"))
     app.fill("#typed", "உணவு மிகவும் மோசமாக இருந்தது")
     expect(app.locator("#nothing")).to_contain_text("unsupported language")
     expect(app.locator("#cards")).to_be_hidden()
@@ -177,7 +210,7 @@ def test_a_file_is_analysed_corrected_learnt_from_and_downloaded(app):
 
     for row in range(6, 12):
         app.get_by_label(f"The sentiment of row {row}", exact=True).select_option("negative")
-    app.get_by_label("The topic of row 6", exact=True).fill("=2+2")
+    retype(app.get_by_label("The topic of row 6", exact=True), "=2+2")
     app.keyboard.press("Enter")
     expect(app.locator("[data-row='6']")).to_contain_text("You set the sentiment and topic")
     app.reload()
@@ -311,7 +344,7 @@ def test_a_further_file_joins_the_open_one(app):
     app.get_by_role("button", name="Analyse", exact=True).click()
     set_sentiment(app, 3, "neutral")
     add_file(app, [["text"], ["never sent"]], "wrong.csv")
-    app.get_by_role("button", name="Back").click()
+    app.get_by_role("button", name="Back", exact=True).click()
     add_file(app, [["text", "shop"], ["My delivery came very late", "b"]], "june.csv")
     expect(app.locator("#file-name")).to_have_text("Add june.csv to rows.csv")
     expect(app.locator("[name=by]")).to_have_value("shop")
@@ -321,6 +354,39 @@ def test_a_further_file_joins_the_open_one(app):
     expect(app.locator("[data-row='4']")).to_contain_text("row 2 of june.csv")
     app.get_by_role("button", name="Close the file").click()
     expect(app.locator("#saved-files li").first).to_contain_text("2 files · 3 rows")
+
+    app.get_by_role("button", name="Open rows.csv").first.click()
+    app.get_by_role("button", name="Change the columns").click()
+    app.select_option("[name=column]", "shop")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("[data-row='4'] .passage")).to_have_text("b")
+    app.get_by_role("button", name="Remove the last file").click()
+    expect(app.locator("#matching")).to_have_text("1 to 2 of 2 rows")
+    expect(app.locator("[data-row='3']")).to_contain_text("You set the sentiment")
+
+
+def test_a_downloaded_table_and_model_come_back(app):
+    rows = [["text"], *([f"good {thing}, nice and zorbex"] for thing in THINGS)]
+    analysed(app, rows)
+    for row in range(2, 9):
+        set_sentiment(app, row, "negative")
+    table = downloaded(app, "Download the table")
+    app.get_by_role("button", name="Learn from my corrections").click()
+    model = downloaded(app, "Download the model")
+    app.get_by_role("button", name="Close the file").click()
+
+    add_file(app, table, "rows-analysed.xlsx")
+    app.get_by_role("button", name="Analyse", exact=True).click()
+    expect(app.locator("#learning-state")).to_contain_text("changed the labels of 7 rows")
+    expect(app.locator("#finding")).to_have_text("7 of 8 texts are negative")
+    app.get_by_role("button", name="Close the file").click()
+
+    analysed(app, rows)
+    with app.expect_file_chooser() as chooser:
+        app.get_by_role("button", name="Bring back a table or model").click()
+    chooser.value.set_files({"name": "m.zip", "mimeType": "application/zip", "buffer": model})
+    expect(app.locator("#finding")).to_have_text("8 of 8 texts are negative")
+    expect(app.locator("#learning-state")).to_contain_text("the model that you brought")
 
 
 def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):
@@ -333,7 +399,7 @@ def test_correcting_filtered_rows_skips_none_and_keeps_a_typed_topic(app):
     app.keyboard.press("Tab")
     app.keyboard.press("Enter")
     expect(app.locator("#rows > li").first).to_have_attribute("data-row", "52")
-    app.get_by_label("The topic of row 52", exact=True).fill("lunch")
+    retype(app.get_by_label("The topic of row 52", exact=True), "lunch")
     app.get_by_role("button", name="Looks right: row 52").click(delay=500)
     expect(app.locator("[data-row='52']")).to_contain_text("You set the sentiment and topic")
     app.set_viewport_size({"width": 390, "height": 800})
@@ -382,7 +448,7 @@ def test_mistakes_are_shown_and_a_job_is_cancelled(app, long_file):
     app.get_by_role("button", name="Analyse", exact=True).click()
     expect(app.get_by_role("alert")).to_contain_text("date order")
     expect(app.locator("[name=date_order]")).to_be_visible()
-    app.get_by_role("button", name="Back").click()
+    app.get_by_role("button", name="Back", exact=True).click()
     add_file(app, long_file)
     app.get_by_role("button", name="Analyse", exact=True).click()
     expect(app.locator("#so-far")).to_contain_text("of 300,000 rows")

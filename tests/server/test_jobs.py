@@ -277,3 +277,16 @@ def test_search_finds_what_looks_the_same(client, search, row):
 )
 def test_messages_name_no_command_options(given, shown):
     assert reworded(given) == shown
+
+
+@pytest.mark.parametrize(("corrected", "status"), [(False, 202), (True, 429)])
+def test_an_abandoned_job_gives_way_unless_it_holds_work(
+    new_client, monkeypatch, corrected, status
+):
+    with new_client(most_kept_jobs=1) as client:
+        client.until(job := client.start(b"text\ngood", tasks="sentiment"))
+        if corrected:
+            client.patch(f"{job}/rows/2", json={"sentiment": "neutral"})
+        assert client.post("/api/jobs?name=a.csv", content=b"text").status_code == 429
+        monkeypatch.setattr("tatparya.server.jobs._ABANDONED", 0)
+        assert client.post("/api/jobs?name=a.csv", content=b"text").status_code == status

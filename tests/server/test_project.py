@@ -83,3 +83,36 @@ def test_a_job_refuses_files_past_its_size(new_client):
         client.until(job := client.start(b"text\ngood food 0000", tasks="language"))
         added = [add(client, job, b"text\ngood food %04d" % number) for number in range(1, 5)]
         assert added[2]["total"] == 4 and added[3].status_code == 413
+
+
+def test_a_further_file_may_be_as_large_as_the_first(new_client):
+    with new_client(most_json=10) as client:
+        client.until(job := client.start(MAY, tasks="language"))
+        assert add(client, job, b"text\nthe bus was very late")["total"] == 3
+
+
+def test_the_last_file_can_be_read_again_or_removed(new_client, tmp_path):
+    june = b"shop,note,comment\nx,nice tea,rude driver\n"
+
+    def corrected():
+        assert not client.until(job)["error"]
+        return [row["row"] for row in client.get(f"{job}/rows?only=corrected").json()["rows"]]
+
+    with new_client(workspace=tmp_path) as client:
+        client.until(job := client.start(MAY))
+        assert client.delete(f"{job}/files/last").status_code == 409
+        add(client, job, june, column="comment")
+        for row in (2, 4):
+            client.patch(f"{job}/rows/{row}", json={"sentiment": "neutral"})
+        client.post(f"{job}/learn")
+        client.until(job)
+        client.put(f"{job}/files/last?name=june.csv&column=comment&by=shop")
+        assert corrected() == [2, 4]
+        client.put(f"{job}/files/last?name=june.csv&column=note")
+        assert corrected() == [2] and client.get(job).json()["learnt_from"] == 1
+    with new_client(workspace=tmp_path) as client:
+        assert corrected() == [2]
+        assert client.get(f"{job}/rows").json()["rows"][2]["text"] == "nice tea"
+        client.delete(f"{job}/files/last")
+        assert client.until(job)["files"] == ["rows.csv"]
+    assert b"rude driver" not in (tmp_path / "workspace.sqlite").read_bytes()

@@ -22,7 +22,7 @@ T = TypeVar("T")
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
 MANIFEST = "model.json"
-_WEIGHTS = "weights.safetensors"
+WEIGHTS = "weights.safetensors"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Model:
         files = files or {}
         check_replaceable(folder, *files)
         weights = save({name: np.ascontiguousarray(a) for name, a in self.arrays.items()})
-        contents = {_WEIGHTS: weights} | files
+        contents = {WEIGHTS: weights} | files
         manifest = {
             "format": FORMAT,
             "kind": self.kind,
@@ -74,7 +74,7 @@ class Model:
         if manifest["kind"] != kind:
             raise TatparyaError(f"{folder} holds a {manifest['kind']} model, not a {kind} model")
         try:
-            arrays = load_file(folder / _WEIGHTS)
+            arrays = load_file(folder / WEIGHTS)
             checksums = {} if folder.parent == SHIPPED else manifest["crc32"]
             for name in set(checksums) & {path.name for path in folder.iterdir()}:
                 if _crc32(folder / name) != checksums[name]:
@@ -131,7 +131,7 @@ def check_replaceable(folder: Path, *own_files: str) -> None:
         return
     if folder.is_dir():
         names = {path.name for path in folder.iterdir()}
-        known = names <= {MANIFEST, _WEIGHTS, *own_files}
+        known = names <= {MANIFEST, WEIGHTS, *own_files}
         if not names or (known and (folder.is_relative_to(cache_folder()) or _is_ours(folder))):
             return
     raise TatparyaError(f"{folder} holds other files: name a new or empty folder for the model")

@@ -17,7 +17,7 @@ from tatparya.server.settings import Settings
 
 _SILENCE_SECONDS = 60
 _LINGER_SECONDS = 2
-UPLOADS = ("/api/preview", "/api/jobs")
+_UPLOAD = re.compile("/api/(?:preview|jobs(?:/[^/]+/(?:files|table|model))?)")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d+)?")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "
@@ -79,7 +79,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, path, settings = Headers(scope=scope), scope["path"], self._settings
-        limit = settings.most_upload if path in UPLOADS else settings.most_json
+        limit = settings.most_upload if _UPLOAD.fullmatch(path) else settings.most_json
         caching = (b"cache-control", b"no-store" if path.startswith("/api/") else b"no-cache")
         body, status = CountedBody(receive, limit), 0
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tatparya.report.dates import ORDERS
 from tatparya.report.layout import PAGES
-from tatparya.server import uploads
+from tatparya.server import edited_table, uploads
 from tatparya.server.corrections import Correction
 from tatparya.server.endpoints import TaskName, one_of
 from tatparya.server.jobs import FileJob, Jobs, Progress
@@ -46,13 +46,17 @@ class ReadOptions(BaseModel):
     column: str | None = Field(None, description="The column of texts, where that is not plain")
     sheet: str | None = None
     encoding: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,30}$")
-    file_of: str | None = Field(None, description="A job whose first file stands for the body")
+    file_of: str | None = Field(None, description="A job whose last file stands for the body")
 
     async def upload(self, request: Request, jobs: Jobs) -> File:
         content = b"".join([part async for part in request.stream()])
         if self.file_of is not None:
-            content = (await jobs.find(self.file_of)).finished()[0].files[0].content
-        return File(self.name, content, **self.model_dump(include=set(FILE_CHOICES)))
+            content = (await jobs.find(self.file_of)).finished()[0].files[-1].content
+        return File(self.name, content, **self.file_choices)
+
+    @property
+    def file_choices(self) -> dict[str, Any]:
+        return self.model_dump(include=set(FILE_CHOICES))
 
 
 class FileChoices(ReadOptions):
@@ -77,6 +81,11 @@ class Preview(Shape):
     rows: int | None = None
     sample: list[list[str]] = Field([])
     notes: list[str] = Field([])
+    has_results: bool = Field(False, description="Whether tatparya wrote this table")
+
+
+class Taken(Shape):
+    rows: int = Field(description="How many rows got a correction from the table")
 
 
 def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settings) -> None:
@@ -121,6 +130,25 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
                 raise HTTPException(413, f"a job's files may have {limit / 1e6:g} MB together")
             return jobs.start(job, order, partial(order.analyse, review.analysed), place)
 
+    @route("PUT", "jobs/{job}/files/last", status_code=202)
+    async def read_last_file_again(job: Job, choices: Annotated[FileChoices, Query()]) -> Progress:
+        """With other choices. Its rows keep their corrections if their texts stay the same."""
+        content = job.finished()[0].files[-1].content
+        return with_last(job, File(choices.name, content, **choices.file_choices))
+
+    @route("DELETE", "jobs/{job}/files/last", status_code=202)
+    async def remove_last_file(job: Job) -> Progress:
+        """Delete the file that was added last, with its rows' corrections."""
+        if len(job.finished()[0].files) == 1:
+            raise HTTPException(409, "this is the job's only file: delete the job")
+        return with_last(job)
+
+    def with_last(job: FileJob, *last: File) -> Progress:
+        order, review = job.finished()
+        order = replace(order, files=(*order.files[:-1], *last))
+        with jobs.place() as place:
+            return jobs.start(job, order, partial(order.analyse, review.analysed), place)
+
     @route("GET", "jobs")
     async def list_jobs() -> list[SavedJob]:
         """The saved jobs, the latest first. A server that does not save lists none."""
@@ -163,7 +191,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
     @route("PATCH", "jobs/{job}/rows/{row}")
     async def correct_row(job: Job, row: int, correction: Correction) -> Row:
         """Correct or confirm a row's labels. The downloads then hold them."""
-        review = await jobs.correct(job, row, correction)
+        review = await jobs.correct(job, dict([job.finished()[1].checked(row, correction)]))
         return await asyncio.to_thread(lambda: review.listing.shown([row])[0])
 
     @route("GET", "jobs/{job}/table", **_GIVES_FILE)
@@ -175,6 +203,23 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         """Every row and column of the file, with the results beside them."""
         return _download(await written(job, request, format), f"analysed.{format}")
 
+    @route("PUT", "jobs/{job}/table", openapi_extra=_TAKES_FILE)
+    async def bring_table(
+        job: Job, reading: Annotated[ReadOptions, Query()], request: Request
+    ) -> Taken:
+        """Take as corrections the labels that were changed in a downloaded table."""
+        with lanes.long.place():
+            table = await reading.upload(request, jobs)
+            table = replace(table, column=table.column or job.finished()[1].analysed.column)
+            cells = await while_wanted(request, lanes.long, partial(edited_table.cells, table))
+        job = await jobs.find(job.progress.id)
+        review = job.finished()[1]
+        changes = await asyncio.to_thread(review.edits_in, cells)
+        if job.finished()[1].analysed is not review.analysed:
+            raise HTTPException(409, "the job's rows changed meanwhile: send the table again")
+        await jobs.correct(job, changes)
+        return Taken(rows=len(changes))
+
     @route("GET", "jobs/{job}/report", **_GIVES_FILE)
     async def download_report(job: Job, request: Request) -> Response:
         """The report, as one HTML file."""
@@ -184,7 +229,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
     async def learn(job: Job) -> Progress:
         """Adapt the sentiment model to the corrected and confirmed rows, and label all again."""
         order, review = job.finished()
-        if not (labels := review.sentiments()):
+        if not ((labels := review.sentiments()) or review.analysed.brought):
             raise HTTPException(409, "correct or confirm the sentiment of some rows first")
         with jobs.place() as place:
             return jobs.start(job, order, partial(order.learn, review.analysed, labels), place)
@@ -194,7 +239,7 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
         """A model adapted to all corrections so far: a zip archive of a folder for `--model`."""
         order, review = job.finished()
         model, labels = review.analysed.model, review.sentiments()
-        if not (model and labels):
+        if not (model and (labels or review.analysed.brought)):
             raise HTTPException(409, "the job has not learnt from any corrections")
         if labels != review.analysed.taught:
             with lanes.long.place():
@@ -202,6 +247,17 @@ def add_job_routes(router: APIRouter, lanes: Lanes, jobs: Jobs, settings: Settin
                 call = partial(order.model, review.analysed, labels)
                 model = await while_wanted(request, lanes.long, call)
         return _download(model, "model.zip")
+
+    @route("PUT", "jobs/{job}/model", status_code=202, openapi_extra=_TAKES_FILE)
+    async def bring_model(job: Job, request: Request) -> Progress:
+        """Label all rows again with a downloaded model. Learning then goes on from it."""
+        with jobs.place() as place:
+            archive = await request.body()
+            job = await jobs.find(job.progress.id)
+            order, review = job.finished()
+            if "sentiment" not in review.analysed.rows:
+                raise HTTPException(409, "the job did not run sentiment")
+            return jobs.start(job, order, partial(order.bring, review.analysed, archive), place)
 
     async def written(job: FileJob, request: Request, suffix: str) -> bytes:
         order, review = job.finished()

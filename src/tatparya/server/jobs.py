@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -13,16 +14,17 @@ from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
 from tatparya.server import APOLOGY, log, trace
-from tatparya.server.corrections import Correction
 from tatparya.server.order import Analysed, Order
 from tatparya.server.refusals import busy, no_job
-from tatparya.server.review import Renaming, Review
+from tatparya.server.review import Changes, Renaming, Review
 from tatparya.server.settings import Settings
 from tatparya.server.shapes import Shape
 from tatparya.server.worker import Worker
 from tatparya.server.workspace import SavedJob, Workspace
 
 T = TypeVar("T")
+Outcome = tuple[Analysed, int]  # with the number of first rows that are as they were
+_ABANDONED = 600  # seconds without use; an open page calls every minute
 
 
 class Progress(Shape):
@@ -42,6 +44,7 @@ class Progress(Shape):
         default=0, description="How many corrections the labels have learnt from"
     )
     relabelled: int = Field(default=0, description="How many other rows the last learning changed")
+    brought_model: bool = Field(default=False, description="Whether a model was brought in")
 
 
 class FileJob:
@@ -49,8 +52,16 @@ class FileJob:
         self.progress = Progress(id=key, name=order.files[0].name, **_described(order))
         self.order: Order | None = order
         self.review: Review | None = None
-        self.work: asyncio.Task[Analysed] | None = None
+        self.work: asyncio.Task[Outcome] | None = None
         self.expiry: asyncio.TimerHandle | None = None
+        self.used = time.monotonic()
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Nobody has called for it of late, and it holds nobody's work."""
+        review = self.review
+        edited = review and (review.names or any(review.corrections.values()))
+        return bool(review and not edited) and time.monotonic() - self.used > _ABANDONED
 
     def finished(self) -> tuple[Order, Review]:
         if not (self.order and self.review and self.progress.state == "done"):
@@ -64,15 +75,15 @@ class FileJob:
     def told(self, stage: str, done: int, total: int | None) -> None:
         self._set(state="running", stage=stage, done=done, total=total)
 
-    def settle(self, work: asyncio.Task[Analysed], order: Order) -> None:
+    def settle(self, work: asyncio.Task[Outcome], order: Order) -> None:
         """Take in the end of some work. Later work that fails leaves the job as it was."""
         self.work = None
         if error := None if work.cancelled() else work.exception():
             self._set(error=_reason(error))
         elif not work.cancelled():
-            found, self.order = work.result(), order
+            (found, kept), self.order = work.result(), order
             self._set(**_described(order))
-            self.review = replace(self.review, analysed=found) if self.review else Review(found)
+            self.review = self.review.after(found, kept) if self.review else Review(found)
         if self.review:
             self.show(self.review)
         else:
@@ -83,7 +94,7 @@ class FileJob:
         self.review, found = review, review.analysed
         self._set(stage=None, state="done", done=found.rows.height, total=found.rows.height)
         self._set(learnt_from=len(found.taught), relabelled=found.relabelled, notes=found.notes)
-        self._set(column=found.column, by=found.by)
+        self._set(column=found.column, by=found.by, brought_model=bool(found.brought))
 
     def _set(self, **changes: object) -> None:
         self.progress = self.progress.model_copy(update=changes)
@@ -118,7 +129,10 @@ class Jobs:
         most = self._settings.most_kept_jobs
         self._thin()
         if not self._workspace and sum(bool(job.order) for job in self._jobs.values()) >= most:
-            raise busy("jobs are kept (delete those that are finished)")
+            spare = [job for job in self._jobs.values() if job.is_abandoned and not job.work]
+            if not spare:
+                raise busy("jobs are kept (delete those that are finished)")
+            self._forget(spare[0])
         with self.place() as place:
             yield place
 
@@ -136,15 +150,16 @@ class Jobs:
     def start(
         self, job: FileJob, order: Order, call: Callable[[], Analysed], place: ExitStack
     ) -> Progress:
-        held, key = place.pop_all(), job.progress.id
+        held, key, earlier = place.pop_all(), job.progress.id, job.order or order
 
-        async def run() -> Analysed:
+        async def run() -> Outcome:
             found = await self._worker.run(call, job.told)
+            kept = job.review.analysed.shared_rows(found.rows["text"]) if job.review else 0
             with suppress(asyncio.CancelledError):  # It is too late to cancel.
-                await self._saving(lambda saved: saved.keep(key, order, found))
-            return found
+                await self._saving(lambda saved: saved.keep(key, earlier, order, found, kept))
+            return found, kept
 
-        def ended(work: asyncio.Task[Analysed]) -> None:
+        def ended(work: asyncio.Task[Outcome]) -> None:
             held.close()
             job.settle(work, order)
             if key in self._jobs:
@@ -182,11 +197,10 @@ class Jobs:
                 self.start(job, order, order.analyse, place)
         return job
 
-    async def correct(self, job: FileJob, row: int, correction: Correction) -> Review:
-        at, labels = job.finished()[1].checked(row, correction)
-        await self._saving(lambda saved: saved.correct(job.progress.id, at, labels))
+    async def correct(self, job: FileJob, changes: Changes) -> Review:
+        await self._saving(lambda saved: saved.correct(job.progress.id, changes))
         assert job.review
-        job.review = job.review.corrected(at, labels)
+        job.review = job.review.corrected(changes)
         return job.review
 
     async def rename(self, job: FileJob, renaming: Renaming) -> Review:
@@ -221,7 +235,7 @@ class Jobs:
 
     def _keep(self, job: FileJob) -> None:
         self._forget(job)
-        self._jobs[job.progress.id] = job
+        self._jobs[job.progress.id], job.used = job, time.monotonic()
         if not job.work:
             loop = asyncio.get_running_loop()
             job.expiry = loop.call_later(self._settings.keep_seconds, self._forget, job)

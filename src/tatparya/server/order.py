@@ -35,6 +35,7 @@ class Analysed:
 
     `model` was adapted to the `taught` labels, which changed those of `relabelled` other rows.
     The taught rows keep their labels from before any learning, which are in `unlearnt`.
+    Learning goes on from the model that a person `brought`, if any.
     """
 
     rows: pl.DataFrame
@@ -46,9 +47,16 @@ class Analysed:
     model: bytes | None = None
     taught: dict[int, str] = field(default_factory=dict)
     relabelled: int = 0
+    brought: bytes | None = None
 
     def __post_init__(self) -> None:
         _ = self.searched  # Or the first search would wait for it.
+
+    def shared_rows(self, texts: pl.Series) -> int:
+        """How many of its first rows have these texts."""
+        count = min(len(texts), self.rows.height)
+        differing = self.rows["text"].head(count).ne_missing(texts.head(count)).arg_true()
+        return differing[0] if len(differing) else count
 
     @cached_property
     def searched(self) -> pl.Series:
@@ -78,10 +86,11 @@ class Order:
 
     @without_command_line()
     def analyse(self, before: Analysed | None = None) -> Analysed:
-        """`before` is from the earlier files. Its issues and its learning are kept."""
+        """`before` is from the earlier files. The issues and learning of its rows are kept."""
         tell("reading", 0, None)
         table, shape, ids = whole(self.files, self.page)
-        with self._job(None, _issues(before.rows) if before else None) as job:
+        kept = before.shared_rows(pl.Series(table.texts, dtype=pl.String)) if before else 0
+        with self._job(None, _issues(before.rows.head(kept)) if before else None) as job:
             rows = _rows(job, table.texts, table.problems)
         if "statements" in rows:
             own = pl.element().struct.with_fields(source=pl.field("name"))
@@ -93,9 +102,13 @@ class Order:
             context["group"] = group_names(shape.by)
         by, unlearnt = None if shape.by is None else shape.by.name, rows.select(_LEARNT)
         found = Analysed(rows, pl.DataFrame(context), table.column, by, table.notes, unlearnt)
-        if before and before.model:
-            return self._relabelled(found, before.model, before.taught)
-        return found
+        if not (before and before.model):
+            return found
+        found = replace(found, brought=before.brought)
+        taught = {at: label for at, label in before.taught.items() if at < kept}
+        if taught == before.taught:
+            return self._relabelled(found, before.model, taught)
+        return self.learn(found, taught) if taught or found.brought else found
 
     @without_command_line()
     def written(self, analysed: Analysed, corrections: dict[str, pl.Series], suffix: str) -> bytes:
@@ -119,6 +132,12 @@ class Order:
         tell("learning", 0, None)
         return self._relabelled(before, self.model(before, labels), labels)
 
+    def bring(self, before: Analysed, archive: bytes) -> Analysed:
+        """Label every row with a model that was downloaded, and with what this job has learnt."""
+        tell("learning", 0, None)
+        model = learning.brought(self.resources.models, archive)
+        return self.learn(replace(before, brought=model), before.taught)
+
     def _relabelled(self, before: Analysed, model: bytes, labels: dict[int, str]) -> Analysed:
         with learning.folders((), model) as models:
             job = Job(["sentiment"], (), self.accurate, None, models)
@@ -135,7 +154,10 @@ class Order:
         return replace(before, rows=rows, model=model, taught=labels, relabelled=relabelled)
 
     def model(self, analysed: Analysed, labels: dict[int, str]) -> bytes:
-        return learning.adapted(self.resources.models, analysed.rows["text"].to_list(), labels)
+        if analysed.brought and not labels:
+            return analysed.brought
+        with learning.folders(self.resources.models, analysed.brought) as models:
+            return learning.adapted(models, analysed.rows["text"].to_list(), labels)
 
     @contextmanager
     def _job(self, model: bytes | None, edits: Edits | None = None) -> Iterator[Job]:

@@ -9,7 +9,7 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from tatparya.pipeline.annotation import FIRST_ROW
-from tatparya.server import corrections
+from tatparya.server import corrections, edited_table
 from tatparya.server.corrections import Correction
 from tatparya.server.listing import Listing
 from tatparya.server.order import Analysed
@@ -19,6 +19,7 @@ from tatparya.tasks import issues
 from tatparya.tasks.issues import table as issue_table
 from tatparya.tasks.status import OK
 
+Changes = dict[int, dict[str, Any]]  # by position, and then by task; None undoes one
 _IMPLIED = {"sarcastic": "negative", "literal": "positive"}
 
 
@@ -55,13 +56,31 @@ class Review:
             raise HTTPException(422, "an aspect must be a part of the row's text")
         return at, labels
 
-    def corrected(self, at: int, labels: dict[str, Any]) -> "Review":
+    def edits_in(self, cells: pl.DataFrame) -> Changes:
+        """Those in a table of this job's results, whenever it was downloaded."""
+        found = self.analysed
+        unlearnt = found.rows.with_columns(found.unlearnt)
+        if "statements" in unlearnt:
+            unlearnt = unlearnt.with_columns(**issue_table.columns(unlearnt))
+        edits = edited_table.corrections(cells, [unlearnt, found.rows, self.listing.rows])
+        return dict(self.checked(at + FIRST_ROW, correction) for at, correction in edits.items())
+
+    def corrected(self, changes: Changes) -> "Review":
         changed = {task: dict(self.corrections.get(task, {})) for task in Correction.model_fields}
-        for task, label in labels.items():
-            changed[task].pop(at, None)
-            if label is not None:
-                changed[task][at] = label
+        for at, labels in changes.items():
+            for task, label in labels.items():
+                changed[task].pop(at, None)
+                if label is not None:
+                    changed[task][at] = label
         return replace(self, corrections=changed)
+
+    def after(self, analysed: Analysed, kept: int) -> "Review":
+        """With another analysis, which has the first `kept` of these rows."""
+        corrections = {
+            task: {at: label for at, label in labels.items() if at < kept}
+            for task, labels in self.corrections.items()
+        }
+        return Review(analysed, corrections, self.names)
 
     def new_names(self, renaming: Renaming) -> dict[str, str]:
         """For each issue that now goes by the `name`."""

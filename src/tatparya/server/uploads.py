@@ -38,21 +38,32 @@ class Upload:
     sheet: str | None = None
     encoding: str | None = None
 
-    def table(self) -> Table:
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
         suffix = _SUFFIX.search(self.name)
         with TemporaryDirectory() as folder:
             path = Path(folder, f"uploaded-file{suffix[0] if suffix else ''}")
             path.write_bytes(self.content)
-
-            def named(message: str) -> str:
-                return message.replace(str(path), self.name).replace(path.name, self.name)
-
             try:
-                table = read(path, column=self.column, sheet=self.sheet, encoding=self.encoding)
+                yield path
             except TatparyaError as error:
-                raise TatparyaError(named(str(error))) from None
-        table.name, table.notes = self.name, [reworded(named(note)) for note in table.notes]
+                raise TatparyaError(self._named(str(error), path)) from None
+
+    def table(self) -> Table:
+        with self.on_disk() as path:
+            table = read(path, column=self.column, sheet=self.sheet, encoding=self.encoding)
+        table.name = self.name
+        table.notes = [reworded(self._named(note, path)) for note in table.notes]
         return table
+
+    def _named(self, message: str, path: Path) -> str:
+        return message.replace(str(path), self.name).replace(path.name, self.name)
+
+
+def result_column(table: Table, name: str) -> str | None:
+    """The column in which `analyze` last wrote this result, if the table came from there."""
+    ours = [own for own in table.frame.columns if re.fullmatch(f"(tatparya_)*{name}", own)]
+    return max(ours, key=len, default=None)
 
 
 @contextmanager
@@ -91,6 +102,7 @@ def preview(upload: Upload) -> dict[str, Any]:
         "rows": table.frame.height,
         "sample": [list(row) for row in zip(*cells, strict=True)],
         "notes": table.notes,
+        "has_results": bool(result_column(table, "sentiment_score")),
     }
 
 

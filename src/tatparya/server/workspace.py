@@ -4,9 +4,10 @@ import asyncio
 import io
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from operator import eq
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ from tatparya.errors import TatparyaError
 from tatparya.server.order import Analysed, Order
 from tatparya.server.project import File
 from tatparya.server.refusals import no_job
-from tatparya.server.review import Review
+from tatparya.server.review import Changes, Review
 from tatparya.server.settings import Resources
 from tatparya.server.shapes import Shape
 
@@ -33,7 +34,7 @@ CREATE TABLE IF NOT EXISTS files ({_JOB}, position INTEGER NOT NULL, name TEXT N
     choices TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (job, position));
 CREATE TABLE IF NOT EXISTS results ({_JOB} PRIMARY KEY, height INTEGER NOT NULL,
     facts TEXT NOT NULL, findings BLOB NOT NULL, unlearnt BLOB NOT NULL, context BLOB NOT NULL,
-    model BLOB);
+    model BLOB, brought BLOB);
 CREATE TABLE IF NOT EXISTS corrections ({_JOB}, task TEXT NOT NULL, position INTEGER NOT NULL,
     label TEXT NOT NULL, PRIMARY KEY (job, task, position));
 CREATE TABLE IF NOT EXISTS names ({_JOB}, source TEXT NOT NULL, name TEXT NOT NULL,
@@ -112,35 +113,39 @@ class Workspace:
     def add(self, job: str, order: Order) -> None:
         values = (job, datetime.now(UTC).isoformat(timespec="seconds"), json.dumps(order.choices))
         self._connection.execute("INSERT INTO jobs VALUES (?, ?, ?)", values)
-        self._add_files(job, order)
+        self._set_files(job, (), order.files)
 
-    def _add_files(self, job: str, order: Order) -> None:
+    def _set_files(self, job: str, earlier: Sequence[File], files: Sequence[File]) -> None:
+        """They differ from the `earlier` ones only at the end."""
         sql = self._connection.execute
-        (saved,) = sql("SELECT count(*) FROM files WHERE job = ?", [job]).fetchone()
-        for position, file in enumerate(order.files[saved:], saved):
+        stored = sql("SELECT content, choices FROM files WHERE job = ? ORDER BY position", [job])
+        if stored.fetchall() != [(file.content, json.dumps(file.choices)) for file in earlier]:
+            raise HTTPException(409, "another server changed this job's files: restart this one")
+        same = sum(map(eq, earlier, files))
+        sql("DELETE FROM files WHERE job = ? AND position >= ?", [job, same])
+        for position, file in enumerate(files[same:], same):
             values = (job, position, file.name, json.dumps(file.choices), file.content)
             sql("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values)
-        stored = sql("SELECT content FROM files WHERE job = ? ORDER BY position", [job])
-        if [content for (content,) in stored] != [file.content for file in order.files]:
-            raise HTTPException(
-                409, "another server has added a file to this job: restart this one"
-            )
 
-    def keep(self, job: str, order: Order, found: Analysed) -> None:
-        self._add_files(job, order)
+    def keep(self, job: str, earlier: Order, order: Order, found: Analysed, kept: int) -> None:
+        """The first `kept` rows are those of the `earlier` order, and keep their corrections."""
+        sql = self._connection.execute
+        self._set_files(job, earlier.files, order.files)
         facts = json.dumps({name: getattr(found, name) for name in _FACTS})
         frames = map(_parquet, (found.rows, found.unlearnt, found.context))
-        values = (job, found.rows.height, facts, *frames, found.model)
-        self._connection.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+        values = (job, found.rows.height, facts, *frames, found.model, found.brought)
+        sql("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+        sql("DELETE FROM corrections WHERE job = ? AND position >= ?", [job, kept])
 
-    def correct(self, job: str, position: int, labels: dict[str, object]) -> None:
+    def correct(self, job: str, changes: Changes) -> None:
         sql = self._connection.execute
-        for task, label in labels.items():
-            key = (job, task, position)
-            if label is None:
-                sql("DELETE FROM corrections WHERE (job, task, position) = (?, ?, ?)", key)
-            else:
-                sql("REPLACE INTO corrections VALUES (?, ?, ?, ?)", (*key, json.dumps(label)))
+        for position, labels in changes.items():
+            for task, label in labels.items():
+                key = (job, task, position)
+                if label is None:
+                    sql("DELETE FROM corrections WHERE (job, task, position) = (?, ?, ?)", key)
+                else:
+                    sql("REPLACE INTO corrections VALUES (?, ?, ?, ?)", (*key, json.dumps(label)))
 
     def rename(self, job: str, names: dict[str, str]) -> None:
         lines = [(job, source, name) for source, name in names.items()]
@@ -161,10 +166,13 @@ class Workspace:
         return Order(files, resources, **json.loads(row[0])), self._review(job)
 
     def _review(self, job: str) -> Review | None:
-        sql, columns = self._connection.execute, "facts, findings, unlearnt, context, model"
+        sql, columns = (
+            self._connection.execute,
+            "facts, findings, unlearnt, context, model, brought",
+        )
         if not (row := sql(f"SELECT {columns} FROM results WHERE job = ?", [job]).fetchone()):
             return None
-        facts, findings, unlearnt, context, model = row
+        facts, findings, unlearnt, context, model, brought = row
         known = json.loads(facts)
         known["taught"] = {int(at): label for at, label in known["taught"].items()}
         found = Analysed(
@@ -172,6 +180,7 @@ class Workspace:
             context=pl.read_parquet(context),
             unlearnt=pl.read_parquet(unlearnt),
             model=model,
+            brought=brought,
             **known,
         )
         corrections: dict[str, dict[int, object]] = {}

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, capital, complain, counted, el, guarded, number, offer, put } from "./dom.js";
-import { clearReview, showReview, startReview } from "./review.js";
+import { bringBack, clearReview, isModel, showReview, startReview } from "./review.js";
 import { listSaved, sayWhatIsKept } from "./saved.js";
 
 const STEPS = ["drop", "choose", "work", "review"];
@@ -35,7 +35,9 @@ export async function startFileView(info) {
     if (added.size > info.most_upload_bytes) {
       throw new Error(`${added.name} is larger than the limit of ${byId("most-upload").textContent} MB. Split it, or use tatparya analyze.`);
     }
-    await addFile(added);
+    if (!isModel(added)) await addFile(added);
+    else if (opened) await bringBack(added);
+    else throw new Error("Open or analyse a sheet first. A downloaded model can then be brought in.");
   });
   byId("picker").addEventListener("change", ({ target }) => add(target.files[0]).then(() => (target.value = "")));
   acceptDrops(add);
@@ -47,7 +49,7 @@ export async function startFileView(info) {
   byId("cancel").addEventListener("click", guarded(() => call("POST", `${jobPath()}/cancel`)));
   startReview(info, { jobPath, follow, closeFile, chooseAgain });
   // While the page is open the job is in use.
-  setInterval(() => jobPath() && call("GET", jobPath()).catch(() => null), (1000 * Math.min(info.keep_seconds, 3600)) / 4);
+  setInterval(() => jobPath() && call("GET", jobPath()).catch(() => null), 1000 * Math.min(info.keep_seconds / 4, 60));
   await (jobPath() ? follow() : showStart());
 }
 
@@ -90,7 +92,7 @@ function goBack() {
   showStep("review");
 }
 
-const isFurther = () => Boolean(opened) && !file.id;
+const isFurther = () => Boolean(opened) && (!file.id || opened.files.length > 1);
 
 function startChoosing(chosen) {
   file = chosen;
@@ -133,9 +135,9 @@ async function addFile(added) {
   showStep("choose");
 }
 
-/** The new job replaces this one, unless this one is to be `kept` for its corrections. */
-async function chooseAgain({ id, name, choices }, kept) {
-  startChoosing({ id, name, kept });
+/** Of several files the last is read again. For one, a new job replaces this one, unless that is `kept`. */
+async function chooseAgain({ id, files, choices }, kept) {
+  startChoosing({ id, name: files.at(-1), kept: kept || files.length > 1 });
   offer(fields.sheet, choices.sheet ? [[choices.sheet, choices.sheet]] : []);
   fields.encoding.value = choices.encoding ?? "";
   await readPreview();
@@ -143,8 +145,8 @@ async function chooseAgain({ id, name, choices }, kept) {
   showStep("choose");
 }
 
-const sendFile = (path, query) =>
-  call("POST", path, { query: { ...query, name: file.name, file_of: file.id }, body: file.id ? undefined : file });
+const sendFile = (path, query, method = "POST") =>
+  call(method, path, { query: { ...query, name: file.name, file_of: file.id }, body: file.id ? undefined : file });
 
 async function readPreview() {
   const query = { sheet: fields.sheet.value || null, encoding: fields.encoding.value || null };
@@ -156,7 +158,7 @@ function drawPreview(found) {
   preview = found;
   const pairs = (names) => names.map((name) => [name, name]);
   const { sheets, columns, column, rows, notes, question } = preview;
-  byId("file-name").textContent = isFurther() ? `Add ${file.name} to ${opened.name}` : file.name;
+  byId("file-name").textContent = isFurther() && !file.id ? `Add ${file.name} to ${opened.name}` : file.name;
   const size = columns.length > 0 && `${counted(rows, "row")}, ${counted(columns.length, "column")}`;
   byId("file-facts").textContent = [size, ...notes, question].filter(Boolean).map(capital).join(". ");
   byId("sheet-field").hidden = sheets.length < 2;
@@ -182,7 +184,8 @@ async function analyse(event) {
   const query = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
   drawProgress({ stage: "Sending the file" });
   try {
-    const job = await sendFile(isFurther() ? `jobs/${opened.id}/files` : "jobs", query);
+    const path = isFurther() ? `jobs/${opened.id}/files` : "jobs";
+    const job = await (isFurther() && file.id ? sendFile(`${path}/last`, query, "PUT") : sendFile(path, query));
     sessionStorage.setItem("job", `jobs/${job.id}`);
   } catch (error) {
     showStep("choose");
@@ -202,9 +205,11 @@ async function follow() {
     opened = job;
     if (file) clearReview();
     if (file?.id && !file.kept) await forget(`jobs/${file.id}`);
+    const edited = file && !file.id && preview.has_results && file;
     file = null;
     await showReview(job);
     showStep("review");
+    if (edited) await bringBack(edited, job.choices);
   } else {
     if (!file) opened = null;
     if (opened) sessionStorage.setItem("job", `jobs/${opened.id}`);

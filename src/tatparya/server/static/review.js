@@ -15,6 +15,7 @@ let shown = [];
 let saving = Promise.resolve();
 let checked = 0;
 let renamed = false;
+let taken = null;
 
 export function startReview(given, fileSteps) {
   [info, steps] = [given, fileSteps];
@@ -42,6 +43,30 @@ export function startReview(given, fileSteps) {
   byId("add-file").addEventListener("click", () => byId("picker").click());
   onClick("close-file", () => mayLeave() && steps.closeFile());
   onClick("choose-again", () => mayLeave() && steps.chooseAgain(job, Boolean(info.workspace) && isEdited()));
+  onClick("remove-file", async () => {
+    if (!confirm(`Remove “${job.files.at(-1)}”, and your corrections to its rows, for good?`)) return;
+    await call("DELETE", `${steps.jobPath()}/files/last`);
+    resetFilters();
+    await steps.follow();
+  });
+  byId("bring").addEventListener("click", () => byId("bring-picker").click());
+  byId("bring-picker").addEventListener("change", ({ target }) => guarded(bringBack)(target.files[0]).then(() => (target.value = "")));
+}
+
+export const isModel = (file) => /\.zip$/i.test(file.name);
+
+/** A downloaded model, or a table with the `choices` by which it is read. */
+export async function bringBack(file, choices = {}) {
+  if (!file) return;
+  await saving;
+  if (isModel(file)) {
+    await call("PUT", `${steps.jobPath()}/model`, { body: file });
+    return steps.follow();
+  }
+  const { column, sheet, encoding } = choices;
+  const { rows } = await call("PUT", `${steps.jobPath()}/table`, { query: { name: file.name, column, sheet, encoding }, body: file });
+  await showReview(job, `${file.name} has ${rows ? `changed the labels of ${counted(rows, "row")}` : "no new corrections"}.`);
+  byId("learning").scrollIntoView({ block: "nearest" });
 }
 
 const isEdited = () => checked > 0 || renamed;
@@ -65,10 +90,10 @@ function onClick(id, action) {
 
 const save = (what, query, name) => download(`${steps.jobPath()}/${what}`, query, `${job.name.replace(/\.[^.]*$/, "")}-${name}`);
 
-export function showReview(finished) {
-  job = finished;
+export function showReview(finished, news = null) {
+  [job, taken] = [finished, news];
   byId("group-name").textContent = job.by;
-  byId("choose-again").hidden = job.files.length > 1;
+  byId("remove-file").hidden = job.files.length < 2;
   place = {};
   return Promise.all([loadFindings(), loadRows()]);
 }
@@ -171,11 +196,12 @@ function drawFinding(sentiments, { skipped, copies }) {
 }
 
 function drawLearning(unlearnt) {
+  const brought = job.brought_model && "The labels come from the model that you brought.";
   const learnt = job.learnt_from > 0 && `The model learnt from ${counted(job.learnt_from, "row")} and changed ${counted(job.relabelled, "other label")}.`;
   const advice = checked
     ? `You have checked ${counted(checked, "row")}. The downloads include your labels.`
     : "Is a label wrong? Change it below. The sentiment model can then learn from your corrections.";
-  byId("learning-state").textContent = [learnt, learnt && unlearnt && "Your corrections have changed since.", advice].filter(Boolean).join(" ");
-  byId("learn").disabled = !(checked && unlearnt);
-  byId("get-model").hidden = !(learnt && checked);
+  byId("learning-state").textContent = [taken, brought, learnt, learnt && unlearnt && "Your corrections have changed since.", advice].filter(Boolean).join(" ");
+  byId("learn").disabled = !((checked || brought) && unlearnt);
+  byId("get-model").hidden = !(brought || (learnt && checked));
 }

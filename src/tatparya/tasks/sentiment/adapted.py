@@ -57,6 +57,14 @@ class Adapted:
         identity = blake2b(self.identity.encode() + content, digest_size=8).hexdigest()
         return Adapted(self.base, self.rounds | {identity: added}, np.union1d(self.seen, seen))
 
+    def on_shipped_reader(self) -> "Adapted":
+        """What was learnt on another reader's states is left out."""
+        if self.base is reader.shipped():
+            return self
+        none = np.zeros(0, np.float32)
+        rounds = {name: replace(each, weights=none) for name, each in self.rounds.items()}
+        return Adapted(rounds=rounds, seen=self.seen)
+
     def verdicts(self, batch: Batch, accurate: bool = False) -> Verdicts:
         view, states = with_states(batch, self.base)
         first = default.verdicts(batch if accurate else view, None, accurate)
