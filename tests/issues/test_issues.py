@@ -214,3 +214,9 @@ def test_a_saved_list_does_not_double_the_discovered_issues(data):
 @pytest.mark.full
 def test_the_teacher_finds_them_too():
     assert found([*REFUNDS, "worst app", ""], accurate=True) == {REFUND: [0, 1, 2, 3, 4]}
+
+
+def test_a_praises_examples_make_no_complaint():
+    praise = ["zorpay is the best app", "zorpay is very good for recharges", "mobile recharges"]
+    texts = [f"mobile recharges fail on zorpay for {n} days" for n in range(2, 9)]
+    assert "Liked" not in [issue.name for issue in tp.issues(texts, edits={"Liked": praise})]

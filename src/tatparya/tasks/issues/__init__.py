@@ -1,8 +1,10 @@
 """The concrete problems, praise and requests that run through a collection."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,6 +57,8 @@ class _Issues:
         known = {name.casefold() for name in issue_model.shipped(accurate).names}
         examples = [text for own in edits.values() for text in own if text.casefold() not in known]
         given = statements.of_examples(examples, accurate)
+        agreeing = _agreeing([self._renamed[text.casefold()] for text in examples], given["side"])
+        examples, given = list(compress(examples, agreeing)), given[agreeing]
         found, rows, words = statements.unpacked(sample)
         self._sides = []
         for side, name in enumerate(SIDES):
@@ -88,6 +92,16 @@ class _Issues:
         listed = lists(stated.filter(kept).to_struct(), owners[kept.to_numpy()], len(rows))
         rows = rows.select("tone", "sentiment", statements=listed)
         return rows.drop("sentiment").with_columns(**table.columns(rows))
+
+
+def _agreeing(names: list[str], sides: np.ndarray) -> np.ndarray:
+    """Which examples are on the side of most of their name's, so that praise is no complaint."""
+    votes = Counter(zip(names, sides.tolist(), strict=True))
+    usual = {name: side for (name, side), _ in reversed(votes.most_common())}
+    kept = [
+        name.lower() == HIDE or usual[name] == side for name, side in zip(names, sides, strict=True)
+    ]
+    return np.array(kept, bool)
 
 
 def _compare(

@@ -11,7 +11,7 @@ from tatparya.lang import ENGLISH, word_list
 from tatparya.models import static
 from tatparya.models.algebra import sigmoid, softmax, unit
 from tatparya.models.folder import quantise
-from tatparya.models.reading import NAME_KINDS, NOUN, SIDES, Reading
+from tatparya.models.reading import NAME_KINDS, NOUN, POSITIVE, SIDES, Reading
 from tatparya.models.runs import lists, positions, sums
 from tatparya.tasks import issue_model, language, status
 from tatparya.tasks.content_words import has_content, is_content
@@ -101,7 +101,7 @@ def unpacked(rows: pl.DataFrame) -> tuple[np.ndarray, np.ndarray, pl.Series]:
 
 
 def of_examples(texts: list[str], accurate: bool) -> np.ndarray:
-    """Each text whole, as a `Statement`. One that is on no clear side is a complaint."""
+    """Each text whole, as a `Statement`. One on no clear side is a complaint, unless positive."""
     found, batch = np.zeros(len(texts), Statement), Batch(texts)
     if unfit := [text for text, fit in zip(texts, has_content(batch), strict=True) if not fit]:
         raise TatparyaError(f"{unfit[0]!r} is no issue's name, and too general for an example")
@@ -110,7 +110,8 @@ def of_examples(texts: list[str], accurate: bool) -> np.ndarray:
         bounds = tokens.searchsorted(batch.starts)
         spans = np.column_stack([bounds[:-1], bounds[1:]])
         vectors, of_sides = issue_model.shipped(accurate).read(batch, tokens, spans)
-        found["side"] = np.where(of_sides.max(axis=1) > 0.5, of_sides.argmax(axis=1), 0)
+        is_praise = read(batch, accurate).sentiment.argmax(axis=1) == POSITIVE
+        found["side"] = np.where(of_sides.max(axis=1) > 0.5, of_sides.argmax(axis=1), is_praise)
         found["vector"] = quantise(vectors)[0]
         found["gist"] = quantise(gists(batch, tokens, spans))[0]
     return found
