@@ -5,8 +5,8 @@ BIN := $(VENV)/bin
 # The recipes that an unfinished `make weights` has run.
 DONE := build/weights
 # In order: each may use the ones before it.
-RECIPES := text_layers legacy_fonts language translit word_language static subjects \
-	reading.teacher reading.reader issues keywords copies hbtsg tags senses attention kbert
+RECIPES := text_layers legacy_fonts language translit word_language static static.further \
+	subjects reading.teacher reading.reader issues keywords copies hbtsg tags senses attention kbert
 
 .PHONY: demo test test-full lint wheel weights bench reference
 

@@ -23,6 +23,7 @@ PARTS = {
     "encoders": "Encoders",
     "sentiment": "Sentiment",
     "closed_sets": "Sentiment: what closed sets would add",
+    "further_languages": "Tamil, Telugu, Malayalam, Marathi, Bengali and Gujarati",
     "corrections": "Corrections",
     "issues": "Issues",
     "issues_speed": "Issues: speed",

@@ -1,4 +1,4 @@
-"""Any amount of text to time on, in the five language forms, with no row repeated.
+"""Any amount of text to time on, in Hindi, Kannada and English, with no row repeated.
 
 Real rows come first, and of those the test splits. When a form's rows run out, each further row is
 the start of one and the end of another. One word in `COINED_EVERY` of those is itself the start of
@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-from tatparya.lang import FORMS
 from training.data import Data, text_of
 
 Forms = str | Sequence[str] | None
@@ -26,6 +25,7 @@ _COMMENTS = {
     "hi-Latn": ("sentiment/hinglish-sentimix", "sarcasm/hinglish-swami"),
     "kn-Latn": ("sentiment/kannada-codemix", "translit/dakshina-kn-sentences"),
 }  # fmt: skip
+FORMS = tuple(_COMMENTS)
 # No prose in romanised Hindi is to be had.
 _PROSE = {
     "hi": ("tags/hindi-hdtb",),

@@ -54,7 +54,7 @@ def _scores(gold: list[str], found: list[str]) -> str:
     return f"{accuracy(gold, found):.1f} / {macro:.1f}"
 
 
-def _svm(train: tuple[list[str], list[str]], texts: list[str]) -> list[str]:
+def character_svm(train: tuple[list[str], list[str]], texts: list[str]) -> list[str]:
     ngrams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)
     svm = GridSearchCV(LinearSVC(random_state=0), {"C": [0.1, 0.3, 1]}, scoring="f1_macro", cv=3)
     return make_pipeline(ngrams, svm).fit(*train).predict(texts).tolist()
@@ -65,7 +65,7 @@ def _labelled_sets(data: Data) -> str:
     for name, (labels, learnt) in SETS.items():
         train = labelled(data, name, "dev" if "indicsentiment" in name else "train", labels)
         texts, gold = labelled(data, name, "test", labels)
-        answers = shown(texts), shown(texts, True), _svm(train, texts)
+        answers = shown(texts), shown(texts, True), character_svm(train, texts)
         scores = [_scores(gold, found) for found in answers]
         lines.append([name.partition("/")[2], len(texts), "yes" if learnt else "no", *scores])
     return table(["Test set", "Rows", "Learnt from its kind", *_MODES, "Character SVM"], lines)

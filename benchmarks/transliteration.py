@@ -6,9 +6,11 @@ from indic_transliteration.sanscript import transliterate
 
 import tatparya as tp
 from benchmarks.tools import accuracy, table
+from tatparya.lang import LANGUAGES
 from training.data import Data
 
-_INDICXLIT = {"kn": 77.2, "hi": 60.6}
+_INDICXLIT = {"kn": 77.2, "hi": 60.6, "ta": 68.1, "te": 73.4, "ml": 63.6}
+_INDICXLIT |= {"mr": 64.9, "bn": 55.5, "gu": 62.0}
 
 
 def word_pairs(data: Data, language: str) -> tuple[list[str], list[str]]:
@@ -17,7 +19,7 @@ def word_pairs(data: Data, language: str) -> tuple[list[str], list[str]]:
 
 
 def by_rule_table(romans: list[str], language: str) -> list[str]:
-    script = {"kn": "kannada", "hi": "devanagari"}[language]
+    script = LANGUAGES[language].script.name.lower()
     spelt = [transliterate(roman, "itrans", script) for roman in romans]
     return [word.removesuffix("्") for word in spelt]  # Hindi writes no final virama
 

@@ -36,7 +36,7 @@ def test_a_name_is_masked_at_each_place_and_an_address_stays_one_mask():
 
 
 def test_text_that_cannot_be_read_has_no_names():
-    assert tp.names(["", None, "ரமேஷ் சென்னையில் வசிக்கிறார் Ramesh"]) == [[]] * 3
+    assert tp.names(["", None, "ਰਮੇਸ਼ ਜਲੰਧਰ ਵਿੱਚ ਰਹਿੰਦਾ Ramesh"]) == [[]] * 3
 
 
 def test_one_letter_in_a_name_makes_another_letter_but_a_slip_elsewhere_does_not():

@@ -1,89 +1,163 @@
 """Train the language identifier."""
 
 import random
-import unicodedata
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import regex
 import torch
+from wordfreq import get_frequency_dict
 
-from tatparya.lang import FORMS, word_list
+from tatparya.lang import FORMS, LANGUAGES, ROMANISED, word_list
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.ngrams import BUCKETS, batch_counts, ngram_counts
 from tatparya.tasks import language
+from tatparya.text.iso import to_iso
+from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch
 from training.data import comments, written
 from training.language_sets import foreign, held_out
 from training.marked import marked_comments
-from training.open_data import WRITTEN, OpenData
-from training.romanise import Romaniser
+from training.open_data import INDIC, WORD_LISTS, WORDFREQ, WRITTEN, OpenData
+from training.romanise import Romaniser, attested
 from training.sparse import times
 
+_LATIN = ["en", *ROMANISED, "und"]
 # The model's columns, as they are read for the words of each script.
-_CLASSES = {"Latin": ["en", "hi-Latn", "kn-Latn", "und"], "Devanagari": ["", "hi", "", "und"]}
-_STEPS = 120
-_PENALTY = 3e-6
+_CLASSES = {"Latin": _LATIN} | {
+    script: [form.removesuffix("-Latn") * (form in own) for form in _LATIN]
+    for script, own in {
+        "Devanagari": ("hi-Latn", "mr-Latn", "und"),
+        "Bengali": ("bn-Latn", "und"),
+    }.items()
+}
+_STEPS = 140
+_PENALTY = 2e-6
 _SHARPNESS = 4.0
+_LEVELS, _DOUBT = 40, 0.1
 # Short text in doubt should stay ours: a refusal costs the user that row.
 _FOREIGN_FRAGMENT_WEIGHT = 0.25
 _ENGLISH = ["tags/english-ewt", "sentiment/tweeteval", "sentiment/goemotions", "aspects/mabsa-en",
             "sentiment/uci", "sentiment/dynasent", "intents/banking77"]  # fmt: skip
-# Unicode lays these scripts out alike, so shifting a letter gives its Devanagari or Kannada twin.
-_TWIN_BLOCK = {"tel": 0xC80, "mal": 0xC80, "tam": 0xC80, "ben": 0x900, "guj": 0x900,
-               "mar": 0x900, "nep": 0x900}  # fmt: skip
+# Sentences are drawn from these languages' word lists.
+_LISTED = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
+_WRITTEN_OURS = {"mar": "mr", "tam": "ta", "tel": "te", "mal": "ml", "ben": "bn", "guj": "gu"}
+_CONSONANTS = "bcdfghjklmnpqrstvwxz"
 _LATIN_WORD = regex.compile(r"(?<![@#\w])[a-z']{2,}")
 _INDIC = regex.compile(r"[\u0900-\u0d7f]")
 
+Source = tuple[str, list[str], float]  # a form, its texts, and their weight
 
-def _shifted(text: str, block: int) -> str:
-    twins = _INDIC.sub(lambda letter: chr(block + ord(letter[0]) % 0x80), text)
-    return "".join(c for c in twins if unicodedata.category(c) != "Cn")
+
+def _as_devanagari(gurmukhi: str) -> str:
+    """Unicode lays the two scripts out alike."""
+    shifted = _INDIC.sub(lambda letter: chr(0x900 + ord(letter[0]) % 0x80), gurmukhi)
+    return shifted.replace("\u0970", "ं").replace("\u0971", "")
+
+
+def _indic(data: OpenData, roman: Romaniser, chance: random.Random) -> Iterator[Source]:
+    marked, own = marked_comments("train"), comments("train") + written("typical/*.tsv")
+    for form in FORMS:
+        yield form, [row[form] for row in own if form in row], 2.0
+        yield form, [c.text[:300] for c in marked if c.form == form], 1.5
+    for code in INDIC:
+        form, prose = LANGUAGES[code].romanised, [text[:300] for text in data.prose(code)]
+        prose = chance.sample(prose, min(len(prose), 10_000))
+        typed = [text[:300] for text in data.typed(code) if not _INDIC.search(text)]
+        told = [c.text for c in marked if c.form == code] + [r[code] for r in own if code in r]
+        yield code, prose, 1.0
+        yield form, typed[: 20_000 if code == "hi" else 7000], 1.0
+        yield form, [roman.text(text, code) for text in prose + told[-2500:]], 1.0
+        yield form, [to_iso(normalize(text)) for text in prose[-500:] + told[:700]], 1.0
+
+
+def _enciphered(text: str, chance: random.Random) -> str:
+    """A text in a language that nobody has: some vowels change places, and some consonants."""
+    table = {}
+    for letters, count in (("aeiouy", chance.randint(2, 6)), (_CONSONANTS, chance.randint(6, 20))):
+        some = chance.sample(letters, count)
+        table |= dict(zip(some, some[1:] + some[:1], strict=True))
+    return text.lower().translate(str.maketrans(table))
+
+
+def _foreign(data: OpenData, roman: Romaniser, chance: random.Random) -> Iterator[Source]:
+    others = foreign(data, "train")
+    yield "und", [text for texts in others.values() for text in texts], 1.5
+    yield "und", others["nep"], 3.0  # Hindi has ten times the text.
+    close = others["nep"][:700] + list(map(_as_devanagari, others["pan"]))
+    yield "und", [roman.text(text, "hi") for text in close], 0.6
+    # Assamese has a letter of its own for r.
+    yield "und", [t.replace("র", "ৰ") for t in data.wikipedia("bn")[:3000] if "র" in t], 0.5
+    for row in written("other-languages.tsv") + written("neighbours.tsv"):
+        code, *script = row["language"].split("-")
+        ours = "-".join([_WRITTEN_OURS[code], *script]) if code in _WRITTEN_OURS else "und"
+        yield ours, [row["text"]], 2.0
+    latin = []
+    for code in _LISTED.split():
+        words, shares = zip(*islice(get_frequency_dict(code).items(), 20_000), strict=True)
+        drawn = iter(chance.choices(words, shares, k=12_000))
+        texts = [" ".join(islice(drawn, chance.randint(5, 14))) for _ in range(800)]
+        yield "und", texts, 0.7
+        latin += texts[:200]
+    # These teach that what is unfamiliar is foreign.
+    latin += [text for name in ("swa", "fil", "ind", "tur") for text in others[name] * 3]
+    latin += [c.text for c in marked_comments("train") if c.form in ("en", *ROMANISED)][::4]
+    cut = (" ".join(text.split()[: chance.randint(4, 14)]) for text in latin * 3)
+    yield "und", [_enciphered(text, chance) for text in cut if len(text) > 20], 0.7
+
+
+def _mixed(english: list[str], chance: random.Random) -> Iterator[tuple[str, str, float]]:
+    """Romanised comments with as much English in them as many real ones have."""
+    for comment in marked_comments("train"):
+        if comment.form in ROMANISED and len(words := comment.text.split()) > 3:
+            for _ in range(chance.randint(1, 2)):
+                at, more = chance.randint(0, len(words)), chance.choice(english).split()
+                words[at:at] = more[: chance.randint(1, 5)]
+            yield " ".join(words), comment.form, 1.0
+
+
+def _english_with_names(english: list[str], chance: random.Random) -> list[str]:
+    """Names from every language's romanised comments, in English sentences."""
+    marked = [comment for comment in marked_comments("train") if comment.form in ROMANISED]
+    names = [c.text[start:end].split()[0] for c in marked for start, end, _ in c.names]
+    found = []
+    for text in chance.sample(english, 8000):
+        words = text.split()[: chance.randint(4, 14)]
+        for _ in range(1 + (len(words) > 6)):
+            words.insert(chance.randint(0, len(words)), chance.choice(names))
+        found.append(" ".join(words))
+    return found
 
 
 def examples(data: OpenData) -> list[tuple[str, str, float]]:
     """Texts, whole and in fragments, with their language form and weight."""
-    chance, roman = random.Random(0), Romaniser(data)
-
-    def some(names: list[str], each: int) -> list[str]:
-        sets = [data.train_texts(name) for name in names]
-        return [
-            text[:300] for texts in sets for text in chance.sample(texts, min(each, len(texts)))
-        ]
-
-    english = some(_ENGLISH, 6000)
+    chance, roman, english = random.Random(0), Romaniser(data), []
+    for texts in map(data.train_texts, _ENGLISH):
+        english += [text[:300] for text in chance.sample(texts, min(6000, len(texts)))]
     counts = Counter(word for text in english for word in _LATIN_WORD.findall(text.lower()))
-    known = {word for word, count in counts.items() if count > 1} - word_list(
-        "stop", "hi-Latn", "kn-Latn"
-    )
+    known = {word for word, count in counts.items() if count > 1} - word_list("stop", *ROMANISED)
 
     def not_english(text: str) -> bool:
         words = _LATIN_WORD.findall(text.lower())
         return sum(word not in known for word in words) > 0.3 * len(words)
 
-    hindi, kannada = ([t[:300] for t in chance.sample(data.prose(x), 10_000)] for x in ("hi", "kn"))
-    others, marked = foreign(data, "train"), marked_comments("train")
-    kanglish = [
-        r["text"] for r in data.train("sentiment/kannada-codemix") if r["label"] != "not-Kannada"
-    ]
-    own = comments("train") + written("typical/*.tsv")
-    sources = [
-        ("en", english, 1.0),
-        ("hi", hindi, 1.0),
-        ("hi-Latn", some(["sentiment/hinglish-sentimix", "intents/hinglish-top"], 10_000), 1.0),
-        ("hi-Latn", [roman.text(text) for text in chance.sample(hindi, 4000)], 1.0),
-        ("kn-Latn", [text for text in kanglish if not _INDIC.search(text)], 1.5),
-        ("kn-Latn", [roman.text(text) for text in kannada[:7500]], 1.0),
-        ("kn-Latn", [roman.text(row["kn"]) for row in own], 1.0),
-        *((form, [row[form] for row in own if form in row], 2.0) for form in FORMS),
-        *((form, [c.text[:300] for c in marked if c.form == form], 1.5) for form in FORMS),
-        ("und", [text for texts in others.values() for text in texts], 1.5),
-        ("und", [roman.text(_shifted(text, block))
-                 for name, block in _TWIN_BLOCK.items() for text in others[name][:400]], 0.4),
-        ("und", [row["text"] for row in written("other-languages.tsv")], 3.0),
-    ]  # fmt: skip
     common = {word for word in known if counts[word] > 4}
-    found = [(word, "en", 1.0) for word in sorted(common)]
+    listed = {word for word in islice(get_frequency_dict("en"), 12_000) if word.isalpha()}
+    found = [(word, "en", 1.0) for word in sorted(common | (known & listed))]
+    for code in INDIC:
+        spellings = [chance.choice(own) for own in attested(data, code).values()]
+        spellings = [word for word in spellings if word not in known and word not in listed]
+        for _ in range(9000):
+            found.append((" ".join(chance.choices(spellings, k=3)), f"{code}-Latn", 0.5))
+    # A word alone is Hindi if Hindi has it.
+    hindi = dict.fromkeys([*get_frequency_dict("hi"), *data.lines(f"{WORD_LISTS['hi']}.wordlist")])
+    found += [(word, "hi", 1.0) for word in islice(hindi, 20_000) if _INDIC.match(word)]
+    found += [(text, "en", 1.0) for text in _english_with_names(english, chance)]
+    found += [(row["text"], "en", 5.0) for row in written("short-english.tsv")]
+    sources = [("en", english, 1.0), *_indic(data, roman, chance), *_foreign(data, roman, chance)]
+    found += _mixed(english, chance)
     for form, texts, weight in sources:
         for text in texts:
             words = text.split()
@@ -91,7 +165,7 @@ def examples(data: OpenData) -> list[tuple[str, str, float]]:
             fragment = " ".join(words[start : start + chance.randint(2, 5)])
             share = _FOREIGN_FRAGMENT_WEIGHT if form == "und" else 1
             for part, worth in ((text, weight), (fragment, weight * share)):
-                if form in ("en", "hi", "kn") or _INDIC.search(part) or not_english(part):
+                if form in LANGUAGES or _INDIC.search(part) or not_english(part):
                     found.append((part, form, worth))
                 elif form != "und" and common.issuperset(part.lower().split()):
                     found.append((part, "en", worth))  # "super song" is English wherever it stood
@@ -126,7 +200,7 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
         ((losses * weights).mean() + _PENALTY * _SHARPNESS**2 * table.square().sum()).backward()
         optimiser.step()
         schedule.step()
-    scale = table.abs().max().item() / 127
+    scale = table.abs().max().item() / _LEVELS
     return {
         "ngrams": (table / scale).round().to(torch.int8).numpy(),
         "scale": np.array([scale], np.float32),
@@ -137,8 +211,8 @@ def fit(rows: list[tuple[str, str, float]]) -> dict[str, np.ndarray]:
 def main() -> None:
     data = OpenData.from_arguments(__doc__)
     arrays = fit(examples(data))
-    card = data.card("Names the language form: hi, kn, en, hi-Latn, kn-Latn or und", WRITTEN)
-    model = Model("language", card, {"classes": _CLASSES}, arrays)
+    card = data.card("Names the language form, or und for any other", WRITTEN, WORDFREQ)
+    model = Model("language", card, {"classes": _CLASSES, "doubt": _DOUBT}, arrays)
     identifier = language.Identifier(model)
     for name, (form, texts) in held_out(data, "dev").items():
         right = np.mean(identifier.form_numbers(Batch(texts)) == language.form_number(form))

@@ -13,15 +13,12 @@ from typing import NamedTuple
 
 import regex
 
+from tatparya.lang import FORMS, LANGUAGES, SCRIPT_ENDS, scripts_in
+from tatparya.text.normalize import normalize
 from training.data import WRITTEN, Row, fingerprint, written
 
 COLUMNS = ("form", "sector", "kind", "sentiment", "text")
 TWIN_COLUMNS = (*COLUMNS, "roman")
-SCRIPT_OF = {
-    **{"hi": "Devanagari", "mr": "Devanagari", "bn": "Bengali", "gu": "Gujarati"},
-    **{"ta": "Tamil", "te": "Telugu", "kn": "Kannada", "ml": "Malayalam"},
-}
-FORMS = ("en", *SCRIPT_OF, *(f"{code}-Latn" for code in SCRIPT_OF))
 KINDS = (
     *("review", "grievance", "event", "polite", "request", "non-answer", "question", "news"),
     *("fact", "chat", "sarcasm", "sincere", "emoji", "hashtag", "negator", "emphasis"),
@@ -34,7 +31,6 @@ _TOKEN = regex.compile(r"\|(?P<label>[^][{}<>|]*)(?P<closer>[]}>])|[][{}<>|]|[^]
 _OPENERS = {"}": "{", "]": "[", ">": "<"}
 _OUTERMOST_FIRST = "{[<"
 _TWO_LETTERS = regex.compile(r"[\p{L}\p{M}\u200c\u200d]{2}")
-_SCRIPTS = {name: regex.compile(rf"\p{{Script={name}}}") for name in SCRIPT_OF.values()}
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\u200c\u200d]*(?:['’]\p{Latin}+)?")
 
 
@@ -69,9 +65,36 @@ def marked(folder: str = "marked") -> list[Comment]:
     return [parse(row) for row in written(f"{folder}/*.tsv")]
 
 
+@cache
 def marked_comments(split: str) -> list[Comment]:
-    """One in twenty is kept for choosing settings."""
-    return [c for c in marked() if (zlib.crc32(c.text.encode()) % 20 == 0) == (split == "dev")]
+    """One in twenty is kept for choosing settings, and its twin with it."""
+    alone = [comment for comment in marked() if _is_in(comment, split)]
+    return alone + [comment for both in twins(split) for comment in both]
+
+
+@cache
+def twins(split: str) -> list[tuple[Comment, Comment]]:
+    """Comments in their own script, each with its romanised twin."""
+    found = ((parse(row), row["roman"]) for row in written("twins/*.tsv"))
+    return [(comment, twin(comment, roman)) for comment, roman in found if _is_in(comment, split)]
+
+
+def twin_words(code: str) -> Counter[tuple[str, str]]:
+    """How often each roman spelling stands for each native word in the training twins."""
+    found: Counter[tuple[str, str]] = Counter()
+    for row in written(f"twins/{code}-*.tsv"):
+        if _is_in(comment := parse(row), "train"):
+            words = (
+                _WORD.findall(row["roman"].replace("\\n", " ").lower()),
+                _WORD.findall(comment.text),
+            )
+            pairs = zip(*words, strict=True)
+            found.update((a.replace("_", " "), normalize(b)) for a, b in pairs if not b.isascii())
+    return found
+
+
+def _is_in(comment: Comment, split: str) -> bool:
+    return (zlib.crc32(comment.text.encode()) % 20 == 0) == (split == "dev")
 
 
 def parse(row: Row) -> Comment:
@@ -148,8 +171,8 @@ def _unmark(source: str) -> tuple[str, dict[str, list[Span]]]:
 
 
 def _check_script(text: str, form: str) -> None:
-    found = {name for name, script in _SCRIPTS.items() if script.search(text)}
-    if found != {SCRIPT_OF.get(form)} - {None} and regex.search(r"\p{L}", text):
+    own = [LANGUAGES[form].script] if form in LANGUAGES and form != "en" else []
+    if scripts_in(regex.sub(f"[{SCRIPT_ENDS}]", "", text)) != own and regex.search(r"\p{L}", text):
         raise ValueError(f"the script does not fit the form {form}")
 
 

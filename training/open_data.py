@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
+from tatparya.lang import LANGUAGES
 from tatparya.models.folder import Card
 from training.data import Data, Row, fingerprint
 
@@ -24,12 +25,16 @@ CREDITS = {
     "parallel/tico19-*": "TICO-19 (Anastasopoulos and others, 2020; CC0)",
     "sarcasm/isarcasmeval": "iSarcasmEval (Abu Farha and others, 2022; MIT)",
     "senses/english-semcor": "SemCor (Princeton University, for any use)",
+    "sentiment/bengali-bnsentmix": "BnSentMix (Alam and others, 2025; Apache-2.0)",
+    "sentiment/bengali-sazzed": "Bengali drama reviews† (Sazzed, 2020; CC BY 4.0)",
     "sentiment/cebab": "CEBaB (Abraham and others, 2022; CC BY 4.0)",
     "sentiment/dynasent": "DynaSent (Potts and others, 2021; CC BY 4.0)",
     "sentiment/goemotions": "GoEmotions (Demszky and others, 2020; Apache-2.0)",
     "sentiment/hinglish-sentimix": "SentiMix† (Patwa and others, 2020; CC BY 4.0)",
     "sentiment/kannada-codemix": "KanCMD† (Hande and others, 2020; CC BY 4.0)",
+    "sentiment/[tm]a*-codemix": "DravidianCodeMix† (Chakravarthi and others, 2022; CC BY 4.0)",
     "sentiment/nusax-en": "NusaX (Winata and others, 2023; CC BY-SA 4.0)",
+    "sentiment/telugu-marreddy": "Telugu sentiment (Marreddy and others, 2022; CC BY 4.0)",
     "sentiment/tweeteval": "TweetEval† (Barbieri and others, 2020; CC BY 3.0)",
     "sentiment/uci": "UCI review sentences† (Kotzias and others, 2015; CC BY 4.0)",
     "tags/english-ewt": "UD English EWT (Silveira and others, 2014; CC BY-SA 4.0)",
@@ -53,8 +58,25 @@ _PROSE = {
     "en": ["tags/english-ewt", "aspects/mabsa-en", "sentiment/dynasent", "sentiment/uci"],
     "hi": ["entities/hiner-hi", "entities/ilner-hi", "aspects/mabsa-hi", "parallel/tico19-hi"],
     "kn": ["topics/inltk-kn", "entities/kaner-kn"],
+    "ta": ["parallel/joshua-ta", "parallel/tico19-ta"],
+    "te": ["parallel/joshua-te", "entities/ilner-te", "sentiment/telugu-marreddy"],
+    "ml": ["parallel/joshua-ml"],
+    "mr": ["parallel/tico19-mr"],
+    "bn": ["parallel/joshua-bn", "parallel/tico19-bn", "sentiment/bengali-sazzed"],
 }
-_WIKIPEDIA = {"hi": "wikipedia-hi", "kn": "kannada-wikipedia"}
+_TYPED = {
+    "hi": ["sentiment/hinglish-sentimix", "intents/hinglish-top"],
+    "kn": ["sentiment/kannada-codemix"],
+    "ta": ["sentiment/tamil-codemix"],
+    "ml": ["sentiment/malayalam-codemix"],
+    "bn": ["sentiment/bengali-bnsentmix"],
+}
+WORD_LISTS = {"hi": "text/wordlists/hin", "kn": "text/wordlists/kan"}
+IN_WORDFREQ = ("hi", "ta", "bn")
+INDIC = [code for code in LANGUAGES if code != "en"]
+# The static vectors of these stay as they are when another language is added.
+CORE = ("en", "hi", "kn")
+FURTHER = [code for code in INDIC if code not in CORE]
 
 
 class OpenData(Data):
@@ -89,13 +111,19 @@ class OpenData(Data):
     def wikipedia(self, code: str) -> list[str]:
         """Sentences that stand in no test set, nor in Dakshina's dev set."""
         dev = {row["native"] for row in super().rows(f"translit/dakshina-{code}-sentences", "dev")}
-        lines = self.lines(f"text/{_WIKIPEDIA[code]}/text.txt")
+        name = "kannada-wikipedia" if code == "kn" else f"wikipedia-{code}"
+        lines = self.lines(f"text/{name}/text.txt")
         return [line for line in lines if line not in dev and not self.is_test(line)]
 
     def prose(self, code: str) -> list[str]:
         """Running text in a language's own script: reviews, news and encyclopaedia."""
-        texts = [text for name in _PROSE[code] for text in self.train_texts(name)]
-        return texts + (self.wikipedia(code) if code in _WIKIPEDIA else [])
+        texts = [text for name in _PROSE.get(code, ()) for text in self.train_texts(name)]
+        return texts + (self.wikipedia(code) if code in INDIC else [])
+
+    def typed(self, code: str) -> list[str]:
+        """Real comments in a language, mostly romanised and mixed with English."""
+        rows = [row for name in _TYPED.get(code, ()) for row in self.train(name)]
+        return [row["text"] for row in rows if not row.get("label", "").startswith("not-")]
 
     @cached_property
     def mabsa_twins(self) -> list[tuple[Row, Row]]:

@@ -1,4 +1,4 @@
-"""The network that says whether a Latin word is English, Hindi or Kannada."""
+"""The network that says whether a Latin word is English, or which language it is romanised from."""
 
 import random
 from collections import Counter
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from wordfreq import zipf_frequency
 
-from tatparya.lang import FORMS, word_list
+from tatparya.lang import ROMANISED, word_list
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.word_features import word_features
 from tatparya.tasks.word_language import EN, KIND, by_script
@@ -17,15 +17,15 @@ from training import window
 from training.data import written
 from training.keywords import documents
 from training.marked import marked_comments
-from training.open_data import WORDFREQ, WRITTEN, OpenData
+from training.open_data import CORE, INDIC, WORDFREQ, WRITTEN, OpenData
 from training.romanise import Romaniser
 from training.translit.words import running_texts
 from training.window import UNLABELLED, Plan
 
 PLAN = Plan(
-    width=16, epochs=4, items_a_step=1500, rate=0.01, dropout=0.1, vector_rate=0.1, fewest=12
+    width=24, epochs=4, items_a_step=1500, rate=0.01, dropout=0.1, vector_rate=0.1, fewest=12
 )
-_LABELS = {"en": 0, "hi": 1, "kn": 2}
+_LABELS = {code: number for number, code in enumerate(["en", *INDIC])}
 _SAMPLE = 5000
 _ALSO_ENGLISH = {
     "hi": "to me main the is do par log bar use he so band din lag mat pad",
@@ -44,7 +44,7 @@ class Examples:
 
     def __init__(self, data: OpenData) -> None:
         self.data, self.chance = data, random.Random(0)
-        self.comments = [row for row in written("comments/*.tsv") if all(map(row.get, FORMS))]
+        self.comments = [row for row in written("comments/*.tsv") if all(row.values())]
         self.marked = marked_comments("train")
         clean = data.prose("en") + data.train_texts("aspects/mams")
         clean += [line for row in documents.own() for line in row["text"].split(". ")]
@@ -54,36 +54,31 @@ class Examples:
         self.content = [w for s in self.english for w in s if w.isalpha() and w.lower() not in stop]
 
     def all(self) -> Iterator[Labelled]:
-        english = self._some(self.english) + self._some(self.english)
+        english = [sentence for _ in range(4) for sentence in self._some(self.english)]
         for name in ("sentiment/tweeteval", "sentiment/goemotions"):
             english += _cut(self._some(self.data.train_texts(name)))
         yield from ([(word, 0) for word in sentence] for sentence in english)
         own = _cut([comment.text for comment in self.marked if comment.form == "en"])
         yield from ([(word, self._in_english(word)) for word in sentence] for sentence in own)
         romaniser = Romaniser(self.data)
-        for language in ("hi", "kn"):
+        for language in INDIC:
             typed = [self._by_rule(words, language) for words in self._typed(language)]
             yield from typed
             texts = self._some(running_texts(self.data, language))
-            texts += [row[language] for row in self.comments[::3]]
-            for words in _cut([romaniser.text(text) for text in texts] + texts[::4]):
+            texts += [row[language] for row in self.comments[::3] if language in row]
+            for words in _cut([romaniser.text(text, language) for text in texts] + texts[::4]):
                 yield self._with_english(words[:25], _LABELS[language])
-            for sentence in self._some(typed)[:4000]:
+            for sentence in self._some(typed)[: 4000 if language in CORE else 1500]:
                 yield self._within_english(sentence, self.chance.choice(self.english)[:10])
 
     def _some(self, items: list) -> list:
         return self.chance.sample(items, min(len(items), _SAMPLE))
 
     def _typed(self, language: str) -> list[list[str]]:
-        texts = [row[f"{language}-Latn"] for row in self.comments]
-        texts += [comment.text for comment in self.marked if comment.form == f"{language}-Latn"]
-        if language == "hi":
-            texts += self.data.train_texts("intents/hinglish-top")
-            texts += self._some(self.data.train_texts("sentiment/hinglish-sentimix"))
-        else:
-            rows = self.data.train("sentiment/kannada-codemix")
-            texts += [row["text"] for row in rows if row["label"] != "not-Kannada"]
-        return _cut(texts)
+        form, real = f"{language}-Latn", self.data.typed(language)
+        texts = [row[form] for row in self.comments if form in row]
+        texts += [comment.text for comment in self.marked if comment.form == form]
+        return _cut(texts + real[-_SAMPLE * (3 if language in CORE else 1) :])
 
     def _in_english(self, word: str) -> int:
         """A word that English lacks may be a slip, a name or a borrowed word."""
@@ -91,7 +86,9 @@ class Examples:
 
     def _by_rule(self, words: list[str], language: str) -> Labelled:
         """A word that English text has is English, unless it is a common word of the language."""
-        common = word_list("stop", f"{language}-Latn") | set(_ALSO_ENGLISH[language].split())
+        common = word_list("stop", f"{language}-Latn") | set(
+            _ALSO_ENGLISH.get(language, "").split()
+        )
 
         def label(key: str) -> int:
             if key in common:
@@ -128,10 +125,9 @@ def main() -> None:
     labels = np.array([label for sentence in sentences for _, label in sentence])
     labels[by_script(words)[words.ids] != EN] = UNLABELLED
     network = window.fit(word_features(words), words.ids, words.lengths, labels, PLAN)
-    card = data.card("Each Latin word's language: English, Hindi or Kannada", WRITTEN, WORDFREQ)
-    Model(KIND, card, {"labels": ["en", "hi-Latn", "kn-Latn"]}, network.arrays()).save(
-        SHIPPED / "word-language"
-    )
+    card = data.card("Each Latin word's language: English, or a romanised one", WRITTEN, WORDFREQ)
+    settings = {"labels": ["en", *ROMANISED]}
+    Model(KIND, card, settings, network.arrays()).save(SHIPPED / "word-language")
 
 
 if __name__ == "__main__":

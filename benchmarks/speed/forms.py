@@ -1,10 +1,9 @@
 """Each task in Python, on each language form."""
 
-from benchmarks.corpus import articles, comments
+from benchmarks.corpus import FORMS, articles, comments
 from benchmarks.speed.tasks import tasks
 from benchmarks.speed.timing import compared
 from benchmarks.tools import table
-from tatparya.lang import FORMS
 from training.data import Data
 
 

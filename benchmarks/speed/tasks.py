@@ -6,10 +6,10 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 import tatparya as tp
+from benchmarks.corpus import FORMS
 from benchmarks.speed import peers
 from benchmarks.speed.peers import Maker
 from benchmarks.topics import labelled
-from tatparya.lang import FORMS
 from tatparya.models import static
 from tatparya.pipeline.job import TABLE_TASKS
 from tatparya.tasks.spread import over_batches

@@ -1,4 +1,4 @@
-"""What Hindi, Kannada and English text means, in native script, romanised or mixed."""
+"""What text in Indian languages and English means, in native script, romanised or mixed."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

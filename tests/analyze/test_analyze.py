@@ -50,9 +50,17 @@ def test_the_main_job(cli, tmp_path):
     given, rows = pl.read_csv(EXAMPLE, infer_schema=False), sheet(tmp_path / "o.xlsx")
     assert list(rows[0]) == given.columns + ADDED
     assert [tuple(row.values())[:4] for row in rows] == given.rows()
-    assert {row["language"] for row in rows} == {"hi", "kn", "en", "hi-Latn", "kn-Latn", "und"}
+    assert {row["language"] for row in rows} == {
+        "hi",
+        "kn",
+        "en",
+        "hi-Latn",
+        "kn-Latn",
+        "ta",
+        "und",
+    }
     skipped = [row for row in rows if row["status"] != "ok"]
-    assert [row["status"] for row in skipped] == ["empty", "unsupported language"]
+    assert [row["status"] for row in skipped] == ["empty"]
     assert not any(row[name] for row in skipped for name in ADDED[1:-1])
     originals = [rows[row["duplicate_of"] - 2]["order_id"] for row in rows if row["duplicate_of"]]
     assert originals == ["004620", "004620"]
@@ -83,7 +91,7 @@ def test_standard_input_and_chosen_tasks(cli, monkeypatch):
     assert list(rows[0]) == ["text", "sentiment", "sentiment_score", "tag", "status"]
 
 
-@pytest.mark.parametrize("content", ["text\n", "text\n123\n", "text\nhello\n", "text\nவணக்கம் நண்பா\n"])
+@pytest.mark.parametrize("content", ["text\n", "text\n123\n", "text\nhello\n", "text\nਧੰਨਵਾਦ ਜੀ\n"])
 @pytest.mark.parametrize("tasks", [[], ["--tasks", "keywords"], ["--tasks", "sentiment"]])
 def test_inputs_with_little_or_nothing_to_read(cli, tmp_path, content, tasks):
     (source := tmp_path / "in.csv").write_text(content, "utf-8")
@@ -150,9 +158,14 @@ def test_a_report_quotes_rows_whose_evidence_is_not_words(cli, tmp_path):
     assert "this bus is full" in page
 
 
+def test_a_placeholder_is_empty_and_another_language_is_not_read():
+    found = tp.analyze(["NA", " null ", "None", "na jao", "ਖਾਣਾ ਵਧੀਆ ਸੀ"], "sentiment")
+    assert [each.status for each in found] == ["empty"] * 3 + ["ok", "unsupported language"]
+
+
 def test_analyze_is_lazy_and_ordered():
-    results = list(islice(tp.analyze(f"very good {n}" for n in count()), 3))
-    assert [result.text for result in results] == ["very good 0", "very good 1", "very good 2"]
+    results = list(islice(tp.analyze(f"very good tea {n}" for n in count()), 3))
+    assert [result.text for result in results] == [f"very good tea {n}" for n in range(3)]
     assert (results[0].language, results[0].sentiment.label, results[0].status) == (
         "en",
         "positive",

@@ -76,9 +76,9 @@ def test_bad_spans_are_refused(spans):
 
 
 def test_unreadable_texts_have_no_aspects():
-    tamil = "உணவு மிகவும் நன்றாக இருந்தது pizza"
-    assert tp.aspects(["", None, "???? ??? ????", tamil]) == [[]] * 4
-    assert verdicts(tp.aspects(tamil, [(0, 4)])) == [("உணவு", None)]
+    punjabi = "ਖਾਣਾ ਬਹੁਤ ਵਧੀਆ ਸੀ pizza"
+    assert tp.aspects(["", None, "???? ??? ????", punjabi]) == [[]] * 4
+    assert verdicts(tp.aspects(punjabi, [(0, 4)])) == [("ਖਾਣਾ", None)]
 
 
 def test_a_long_text_is_read_to_its_end():

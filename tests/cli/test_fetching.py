@@ -102,7 +102,7 @@ from tatparya.wordnet import catalogue, install
 def slow_compile(source, target):
     print("compiled")
     time.sleep(0.3)
-    Model("encoder", Card("")).save(target)
+    Model("encoder", Card(""), {"scripts": labse._SCRIPTS}).save(target)
 
 source = pathlib.Path(sys.argv[1])
 labse.download, labse._compile = lambda: source, slow_compile

@@ -73,8 +73,9 @@ def workbook(cli, tmp_path):
 
 def test_corrections_in_either_sheet_adapt_the_model(cli, workbook, tmp_path):
     assert labels(SLANG).count("positive") < 3 and labels([UNSEEN]) != ["positive"]
+    wrong = [text for text, label in zip(SLANG, labels(SLANG), strict=True) if label != "positive"]
     path = workbook(
-        results=dict.fromkeys(SLANG[:4], " Positive"), review=dict.fromkeys(SLANG[4:8], "positive")
+        results=dict.fromkeys(wrong[:4], " Positive"), review=dict.fromkeys(wrong[4:8], "positive")
     )
     status, _, message = cli("train", path, "-o", model := tmp_path / "model")
     assert status == 0 and "8 corrections" in message

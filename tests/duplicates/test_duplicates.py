@@ -132,7 +132,7 @@ def test_stored_sketches_of_this_version_stay_valid():
     assert pl.read_parquet(file.getvalue()).equals(sketches)
     row = sketches.row(0, named=True)
     found = SKETCH_VERSION, row["identity"], row["figures"], sum(row["least"]), sum(row["marks"])
-    assert found == (3, 13563529641903164173, 18014398509481984, 720366, 6415182327)
+    assert found == (4, 13563529641903164173, 18014398509481984, 720366, 6415182327)
 
 
 @pytest.mark.parametrize(

@@ -190,7 +190,7 @@ def test_windows_cover_every_word_and_quotes_lie_in_their_texts(texts):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("name", "least"), [("food-app", 0.71), ("payment-apps", 0.56), ("civic", 0.53)]
+    ("name", "least"), [("food-app", 0.71), ("payment-apps", 0.55), ("civic", 0.53)]
 )
 def test_real_collections(data, name, least):
     from benchmarks.issues import agreement

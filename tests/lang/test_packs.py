@@ -48,7 +48,7 @@ def with_toy():
         capture_output=True,
         text=True,
     )
-    assert not done.stderr
+    assert not done.returncode and "no tagger for Toy" in done.stderr
     return json.loads(done.stdout)
 
 
@@ -75,8 +75,9 @@ def test_a_pack_without_its_script_is_refused(tmp_path):
 
 @pytest.mark.parametrize("language", lang.LANGUAGES.values(), ids=lang.LANGUAGES)
 def test_a_packs_patterns_name_only_what_it_has(language):
-    patterns = [*language.stemmer, *language.patterns.values()]
-    patterns += [rule["endings"] for rule in language.inflections]
+    patterns = [step if isinstance(step, str) else step[0] for step in language.stemmer]
+    patterns += language.patterns.values()
+    patterns += [rule[part] for rule in language.inflections for part in ("entry", "endings")]
     patterns += [pattern for pattern, _ in language.romanising]
     assert not [each for each in patterns if "(?!)" in lang.expanded(each, language)]
     assert len(language.months) == 12

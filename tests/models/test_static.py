@@ -46,7 +46,7 @@ def test_a_vector_does_not_depend_on_the_batch(texts):
 
 def test_words_split_longest_first_and_romanised_ones_by_sound():
     pieces = ["ಮನೆ", "##ಗೆ", "##ಗ", "help", "##ful"]
-    vocabulary = Vocabulary(pieces, ["mane", "##ge"], [0, 1])
+    vocabulary = Vocabulary("\n".join(pieces), "mane\n##ge", [0, 1])
     words = ["ಮನೆಗೆ", "helpful", "mannege", "help's", "?"]
     rows, starts = vocabulary.split(words)
     assert [part.tolist() for part in np.split(rows, starts[1:-1])] == [

@@ -35,7 +35,7 @@ def test_what_a_sarcastic_text_seems_to_praise_is_turned(monkeypatch):
     ]
 
 
-@pytest.mark.parametrize("text", ["", "இது மிகவும் அருமை"])
+@pytest.mark.parametrize("text", ["", "ਖਾਣਾ ਬਹੁਤ ਵਧੀਆ ਸੀ"])
 def test_what_cannot_be_judged_is_unsure(text):
     assert tp.sarcasm(text).label == "unsure"
 

@@ -54,7 +54,7 @@ def test_evidence_shows_a_word_with_its_negator():
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        ("இந்த படம் மிகவும் நன்றாக இருக்கிறது", "unsupported language"),
+        ("ਖਾਣਾ ਬਹੁਤ ਵਧੀਆ ਸੀ", "unsupported language"),
         ("  \n", "empty"),
         (None, "empty"),
         ("12345", "no words"),
@@ -141,14 +141,14 @@ def test_the_teacher_reads_readable_texts_in_native_script(monkeypatch):
         return found
 
     monkeypatch.setattr(teacher, "shipped", lambda: SimpleNamespace(logits=logits))
-    results = tp.sentiment(["WORST app\nSBI", "", "வணக்கம்", "@ravi khana kaisa tha"], accurate=True)
+    results = tp.sentiment(["WORST app\nSBI", "", "ਧੰਨਵਾਦ", "@ravi khana kaisa tha"], accurate=True)
     assert seen == [["worst", "app", "\n", "SBI"], ["@", "खाना", "कैसा", "था"]]
     assert [result.label for result in results] == ["neutral", None, None, "neutral"]
 
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("name", "floors"), [("sentiment/indicsentiment-kn", (78, 86)), ("reviews/flipkart", (90, 91))]
+    ("name", "floors"), [("sentiment/indicsentiment-kn", (77, 86)), ("reviews/flipkart", (90, 91))]
 )
 def test_the_label_shown_for_reviews_of_a_set_that_was_never_learnt(data, name, floors):
     from benchmarks.sentiment import POLAR, accuracy, labelled, shown

@@ -137,7 +137,7 @@ def test_mistakes_are_named(client):
     assert "Content-Type" in client.post("/api/tag", content='{"text": "a"}').text
     assert client.post("/api/tag/batch", json={"texts": [""] * (MOST_TEXTS + 1)}).status_code == 413
     answer = client.post("/api/transliterate", json={"text": "a", "to": "iso", "source": "roman"})
-    assert answer.status_code == 422 and "kn or hi" in answer.text
+    assert answer.status_code == 422 and "a language as target" in answer.text
 
 
 def test_a_fault_is_logged_without_its_text(client, monkeypatch, caplog):

@@ -185,7 +185,7 @@ def test_transliterations_are_what_their_labels_say_and_can_be_copied(app):
     expect(app.get_by_text("Copied")).to_be_visible()
     app.locator("#typed").press("Control+V")
     expect(app.locator("#typed")).to_have_value(re.compile("ಊಟ"))
-    app.fill("#typed", "உணவு மிகவும் மோசமாக இருந்தது")
+    app.fill("#typed", "ਖਾਣਾ ਬਹੁਤ ਵਧੀਆ ਸੀ")
     expect(app.locator("#nothing")).to_contain_text("unsupported language")
     expect(app.locator("#cards")).to_be_hidden()
 

@@ -156,7 +156,7 @@ def test_missing_and_broken_values_are_read():
 
 @pytest.mark.parametrize("name", ["Dr. Rao", "Mr. K. Rao", "the Rs. 500 waiter"])
 def test_a_full_stop_inside_a_sentence_ends_no_clause(name):
-    text = f"Nobody can say that {name} was helpful"
+    text = f"I did not find {name} helpful"
     assert pieces(tp.sentences(text)) == [text]
     assert tp.sentiment(text).label == tp.sentiment(text.replace(".", "")).label
 

@@ -49,7 +49,7 @@ def test_lines_are_kept_in_any_text(text, to):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"to": "ta"}, "'ta'"), ({"source": "x"}, "'x'"), ({"to": "iso", "source": "iso"}, "target")],
+    [({"to": "pa"}, "'pa'"), ({"source": "x"}, "'x'"), ({"to": "iso", "source": "iso"}, "target")],
 )
 def test_mistakes_are_named(options, cause):
     with pytest.raises(tp.TatparyaError, match=cause):
@@ -59,7 +59,7 @@ def test_mistakes_are_named(options, cause):
 def test_command(cli):
     assert cli("transliterate", "कमल", "--to", "roman") == (0, "kamal\n", "")
     assert cli("transliterate", "mane", "--json")[1] == '"ಮನೆ"\n'
-    assert cli("transliterate", "mane", "--to", "ta")[0] == 1
+    assert cli("transliterate", "mane", "--to", "pa")[0] == 1
 
 
 def test_alignment_finds_each_letter_its_sounds():

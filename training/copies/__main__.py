@@ -8,5 +8,5 @@ if __name__ == "__main__":
     spellings.main(data)
     relations.main()
     train, dev = pairs.examples(data, "train"), pairs.examples(data, "dev")
-    summary = "The probability that two short texts, in any of the five forms, say the same."
+    summary = "The probability that two short texts, in any form, say the same."
     judging.main(train, dev, data.card(summary, WRITTEN))

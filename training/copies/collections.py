@@ -131,7 +131,7 @@ def respelt(data: Data, chance: random.Random) -> Groups:
         if len(text.split()) > 64
     ]
     for at, text in enumerate(reviews[:400]):
-        yield [text, romaniser.text(text)] if at % 2 else [text]
+        yield [text, romaniser.text(text, "hi")] if at % 2 else [text]
 
 
 def edited(data: Data, chance: random.Random) -> Groups:

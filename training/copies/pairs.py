@@ -107,7 +107,7 @@ def _from_parallel(
     for row in rows:
         for language in ("hi", "kn"):
             if language in row and (f"{language}-Latn" not in row or chance.random() < 0.15):
-                row[f"{language}-Latn"] = romaniser.text(row[language])
+                row[f"{language}-Latn"] = romaniser.text(row[language], language)
     leads = [next(iter(row.values())) for row in rows]
     near = nearest_others(leads)
     for row, neighbour in zip(rows, (rows[at] for at in near), strict=True):
@@ -156,7 +156,7 @@ def rewordings(split: str) -> Iterator[Example]:
     rows = written("copies/rewordings.tsv")
     for base, reworded in cut(list(zip(rows[::2], rows[1::2], strict=True)), split, 2):
         plain = {form: _CHOICE.sub(r"\1", text) for form, text in base.items()}
-        for first, second in product(FORMS, repeat=2):
+        for first, second in product(base, repeat=2):
             across = ", across" * (first != second)
             yield Example(plain[first], reworded[second], True, f"written, reworded{across}")
             if first < second:
@@ -182,7 +182,7 @@ def loose_copies(
         ]
         respelt = tp.transliterate([roman for _, roman in both[::3]], to=language)
         pairs = [(native, text) for (native, _), text in zip(both[::3], respelt, strict=True)]
-        pairs += [(romaniser.text(native), roman) for native, roman in both[1::3]]
+        pairs += [(romaniser.text(native, language), roman) for native, roman in both[1::3]]
         for (a, b), near in zip(pairs, nearest_others([a for a, _ in pairs]), strict=True):
             yield Example(a, b, True, "reworded, comments")
             if chance.random() < 0.3 and (

@@ -151,7 +151,7 @@ def main() -> None:
         "valence": valence(table),
     }
     card = Card(
-        "Synonyms, opposites and feeling of words in the five forms, for telling copies apart.",
+        "Synonyms, opposites and feeling of words in every form, for telling copies apart.",
         [
             "WordNet 3.0 (Princeton University; WordNet licence)",
             "Model-written word lists",

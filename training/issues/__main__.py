@@ -32,7 +32,7 @@ from training.reading.typing_noise import Typist
 from training.stored import stored
 
 _EPOCHS, _ROWS_A_STEP, _RATE, _NGRAM_RATE = 8, 1024, 6e-3, 2e-2
-_NGRAM_ROWS, _UNSPELT = 2**15, 0.4
+_NGRAM_ROWS, _UNSPELT = 2**16, 0.4
 _INNER, _DROPOUT, _SCALE = 256, 0.15, 16
 _STATES_DROPOUT, _ACCURATE_STEP = 0.3, 4
 _DROPPED, _LONG = 0.1, 5  # the share of words that a long phrase loses

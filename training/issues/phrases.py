@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tatparya.lang import FORMS
+from tatparya.lang import LANGUAGES
 from tatparya.tasks.issues.statements import windows
 from tatparya.text.tokens import Batch
 from training.data import comments, written
@@ -147,4 +147,4 @@ def _content(data: OpenData) -> list[str]:
             polarities = {aspect["polarity"] for aspect in row["aspects"]}
             texts += [row["text"]] * bool(polarities and "negative" not in polarities)
     praise = [row for row in comments("train") if row["label"] == "positive"]
-    return texts + [row[form] for row in praise for form in FORMS[:3] if form in row]
+    return texts + [row[form] for row in praise for form in LANGUAGES if form in row]

@@ -16,9 +16,10 @@ from tatparya.tasks.reading import teacher_logits
 from tatparya.text.sentences import sentences
 from tatparya.text.tokens import Batch
 from training.keywords import documents
-from training.open_data import OpenData
+from training.open_data import FURTHER, OpenData
 from training.reading import sources
 from training.reading.examples import Example, Labelled, examples
+from training.static.corpus import further_word_counts
 from training.stored import stored
 
 # For each source: the rows that are read, those of them that the teacher labels too, and how many
@@ -52,11 +53,24 @@ _SOURCES = {
     "prose": (11_000, 11_000, 0.6),
     "words": (None, 45_000, 0.3),
 }
+FURTHER_SOURCES = {
+    "twins": (None, 13_000, 3.0),
+    "romanised twins": (None, 0, 2.5),
+    "further wikipedia": (15_000, 15_000, 0.6),
+    "ilner-te": (None, 0, 0.5),
+    "tamil-codemix": (None, 0, 0.7),
+    "malayalam-codemix": (None, 0, 0.7),
+    "bengali-bnsentmix": (None, 0, 0.9),
+    "bengali-sazzed": (None, 1500, 0.5),
+    "telugu-marreddy": (None, 2500, 0.4),
+    "further words": (None, 60_000, 0.25),
+}
+_SOURCES |= FURTHER_SOURCES
 _TEACHER_BESIDE_LABEL = 0.5  # its share of a target
 # Real feedback is seldom neutral, so "neutral" weighs less in all but these sets. It weighs least
-# in Kannada script, where nearly all formal text is from the encyclopaedia.
-_NATURALLY_NEUTRAL = ("hinglish-sentimix", "dynasent")
-_NEUTRAL_WEIGHT, _KANNADA_NEUTRAL_WEIGHT = 0.6, 0.15
+# in Kannada script and the further languages' encyclopaedias, nearly all of their formal text.
+_NATURALLY_NEUTRAL = ("hinglish-sentimix", "dynasent", "bengali-bnsentmix")
+_NEUTRAL_WEIGHT, _FORMAL_NEUTRAL_WEIGHT = 0.6, 0.15
 
 
 def corpus(data: OpenData) -> tuple[dict[str, list[Example]], dict[str, float]]:
@@ -71,15 +85,15 @@ def corpus(data: OpenData) -> tuple[dict[str, list[Example]], dict[str, float]]:
         own = _taught(own[:taught]) + own[taught:]
         found[name] = [example for example in own if example.targets.any()]
         if name not in _NATURALLY_NEUTRAL:
-            _lighten_neutral(found[name])
+            _lighten_neutral(found[name], name == "further wikipedia")
     return found, {name: share for name, (_, _, share) in _SOURCES.items()}
 
 
-def _lighten_neutral(found: list[Example]) -> None:
+def _lighten_neutral(found: list[Example], is_formal: bool) -> None:
     for example in found:
-        kannada = regex.search(r"\p{Knda}", example.text)
+        formal = is_formal or regex.search(r"\p{Knda}", example.text)
         votes = example.targets[:, HEADS["sentiment"]][:, 1:]
-        votes[:, NEUTRAL] *= _KANNADA_NEUTRAL_WEIGHT if kannada else _NEUTRAL_WEIGHT
+        votes[:, NEUTRAL] *= _FORMAL_NEUTRAL_WEIGHT if formal else _NEUTRAL_WEIGHT
 
 
 def _unlabelled(data: OpenData, labelled: dict[str, list[Labelled]]) -> dict[str, list[str]]:
@@ -90,7 +104,8 @@ def _unlabelled(data: OpenData, labelled: dict[str, list[Labelled]]) -> dict[str
     prose += [row["en"] for row in data.rows("parallel/tico19-hi", "train")]
     written = Batch([row["text"] for row in documents.own()])
     prose += [span.text for row in sentences(written) for span in row]
-    english = Batch([each.text for own in labelled.values() for each in own])
+    first = [own for name, own in labelled.items() if name not in FURTHER_SOURCES]
+    english = Batch([each.text for own in first for each in own])
     counts = Counter(key for keys in english.row_keys() for key in keys if key.isascii())
     words = [word for word, _ in counts.most_common(15_000) if word.isalpha()]
     words += data.lines("text/wordlists/hin.wordlist")
@@ -99,6 +114,11 @@ def _unlabelled(data: OpenData, labelled: dict[str, list[Labelled]]) -> dict[str
         "questions": texts("intents/banking77", "intents/clinc150", "intents/hinglish-top"),
         "prose": prose,
         "words": words,
+        "further words": [
+            word
+            for code in FURTHER
+            for word, _ in further_word_counts(data, code).most_common(10_000)
+        ],
     }
 
 

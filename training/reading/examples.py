@@ -11,6 +11,8 @@ from tatparya.lang import negators, word_list
 from tatparya.models.reading import COLUMNS, HEADS, LABELS, SIDES
 from tatparya.text.tokens import Batch
 from training.data import written
+from training.marked import marked_comments
+from training.open_data import CORE, FURTHER
 
 NO_ISSUE = -1
 
@@ -79,11 +81,20 @@ def _telling(keys: list[str], sentiment: str, targets: np.ndarray) -> list[bool]
     return found
 
 
+def listed_words() -> list[tuple[str, str]]:
+    """Words and emoji with their sentiment, less a further language's that the first ones use."""
+    texts = [comment.text for comment in marked_comments("train") if comment.form[:2] in CORE]
+    used, found = set(Batch(texts).key_list), []
+    for name in ("emoji", *CORE, *FURTHER):
+        for row in written(f"polarity/{name}.tsv"):
+            words = row["words"].split(",")
+            found += [(w, row["label"]) for w in words if name not in FURTHER or w not in used]
+    return found
+
+
 @cache
 def opinions() -> dict[str, str]:
-    """Listed words and emoji, with their sentiment."""
-    rows = [row for row in written("polarity/*.tsv") if row["label"] != "neutral"]
-    return {word: row["label"] for row in rows for word in row["words"].split(",")}
+    return {word: label for word, label in listed_words() if label != "neutral"}
 
 
 def _targets(

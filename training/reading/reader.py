@@ -1,4 +1,4 @@
-"""Train the reader on labels and on the teacher's answers. It takes about 30 minutes."""
+"""Train the reader on labels and on the teacher's answers. It takes about 45 minutes."""
 
 import random
 from collections.abc import Sequence
@@ -24,16 +24,20 @@ from training.reading.loss import Loss
 from training.reading.network import WIDTH, Context, KeyVectors, graphs, optimiser
 from training.reading.variants import Variants
 
-_EPOCHS, _JOINED_AN_EPOCH = 7, 12_000
+_EPOCHS, _JOINED_AN_EPOCH = 7, 16_000
 _ROWS_A_GROUP, _GROUPS_A_STEP = 64, 3
 _RATE, _NGRAM_RATE = 2.5e-3, 1e-2
 # The shares of words that lose their spelling, and of tokens that are hidden whole.
 _UNSPELT, _HIDDEN = 0.3, 0.03
 _VARIANTS = {"clean": 39, "retyped": 28, "romanised": 8, "iso": 1, "translated": 24}
+# The further languages have less text, so they are romanised more and get translations besides.
+_FURTHER_VARIANTS = {"clean": 42, "retyped": 18, "romanised": 22, "iso": 1, "further": 17}
+_BORROWED, _BORROWED_VARIANTS = 45_000, {"further": 4, "further romanised": 1}
 _TEMPERATURE = 1.1
-_NGRAM_ROWS = 2**17
-_COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi")
-_SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes, in five forms"
+_NGRAM_ROWS = 2**18
+_COMMENTS = ("marked", "stances", "parallel", "mabsa-en", "mabsa-hi", "twins", "romanised twins")
+_LENT = ("marked", "stances", "parallel", "mock praise", "dynasent", "uci", "mabsa-hi", "hiner-hi")
+_SUMMARY = "Sentiment, sarcasm, aspects, problem phrases, names and word classes"
 
 
 class Group(NamedTuple):
@@ -73,17 +77,19 @@ def epochs(data: OpenData) -> list[list[Example]]:
     variants = Variants(data, [example for own in by_source.values() for example in own])
     comments = [example for name in _COMMENTS for example in by_source[name]]
     comments += by_source["wikipedia"][::3]  # so that an opinion among facts is still one
+    lent = [e for name in _LENT for e in by_source[name] if variants.is_native(e)]
     found = []
     for _ in range(_EPOCHS):
-        drawn = []
+        drawn, further = [], []
         for name, own in by_source.items():
             whole, part = divmod(shares[name], 1)
-            drawn += own * int(whole) + chance.sample(own, int(part * len(own)))
+            some = own * int(whole) + chance.sample(own, int(part * len(own)))
+            (further if name in corpus.FURTHER_SOURCES else drawn).extend(some)
         longer = variants.joined(comments, _JOINED_AN_EPOCH)
         longer += variants.joined(by_source["wikipedia"], _JOINED_AN_EPOCH // 12)
-        found.append(
-            [e for e in variants.of(drawn, _VARIANTS) + longer if len(e.words) <= LONGEST_PASSAGE]
-        )
+        varied = variants.of(drawn, _VARIANTS) + variants.of(further, _FURTHER_VARIANTS)
+        varied += variants.of(chance.sample(lent, _BORROWED), _BORROWED_VARIANTS)
+        found.append([each for each in varied + longer if len(each.words) <= LONGEST_PASSAGE])
     return found
 
 

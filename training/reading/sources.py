@@ -9,9 +9,9 @@ import regex
 from tatparya.lang import FORMS
 from tatparya.models.reading import ADJECTIVE, LABELS, NAME, NOUN, OTHER, SIDES, VERB
 from training.data import Row, comments, written
-from training.marked import NAME_TYPES, POLARITIES, Comment, catalogue, marked_comments
-from training.open_data import OpenData
-from training.reading.examples import Labelled, Spans
+from training.marked import NAME_TYPES, POLARITIES, Comment, catalogue, marked_comments, twins
+from training.open_data import CORE, FURTHER, OpenData
+from training.reading.examples import Labelled, Spans, listed_words
 
 # Each set's weight. Tweets and video comments have noisy labels.
 _SENTIMENT = {
@@ -23,10 +23,16 @@ _SENTIMENT = {
     "kannada-codemix": 0.8,
     "tweeteval": 0.4,
     "goemotions": 0.4,
+    "tamil-codemix": 0.6,
+    "malayalam-codemix": 0.7,
+    "bengali-bnsentmix": 0.8,
+    "bengali-sazzed": 0.8,
+    "telugu-marreddy": 0.5,
 }
 _REVIEWS = ("dynasent", "uci", "nusax-en", "cebab")
 _EVENTS, _LONGEST_EVENT = ("event", "grievance", "implied", "negator"), 14
 _NAME_TAGS = {"PERSON": 0, "PER": 0, "LOCATION": 1, "LOC": 1, "ORGANIZATION": 2, "ORG": 2}
+_NAME_TAGS |= {"NEP": 0, "NEL": 1, "NEO": 2}
 _UNIVERSAL_TAGS = {"PROPN": NAME, "NOUN": NOUN, "ADJ": ADJECTIVE, "VERB": VERB, "AUX": VERB}
 _CLASS_MARKS = {"/P": NAME, "/N": NOUN, "/A": ADJECTIVE, "/V": VERB}
 _BEFORE_MODIFIER = ("DET", "ADJ", "ADP", "PUNCT")
@@ -36,7 +42,9 @@ def labelled(data: OpenData) -> dict[str, list[Labelled]]:
     """Each source's texts, shuffled, without any that stands in a test set."""
     wikipedia = data.wikipedia("hi") + data.wikipedia("kn")
     found = {
-        "marked": [_of_comment(comment) for comment in marked_comments("train")],
+        "marked": [_of_comment(c) for c in marked_comments("train") if c.form[:2] in CORE],
+        "twins": [_of_comment(native) for native, _ in twins("train")],
+        "romanised twins": [_of_comment(roman) for _, roman in twins("train")],
         "stances": [
             Labelled(row["text"], LABELS[POLARITIES.index(row["sentiment"])])
             for row in written("stances/*.tsv")
@@ -47,13 +55,10 @@ def labelled(data: OpenData) -> dict[str, list[Labelled]]:
             for row in written("sarcasm/*.tsv")
             for mocks in [row["label"] == "sarcastic"]
             for form in FORMS
+            if form in row
         ],
         "exclaimed": list(_exclaimed()),
-        "opinion words": [
-            Labelled(word, row["label"], False)
-            for row in written("polarity/*.tsv")
-            for word in row["words"].split(",")
-        ],
+        "opinion words": [Labelled(word, label, False) for word, label in listed_words()],
         "word classes": [_of_class_marks(row["text"]) for row in written("word-classes/*.tsv")],
         "english-ewt": [_of_treebank(row) for row in data.train("tags/english-ewt")],
         "isarcasmeval": [
@@ -65,6 +70,12 @@ def labelled(data: OpenData) -> dict[str, list[Labelled]]:
             _of_names(row)._replace(weight=0.5) for row in data.train("entities/kaner-kn")
         ],
         "wikipedia": [Labelled(text, "neutral", False, weight=0.7) for text in wikipedia],
+        "further wikipedia": [
+            Labelled(text, "neutral", False, weight=0.7)
+            for code in FURTHER
+            for text in data.wikipedia(code)
+        ],
+        "ilner-te": [_of_names(row) for row in data.train("entities/ilner-te")],
     }
     for name, weight in _SENTIMENT.items():
         rows = [row for row in data.train(f"sentiment/{name}") if row["label"] in LABELS]

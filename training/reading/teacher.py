@@ -144,9 +144,10 @@ def _length(item: Item) -> int:
 
 def training_items(data: OpenData, seed: int) -> list[Item]:
     chance, drawn = random.Random(seed), {}
-    for name, texts in sources.labelled(data).items():
-        chance.shuffle(texts)
-        drawn[name] = examples([*islice(cycle(texts), _ROWS[name])])
+    labelled = sources.labelled(data)
+    for name, rows in _ROWS.items():
+        chance.shuffle(labelled[name])
+        drawn[name] = examples([*islice(cycle(labelled[name]), rows)])
     chosen = [example for own in drawn.values() for example in own]
     variants = Variants(data, chosen, seed)
     chosen = variants.of(chosen, _VARIANTS) + variants.joined(drawn["marked"], _JOINED_A_ROUND)

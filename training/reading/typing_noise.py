@@ -4,9 +4,10 @@ import random
 
 import regex
 
-from tatparya.lang import negators
+from tatparya.lang import LANGUAGES, negators
 from training.data import written
 
+_OTHER_SCRIPTS = ("ta", "te", "ml", "bn", "gu")
 # A pattern, and what people type in its place.
 _SLIPS = [
     (regex.compile(pattern), replacement)
@@ -24,6 +25,7 @@ _SLIPS = [
         ("व", "ब"), ("ॉ", "ा"),
         ("ೀ", "ಿ"), ("ೇ", "ೆ"), ("ೂ", "ು"), ("ೋ", "ೊ"), ("ಳ", "ಲ"), ("ಣ", "ನ"), ("[ಶಷ]", "ಸ"),
         ("ಧ", "ದ"), ("ಭ", "ಬ"), ("ಥ", "ತ"), ("ಲ್ಲ$", "ಲ್ಲಾ"), ("^ಹ(?![ಾ-್])", "ಅ"),
+        *(pair for code in _OTHER_SCRIPTS for pair in LANGUAGES[code].script.long_vowels.items()),
     ]
 ]  # fmt: skip
 _SLIPPED, _SHORTENED, _JOINED = 0.12, 0.35, 0.1

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,12 +15,15 @@ from tatparya.text.iso import to_iso
 from tatparya.text.normalize import normalize
 from tatparya.text.tokens import Batch
 from training.data import Data, written
+from training.open_data import FURTHER
 from training.reading.examples import Example, opinions, reworded
 from training.reading.typing_noise import Typist
 from training.romanise import Romaniser
 
 _NEIGHBOURS, _LEAST_COSINE, _MOST_WORDS = 6, 0.55, 60_000
 _TRANSLATED_WEIGHT = 0.7
+# The kinds of variant that are translated word by word, and into what.
+_TARGETS = {"translated": ["hi", "kn"], "further": FURTHER, "further romanised": FURTHER}
 _SWAPPED = 0.3  # of the examples that have a listed word of opinion
 
 
@@ -39,11 +42,14 @@ class Variants:
         for code in LANGUAGES:
             for row in written(f"polarity/{code}.tsv"):
                 for word in row["words"].split(","):
-                    self.by_side.setdefault((row["label"], (code, word.isascii())), []).append(word)
+                    if opinions().get(word) == row["label"]:
+                        side = row["label"], (code, word.isascii())
+                        self.by_side.setdefault(side, []).append(word)
         words = {code: [w for w, _ in own.most_common(_MOST_WORDS)] for code, own in counts.items()}
-        self.dictionaries = {
-            a: [_dictionary(words, a, b) for b in words if b not in (a, "en")] for a in words
-        }
+        self._dictionary = cache(partial(_dictionary, words))
+
+    def is_native(self, example: Example) -> bool:
+        return self.forms[example.text] in LANGUAGES
 
     def of(self, originals: Sequence[Example], shares: dict[str, int]) -> list[Example]:
         """Each example as it is, or as some variant. `shares` weighs the kinds."""
@@ -53,11 +59,14 @@ class Variants:
             form, words = self.forms[example.text], example.words
             if self.chance.random() < _SWAPPED:
                 words = self._swapped(words, form)
-            if kind == "translated" and form in self.dictionaries and len(words) > 2:
-                words = self._translated(words, self.chance.choice(self.dictionaries[form]))
+            if kind in _TARGETS and form in LANGUAGES and len(words) > 2:
+                code = self.chance.choice([code for code in _TARGETS[kind] if code != form])
+                words = self._translated(words, self._dictionary(form, code))
+                if kind == "further romanised":
+                    words = self._romanised(words, code)
                 example = example._replace(targets=example.targets * _TRANSLATED_WEIGHT)
             elif kind == "romanised" and form in LANGUAGES and form != "en":
-                words = [word if word.isascii() else self.romaniser.text(word) for word in words]
+                words = self._romanised(words, form)
             elif kind == "iso" and form in LANGUAGES and form != "en":
                 words = [to_iso(normalize(word)) for word in words]
             elif kind == "retyped":
@@ -77,6 +86,9 @@ class Variants:
             own = self.by_side.get((side, _list_of(word, form)), []) if word[0].isalpha() else []
             found.append(self.chance.choice(own or [word]))
         return found
+
+    def _romanised(self, words: list[str], code: str) -> list[str]:
+        return [word if word.isascii() else self.romaniser.text(word, code) for word in words]
 
     def _translated(self, words: list[str], dictionary: dict[str, list[str]]) -> list[str]:
         return [self.chance.choice(dictionary.get(word.lower()) or [word]) for word in words]
@@ -131,7 +143,7 @@ def _dictionary(words: dict[str, list[str]], source: str, target: str) -> dict[s
         for word, row in zip(words[source][start:], cosines, strict=False):
             near = np.flatnonzero(row > max(_LEAST_COSINE, row.max() - 0.12))
             found[word] = [words[target][at] for at in near[:_NEIGHBOURS]]
-    denials = [word for word in words[target] if word in negators(target)][:2]
+    denials = [word for word in words[target] if word in negators(target)][:3]
     kept = word_list("contrast", source)
     found |= {word: [""] for word in word_list("stop", source) - kept}
     return found | dict.fromkeys(negators(source), denials)

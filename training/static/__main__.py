@@ -14,13 +14,12 @@ from tatparya.text.tokens import Batch
 from training import labse
 from training.data import comments
 from training.open_data import LABSE, WORDFREQ, WRITTEN, OpenData
-from training.romanise import Romaniser
 from training.static import corpus, fit, vocabulary
-from training.static.retrieval import found_first
+from training.static.retrieval import translations_found
 
 _LEVELS = 20
 # Lengths of a word's sound vector, as shares of a typical row's length.
-_RARE_WORD, _EACH_EXTRA_PIECE, _NUMBER = 0.3, 0.2, 0.7
+_EACH_EXTRA_PIECE, _NUMBER = 0.2, 0.7
 _SUMMARY = "Word vectors shared by Hindi, Kannada and English, native or romanised"
 
 
@@ -52,7 +51,7 @@ def _model(rows: vocabulary.Rows, table: np.ndarray, card: Card) -> Model:
         "table": quantised,
         "scales": scales,
         "sounds": np.random.default_rng(0).choice(signs, (SKELETON_ROWS, fit.WIDTH)),
-        "loudness": (_RARE_WORD * typical * 1e-5 / (1e-5 + rows.shares)).astype(np.float16),
+        "loudness": vocabulary.loudness(rows.shares, _EACH_EXTRA_PIECE * typical),
     }
     settings = {"split_loudness": _EACH_EXTRA_PIECE * typical, "number_loudness": _NUMBER * typical}
     return Model("static", card, settings, arrays)
@@ -64,7 +63,7 @@ def main() -> None:
     words = {
         name: corpus.word_counts(data, name, plain.get(name, [])) for name in vocabulary.ENCODED
     }
-    rows = vocabulary.choose(words, corpus.romanised_counts(parallel), Romaniser(data))
+    rows = vocabulary.choose(words, corpus.romanised_counts(parallel), data)
 
     # Every form of a written comment learns the vector of its English form.
     sources = [(text, name, [text]) for name, texts in plain.items() for text in texts]
@@ -80,17 +79,7 @@ def main() -> None:
     card = data.card(_SUMMARY, LABSE, WORDFREQ, WRITTEN)
     model = _model(rows, _on_released_axes(rows.pieces, table), card)
 
-    vectors = {}
-    for name in ("en", "hi", "kn"):
-        dev = [
-            row for split in ("train", "dev") for row in data.rows(f"topics/sib200-{name}", split)
-        ]
-        texts = [row["text"] for row in sorted(dev, key=lambda row: row["id"])]
-        vectors[name] = static.StaticVectors(model).encode(Batch(texts))
-    for a, b in (("en", "kn"), ("en", "hi"), ("hi", "kn")):
-        card.quality[f"dev: translation found among 800 of SIB-200, {a}-{b}"] = round(
-            found_first(vectors[a], vectors[b]), 1
-        )
+    card.quality.update(translations_found(data, static.StaticVectors(model), ["kn", "hi"]))
     print(card.quality)
     model.save(SHIPPED / "static")
 

@@ -7,25 +7,26 @@ from itertools import islice
 import regex
 import wordfreq
 
-from tatparya.lang import word_list
+from tatparya.lang import LANGUAGES, scripts_in, word_list
 from tatparya.text.normalize import normalize
+from tatparya.text.scripts import word_pattern
 from tatparya.text.tokens import Batch, tokenize
-from training.data import Row
+from training.data import Row, written
 from training.marked import marked_comments
-from training.open_data import OpenData
+from training.open_data import IN_WORDFREQ, WORD_LISTS, OpenData
 
 _SCRIPTS = {
     "en": regex.compile(r"[A-Za-z]+(?:'[a-z]+)?"),
     "hi": regex.compile(r"[\p{Deva}&&\p{L}][\p{Deva}--\p{N}--\p{P}]*", regex.V1),
     "kn": regex.compile(r"[\p{Knda}&&\p{L}][\p{Knda}--\p{N}]*", regex.V1),
 }
-_WORD_LISTS = {"hi": "text/wordlists/hin", "kn": "text/wordlists/kan"}
 # Only word counts are taken from these, and from a language's prose.
 _COUNTED = {
     "en": ["aspects/mams", "sentiment/tweeteval", "sentiment/cebab", "sentiment/goemotions"],
     "hi": [],
     "kn": ["sentiment/kannada-codemix"],
 }
+_COMMENTS_WEIGHT = 4
 _LISTED_ENGLISH, _ENGLISH_LISTS_WEIGHT = 40_000, 2_000_000
 
 
@@ -50,11 +51,11 @@ def word_counts(data: OpenData, language: str, plain: list[str]) -> Counter[str]
     texts = [*dict.fromkeys(plain + data.prose(language))]
     texts += [text for name in _COUNTED[language] for text in data.train_texts(name)]
     texts += [comment.text for comment in marked_comments("train") if comment.form == language]
-    if language in _WORD_LISTS:
-        texts += data.lines(f"{_WORD_LISTS[language]}.word.bigrams")
+    if language in WORD_LISTS:
+        texts += data.lines(f"{WORD_LISTS[language]}.word.bigrams")
     raw = Counter(span.text for row in tokenize(Batch(texts)) for span in row)
-    if language in _WORD_LISTS:
-        for rank, word in enumerate(data.lines(f"{_WORD_LISTS[language]}.wordlist")):
+    if language in WORD_LISTS:
+        for rank, word in enumerate(data.lines(f"{WORD_LISTS[language]}.wordlist")):
             raw[word] += 100_000 / (rank + 100)  # The lists are in order of frequency.
         for row in data.rows(f"translit/dakshina-{language}", "train"):
             raw[row["native"]] += 0.3
@@ -79,3 +80,23 @@ def romanised_counts(comments: list[Row]) -> Counter[str]:
         text = f"{row.get('hi-Latn', '')} {row.get('kn-Latn', '')}".lower()
         counts.update(word for word in regex.findall("[a-z]+", text) if word not in english)
     return Counter(dict(sorted(counts.items())))
+
+
+def further_sentences(data: OpenData, code: str) -> list[str]:
+    texts = dict.fromkeys(data.prose(code) + data.typed(code))
+    return [t for t in texts if 8 < len(t) < 300 and LANGUAGES[code].script in scripts_in(t)]
+
+
+def further_word_counts(data: OpenData, code: str) -> Counter[str]:
+    """The words of comments count most, since there are few of those."""
+    own = [comment.text for comment in marked_comments("train") if comment.form == code]
+    own += [row["words"] for row in written(f"polarity/{code}.tsv")]
+    batch = Batch(further_sentences(data, code) + _COMMENTS_WEIGHT * own)
+    counts = Counter(key for keys in batch.row_keys() for key in keys)
+    for row in data.rows(f"translit/dakshina-{code}", "train"):
+        counts[normalize(row["native"])] += 0.3
+    if code in IN_WORDFREQ:
+        for word, share in wordfreq.get_frequency_dict(code).items():
+            counts[normalize(word)] += share * 200_000
+    pattern = word_pattern(LANGUAGES[code].script)
+    return Counter({w: n for w, n in counts.items() if len(w) < 25 and pattern.fullmatch(w)})

@@ -10,7 +10,7 @@ from training.sparse import times
 from training.static.vocabulary import Rows
 
 WIDTH = 256
-_INNER = 384
+INNER = 384
 _BATCH = 1024
 _EPOCHS = 4
 _WHITENING = 0.8
@@ -33,7 +33,7 @@ def starting_point(rows: Rows, targets: np.ndarray) -> tuple[np.ndarray, np.ndar
         np.cov(np.vstack([unit(targets), unit(alone[::3])]).T, dtype=np.float32)
     )
     projection = (axes / spread.clip(1e-6) ** (_WHITENING / 2))[:, ::-1]
-    return unit(alone @ projection[:, :_INNER]), unit(targets @ projection[:, :WIDTH])
+    return unit(alone @ projection[:, :INNER]), unit(targets @ projection[:, :WIDTH])
 
 
 def fit(
@@ -41,14 +41,23 @@ def fit(
     alone: np.ndarray,
     texts: csr_array,
     targets: np.ndarray,
+    fixed: np.ndarray | None = None,
 ) -> np.ndarray:
-    """A shared map improves every row, seen or not; each seen row also learns its own offset."""
+    """A shared map improves every row, seen or not; each seen row also learns its own offset.
+
+    `fixed` is what other rows add to each text.
+    """
     torch.manual_seed(0)
     chance = np.random.default_rng(0)
     inside = np.array([piece.startswith("##") for piece in rows.pieces])
     rarity = np.log(rows.shares.clip(1e-6)) / 5 + 2
     lengths = np.log([len(piece.removeprefix("##")) for piece in rows.pieces]) - 1.5
-    traits = [inside, rarity, lengths, *(rows.languages == name for name in ("en", "hi", "kn"))]
+    traits = [
+        inside,
+        rarity,
+        lengths,
+        *(rows.languages == name for name in np.unique(rows.languages)),
+    ]
     inputs = torch.tensor(np.column_stack([alone * 4, *traits]), dtype=torch.float32)
     prior = torch.tensor(
         2e-3 / (2e-3 + rows.shares) * np.where(inside, 0.4, 1), dtype=torch.float32
@@ -80,7 +89,10 @@ def fit(
             counts = csr_array((counts.data, columns, counts.indptr), (len(part), len(used)))
             which = torch.from_numpy(used).long()
             own = offsets[which].requires_grad_()
-            student = functional.normalize(times(counts, table(which, own)))
+            summed = times(counts, table(which, own))
+            student = functional.normalize(
+                summed if fixed is None else summed + torch.from_numpy(fixed[part])
+            )
             wanted = torch.from_numpy(targets[part])
             ranking = functional.cross_entropy(
                 student @ wanted.T / _TEMPERATURE, torch.arange(len(part)), reduction="sum"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
+from tatparya.lang import LANGUAGES, Language
 from tatparya.models.algebra import unit
 from tatparya.models.contextual import encoder
 from tatparya.models.phonetics import loose
@@ -14,7 +15,8 @@ from tatparya.text.normalize import normalize
 from tatparya.text.scripts import to_roman
 from tatparya.text.stems import stems
 from training import labse
-from training.romanise import Romaniser
+from training.data import Data
+from training.romanise import attested
 
 ENCODED = {"en": 32_000, "hi": 22_000, "kn": 60_000}
 _KEPT = {"en": 30_000, "hi": 18_000, "kn": 42_000}
@@ -34,10 +36,12 @@ class Rows:
     aliases: dict[str, int]
 
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.pieces, list(self.aliases), list(self.aliases.values()))
+        return Vocabulary(
+            "\n".join(self.pieces), "\n".join(self.aliases), list(self.aliases.values())
+        )
 
 
-def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Romaniser) -> Rows:
+def choose(counts: dict[str, Counter[str]], romanised: Counter[str], data: Data) -> Rows:
     vectors: dict[str, np.ndarray] = {}
     languages: dict[str, str] = {}
 
@@ -65,15 +69,20 @@ def choose(counts: dict[str, Counter[str]], romanised: Counter[str], roman: Roma
                 own = [p for p in own if p.startswith(INSIDE) or p in heads]
         add(language, own, labse.piece_vectors(own))
         if language == "kn":
-            add(language, *_stem_vectors(words, found))
+            add(language, *stem_vectors(words, found, LANGUAGES[language]))
 
     pieces = list(vectors)
-    shares = _shares(pieces, counts)
+    shares = shares_of(pieces, counts)
     rows = Rows(
         pieces, np.array(list(languages.values())), np.stack(list(vectors.values())), shares, {}
     )
-    rows.aliases = _aliases(rows, roman)
+    rows.aliases = _aliases(rows, data)
     return _with_romanised_words(rows, romanised)
+
+
+def loudness(shares: np.ndarray, of_extra_piece: float) -> np.ndarray:
+    """How much the sound of each row's word counts. A rare word's counts as 1.5 extra pieces."""
+    return (1.5 * of_extra_piece * 1e-5 / (1e-5 + shares)).astype(np.float16)
 
 
 def _not_english(english: Counter[str], romanised: Counter[str]) -> set[str]:
@@ -87,18 +96,20 @@ def _not_english(english: Counter[str], romanised: Counter[str]) -> set[str]:
     }
 
 
-def _stem_vectors(words: list[str], vectors: np.ndarray) -> tuple[list[str], np.ndarray]:
+def stem_vectors(
+    words: list[str], vectors: np.ndarray, language: Language
+) -> tuple[list[str], np.ndarray]:
     """Stems of several words, so that a new inflection keeps its meaning."""
     families = defaultdict(list)
-    for at, (word, stem) in enumerate(zip(words, stems(words), strict=True)):
+    for at, (word, stem) in enumerate(zip(words, stems(words, language), strict=True)):
         if len(stem) >= 4 and stem != word:
             families[stem].append(at)
     kept = {stem: members for stem, members in families.items() if len(members) > 1}
     return list(kept), unit(np.stack([vectors[members].mean(axis=0) for members in kept.values()]))
 
 
-def _shares(pieces: list[str], counts: dict[str, Counter[str]]) -> np.ndarray:
-    vocabulary, shares = Vocabulary(pieces, [], []), np.zeros(len(pieces))
+def shares_of(pieces: list[str], counts: dict[str, Counter[str]]) -> np.ndarray:
+    vocabulary, shares = Vocabulary("\n".join(pieces), "", []), np.zeros(len(pieces))
     for words in counts.values():
         split = vocabulary.split([word.lower() for word in words])
         share = np.array(list(words.values())) / words.total()
@@ -106,7 +117,7 @@ def _shares(pieces: list[str], counts: dict[str, Counter[str]]) -> np.ndarray:
     return shares
 
 
-def _aliases(rows: Rows, roman: Romaniser) -> dict[str, int]:
+def _aliases(rows: Rows, data: Data) -> dict[str, int]:
     """Each romanised spelling leads to the commonest native piece that has it."""
     aliases: dict[str, int] = {}
     for row in np.argsort(-rows.shares, kind="stable").tolist():
@@ -114,7 +125,9 @@ def _aliases(rows: Rows, roman: Romaniser) -> dict[str, int]:
         if rows.languages[row] == "en":
             continue
         word = piece.removeprefix(INSIDE)
-        for spelling in loose([to_roman(word), *roman.attested.get(piece, [])]):
+        for spelling in loose(
+            [to_roman(word), *attested(data, rows.languages[row]).get(piece, [])]
+        ):
             if spelling.isascii() and spelling.isalpha():
                 aliases.setdefault(piece.removesuffix(word) + spelling, row)
     return aliases

@@ -1,1 +1,1 @@
-"""The shipped models that turn everyday roman into Hindi and Kannada."""
+"""The shipped models that turn everyday roman into each Indian language."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
+from tatparya.lang import LANGUAGES
 from tatparya.models.folder import SHIPPED, Model
 from tatparya.models.window import Window
 from tatparya.tasks.translit.decoding import NgramModel, letter_features
@@ -13,7 +14,8 @@ from tatparya.tasks.translit.latin import KIND, Transliterator
 from tatparya.text.scripts import to_roman
 from training import window
 from training.data import written
-from training.open_data import WORDFREQ, WRITTEN, OpenData
+from training.marked import twin_words
+from training.open_data import FURTHER, IN_WORDFREQ, WORDFREQ, WRITTEN, OpenData
 from training.translit import words
 from training.translit.align import align
 from training.window import UNLABELLED, Plan
@@ -24,6 +26,13 @@ COMMON_WORDS = 1000
 PLAN = Plan(
     layers=4, epochs=4, items_a_step=1500, rate=0.006, dropout=0.05, feature_dropout=0.15, fewest=12
 )
+# The wheel has less room for the further languages, so they forget more of what is rare.
+_FURTHER_PLAN = replace(PLAN, fewest=30, epochs=6)
+_FEWEST_SOUNDS = {"hi": 3, "kn": 4} | dict.fromkeys(FURTHER, 3) | {"mr": 2, "gu": 2}
+
+
+# These have little text, and share many words with Hindi.
+_NEAR_HINDI, _HINDI_WORDS = ("mr", "gu"), 25_000
 
 
 def fit_network(pairs: list[Pair], plan: Plan) -> tuple[Window, np.ndarray]:
@@ -71,9 +80,13 @@ def common_words(pairs: list[Pair], frequencies: Counter[str], language: str) ->
     common = {
         roman: native
         for native, _ in reversed(frequencies.most_common(COMMON_WORDS))
-        for roman in (to_roman(native), *spellings[native])
+        for roman in (to_roman(native, LANGUAGES[language]), *spellings[native])
         if roman.isalpha()
     }
+    # A twin's spelling is common if it is seen twice, and stands for its usual word.
+    for (roman, native), count in reversed(twin_words(language).most_common()):
+        if count > 1 and words.is_pair(roman, native, language):
+            common[roman] = native
     for row in written(f"spellings/{language}.tsv"):
         common |= dict.fromkeys(row["roman"].split(), row["native"])
     return dict(sorted(common.items()))
@@ -94,17 +107,22 @@ def top_one(reader: Transliterator, pairs: list[Pair]) -> float:
 def train(data: OpenData, language: str) -> None:
     pairs, frequencies = words.training_pairs(data, language), words.frequencies(data, language)
     dev = list(words.pairs(data, "dakshina", language, "dev"))
+    kindred = Counter[str]()
+    if language in _NEAR_HINDI:
+        kindred.update(word for word, _ in words.frequencies(data, "hi").most_common(_HINDI_WORDS))
     reader = Transliterator(
         language,
-        *fit_network(pairs, PLAN),
-        language_model(pairs, frequencies, fewest=4 if language == "kn" else 3),
+        *fit_network(pairs, _FURTHER_PLAN if language in FURTHER else PLAN),
+        language_model(pairs, frequencies | kindred, _FEWEST_SOUNDS[language]),
         np.zeros(0),
         common_words(pairs, frequencies, language),
     )
     reader = replace(reader, weights=fit_weights(reader, dev))
     quality = {"dev top-1": round(top_one(reader, dev), 1)}
     print(language, quality)
-    name = {"hi": "Devanagari", "kn": "Kannada"}[language]
-    card = data.card(f"Everyday roman to {name}", WRITTEN, *[WORDFREQ] * (language == "hi"))
+    name = LANGUAGES[language].name
+    card = data.card(
+        f"Everyday roman to {name}", WRITTEN, *[WORDFREQ] * (language in IN_WORDFREQ + _NEAR_HINDI)
+    )
     card.quality.update(quality)
     Model(KIND, card, arrays=reader.arrays()).save(SHIPPED / f"translit-{language}")

@@ -55,7 +55,7 @@ def application(wanted: str = "") -> App:
     """Only the wanted command is imported, which keeps the start quick; the help needs all."""
     app = App(
         name="tatparya",
-        help="What Hindi, Kannada and English text means.",
+        help="What text in Indian languages and English means.",
         version=__version__,
         result_action="return_value",
         suppress_keyboard_interrupt=False,

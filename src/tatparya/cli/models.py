@@ -4,7 +4,7 @@ import json
 import shutil
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -16,10 +16,11 @@ from tatparya.wordnet import starter
 from tatparya.wordnet.catalogue import RESOURCES
 
 app = App(name="models", help="List, fetch and remove models and wordnets.")
-Name = Annotated[
-    Literal["labse", "wordnet-hi", "wordnet-kn", "wordnet-en"], Parameter(help="The resource.")
-]
 _WORDNETS = {resource.name: resource for resource in RESOURCES.values()}
+if TYPE_CHECKING:
+    Name = str
+else:
+    Name = Annotated[Literal[("labse", *_WORDNETS)], Parameter(help="The resource.")]
 
 
 @app.command(name="list")

@@ -39,6 +39,9 @@ LANGUAGE_OF_FORM = LANGUAGES | ROMANISED
 FORMS = tuple(LANGUAGE_OF_FORM)
 # A word of which only the script is known is taken to be in the language whose pack has the script.
 LANGUAGE_OF_SCRIPT = {x.script: x for x in _packs if x.folder == x.script.folder}
+# The languages that write in another pack's script.
+GUESTS = [x for x in LANGUAGES.values() if LANGUAGE_OF_SCRIPT[x.script] is not x]
+_BLOCKS = {script: re.compile("[{:c}-{:c}]".format(*script.block)) for script in NATIVE_SCRIPTS}
 
 
 def form_name(form: str) -> str:
@@ -53,6 +56,11 @@ def language_of_letter(letter: str) -> Language:
     )
 
 
+def scripts_in(text: str) -> list[Script]:
+    """The native scripts of which the text has a character."""
+    return [script for script, block in _BLOCKS.items() if block.search(text)]
+
+
 @cache
 def _lists(form: str) -> dict[str, str]:
     name = "words-Latn.toml" if form in ROMANISED else "words.toml"
@@ -61,8 +69,14 @@ def _lists(form: str) -> dict[str, str]:
 
 @cache
 def word_list(name: str, *forms: str) -> frozenset[str]:
-    """The list `name` of the given forms, or of all. Entries are normalised and lower case."""
-    return frozenset(word for form in forms or FORMS for word in _lists(form).get(name, "").split())
+    """The list `name` of the given forms, or of all. Entries are normalised and lower case.
+
+    Only the list of a single form has that form's `homographs`.
+    """
+    if len(forms) == 1:
+        return frozenset(_lists(forms[0]).get(name, "").split())
+    own = (word_list(name, form) - word_list("homographs", form) for form in forms or FORMS)
+    return frozenset().union(*own)
 
 
 @cache

@@ -43,6 +43,8 @@ class Script:
     nukta: str = ""
     rare: dict[str, str] = field(default_factory=dict)  # other letters, as the nearest of those
     lacking: dict[str, str] = field(default_factory=dict)  # what stands for a Devanagari letter
+    spelling: Rules = field(default_factory=list)  # for text from ISO 15919 or another script
+    borrowing: Rules = field(default_factory=list)  # for text from another script
 
     # Typing faults.
     look_alikes: dict[str, str] = field(default_factory=dict)
@@ -62,6 +64,11 @@ class Script:
         named |= {"virama": self.virama, "nukta": self.nukta}
         return {name: letter for name, letter in named.items() if letter}
 
+    @cached_property
+    def joined_letters(self) -> dict[str, str]:
+        """Letters that are also typed with a zero-width joiner, by that spelling."""
+        return {old: new for old, new in self.look_alikes.items() if "\u200d" in old}
+
     def has(self, character: str) -> bool:
         return self.block[0] <= ord(character) <= self.block[1]
 
@@ -76,9 +83,10 @@ class Language:
     foreign_tag: str = ""  # what its tagger's corpus calls a foreign word; none without a tagger
 
     # Stems come from a Snowball stemmer, or from taking off each of some patterns in turn. In a
-    # pattern, <name> stands for an entry of `patterns`, or for any word of that list.
+    # pattern, <name> stands for an entry of `patterns`, or for any word of that list. A pattern
+    # may come in a pair with what replaces it.
     snowball: str = ""
-    stemmer: list[str] = field(default_factory=list)
+    stemmer: list[str | list[str]] = field(default_factory=list)
     patterns: dict[str, str] = field(default_factory=dict)
     inflections: list[dict[str, str]] = field(default_factory=list)  # as text/stems.py reads them
     agglutinative: bool = False  # a noun's case is an ending, which keywords leave off

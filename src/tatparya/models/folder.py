@@ -165,6 +165,10 @@ def read_kind(folder: Path) -> str:
     return _manifest(folder)["kind"]
 
 
+def read_settings(folder: Path) -> dict[str, Any]:
+    return _manifest(folder)["settings"]
+
+
 def read_card(folder: Path) -> Card:
     return _manifest(folder)["card"]
 

@@ -10,19 +10,30 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 
 from tatparya.errors import TatparyaError
-from tatparya.models.folder import Card, Model, cache_folder, filling, pack_words, quantise
+from tatparya.lang import NATIVE_SCRIPTS
+from tatparya.models.folder import (
+    Card,
+    Model,
+    cache_folder,
+    filling,
+    pack_words,
+    quantise,
+    read_settings,
+)
 
 REPOSITORY = "sentence-transformers/LaBSE"
 REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 GRAPH = "encoder.onnx"
 CARD = Card(
-    summary="LaBSE, pruned to Devanagari, Kannada and Latin and quantised; serves accurate=True",
+    summary="LaBSE, pruned to the languages' scripts and quantised; serves accurate=True",
     data=[f"{REPOSITORY} (Feng, Yang, Cer, Arivazhagan and Wang, 2022)"],
     terms="Apache-2.0",
 )
 _FILES = ["config.json", "vocab.txt", "model.safetensors", "2_Dense/model.safetensors"]
 # Every single letter stays, so a piece that is cut splits into kept ones.
-_KEPT = regex.compile(r"(?:##)?.|[\p{ASCII}\p{Deva}\p{Knda}\P{L}]+")
+_BLOCKS = "".join("{:c}-{:c}".format(*script.block) for script in NATIVE_SCRIPTS)
+_KEPT = regex.compile(rf"(?:##)?.|[\p{{ASCII}}{_BLOCKS}\P{{L}}]+")
+_SCRIPTS = [script.name for script in NATIVE_SCRIPTS]
 _ROWS_AT_ONCE = 20_000
 
 
@@ -30,15 +41,20 @@ def folder() -> Path:
     return cache_folder() / "labse"
 
 
+def is_compiled() -> bool:
+    """A copy that lacks the pieces of a pack's script must be compiled again."""
+    return folder().exists() and set(read_settings(folder()).get("scripts", ())) >= set(_SCRIPTS)
+
+
 def compiled() -> Path:
-    return folder() if folder().exists() else fetch()
+    return folder() if is_compiled() else fetch()
 
 
 def fetch(source: Path | None = None) -> Path:
     """Compile LaBSE from the folder `source`, or from the model hub unless it is cached."""
     target = folder()
     with filling(target):
-        if source or not target.exists():
+        if source or not is_compiled():
             _compile(source or download(), target)
     return target
 
@@ -86,4 +102,6 @@ def _compile(source: Path, target: Path) -> None:
         }
     except (SafetensorError, ValueError, KeyError) as error:
         raise TatparyaError(f"the copy of {REPOSITORY} in {source} is damaged: {error}") from error
-    Model("encoder", CARD, arrays=arrays).save(target, {GRAPH: graph.SerializeToString()})
+    Model("encoder", CARD, {"scripts": _SCRIPTS}, arrays).save(
+        target, {GRAPH: graph.SerializeToString()}
+    )

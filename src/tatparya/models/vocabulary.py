@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tatparya.models.phonetics import loose_spelling
-from tatparya.text.characters import bounds_of, lengths_of
+from tatparya.text.characters import bounds_of, code_points, lengths_of
 from tatparya.text.tokens import Batch
 
 INSIDE = "##"
@@ -25,6 +25,30 @@ class Pieces(NamedTuple):
     starts: np.ndarray
 
 
+class _Index(dict[str, dict[str, int]]):
+    """For a letter, the rows of the lines that begin with it, or with `INSIDE` and then it.
+
+    A letter's lines are read when it is first asked for, so a short text starts quickly.
+    """
+
+    def __init__(self, lines: str, rows: np.ndarray) -> None:
+        self._lines, self._rows = lines, rows
+        codes = code_points(f"\n{lines}\n\n\n")
+        self._starts = np.flatnonzero(codes == ord("\n"))[: len(rows) + 1]
+        first = self._starts[:-1] + 1
+        inside = (codes[first] == ord("#")) & (codes[first + 1] == ord("#"))
+        self._initials = codes[first + len(INSIDE) * inside]
+
+    def __missing__(self, letter: str) -> dict[str, int]:
+        at = np.flatnonzero(self._initials == ord(letter or "\n"))
+        bounds = map(slice, self._starts[at].tolist(), (self._starts[at + 1] - 1).tolist())
+        found = dict(
+            zip(map(self._lines.__getitem__, bounds), self._rows[at].tolist(), strict=True)
+        )
+        self[letter] = found
+        return found
+
+
 class Vocabulary:
     """Whole words and word pieces, and aliases that lead romanised spellings to native pieces.
 
@@ -34,9 +58,10 @@ class Vocabulary:
 
     ARRAYS = ("pieces", "aliases", "alias_rows")
 
-    def __init__(self, pieces: list[str], aliases: list[str], alias_rows: list[int]) -> None:
-        self._pieces = dict(zip(pieces, range(len(pieces)), strict=True))
-        self._aliases = dict(zip(aliases, alias_rows, strict=True))
+    def __init__(self, pieces: str, aliases: str, alias_rows: Sequence[int] | np.ndarray) -> None:
+        """Each piece and alias is a line."""
+        self._pieces = _Index(pieces, np.arange(pieces.count("\n") + bool(pieces)))
+        self._aliases = _Index(aliases, np.asarray(alias_rows))
         self._rows = lru_cache(_REMEMBERED)(self._rows_of)
 
     @staticmethod
@@ -57,20 +82,21 @@ class Vocabulary:
         return Pieces(np.fromiter(chain.from_iterable(rows), np.int64), bounds_of(lengths_of(rows)))
 
     def _rows_of(self, word: str) -> tuple[int, ...]:
-        if word in self._pieces:
-            return (self._pieces[word],)
+        if word in (pieces := self._pieces[word.removeprefix(INSIDE)[:1]]):
+            return (pieces[word],)
         if not word.isascii():
             return _greedy(self._pieces, word)
         sound = loose_spelling(word)
-        if sound in self._aliases and len(sound) <= _LONGEST_PIECE:
-            return (self._aliases[sound],)
+        aliases = self._aliases[sound.removeprefix(INSIDE)[:1]]
+        if sound in aliases and len(sound) <= _LONGEST_PIECE:
+            return (aliases[sound],)
         if not word.isalpha():  # A hashtag or a possessive is read only as its word, whole.
             bare = word.partition("'")[0].lstrip("#")
-            known = bare in self._pieces and len(bare) <= _LONGEST_PIECE
-            return (self._pieces[bare],) if known else ()
+            pieces = self._pieces[bare[:1]]
+            return (pieces[bare],) if bare in pieces and len(bare) <= _LONGEST_PIECE else ()
         # A Latin word is English or romanised, whichever reading knows more of its start.
-        english = _known_start(self._pieces, word)
-        if english > _SHORT_START and english > _known_start(self._aliases, sound):
+        english = _known_start(pieces, word)
+        if english > _SHORT_START and english > _known_start(aliases, sound):
             return _greedy(self._pieces, word)
         return _greedy(self._aliases, sound)
 
@@ -83,11 +109,11 @@ def _known_start(rows: dict[str, int], word: str, mark: str = "") -> int:
     return len(piece) - len(mark)
 
 
-def _greedy(rows: dict[str, int], word: str) -> tuple[int, ...]:
+def _greedy(index: _Index, word: str) -> tuple[int, ...]:
     """The longest piece each time. A letter that begins none is passed over."""
     found, mark = [], ""
     while word:
-        if size := _known_start(rows, word, mark):
+        if size := _known_start(rows := index[word[0]], word, mark):
             found.append(rows[mark + word[:size]])
         word, mark = word[size or 1 :], INSIDE
     return tuple(found)
@@ -95,5 +121,4 @@ def _greedy(rows: dict[str, int], word: str) -> tuple[int, ...]:
 
 @lru_cache(4)
 def _stored(pieces: bytes, aliases: bytes, alias_rows: bytes) -> Vocabulary:
-    listed = [packed.decode().split("\n") if packed else [] for packed in (pieces, aliases)]
-    return Vocabulary(listed[0], listed[1], np.frombuffer(alias_rows, np.int64).tolist())
+    return Vocabulary(pieces.decode(), aliases.decode(), np.frombuffer(alias_rows, np.int64))

@@ -52,7 +52,7 @@ def adapt(
     unread = np.flatnonzero(own & ~usable).tolist()
     usable &= own | ~np.isin(signed := signatures(batch), signed[own])
     if not (taught := int(usable[own].sum())):
-        raise TatparyaError("there is no corrected text in Hindi, Kannada or English to learn from")
+        raise TatparyaError("there is no corrected text in a language that tatparya reads")
 
     labels = np.array([label for _, label in given])[usable[own]]
     batch = Batch(list(compress(texts, usable)))

@@ -1,13 +1,12 @@
 """The language packs' fonts, for pages that are read on machines without any."""
 
-import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tatparya.lang import SCRIPTS, Script
+from tatparya.lang import SCRIPTS, Script, scripts_in
 
 # The dandas, the joiners, the rupee sign, and the circle that carries a stray vowel sign.
 _SHARED = ((0x964, 0x965), (0x200C, 0x200D), (0x20B9, 0x20B9), (0x25CC, 0x25CC))
@@ -40,8 +39,8 @@ FACES = [Face(script, weight) for script in SCRIPTS if script.font for weight in
 
 def embedded(text: str) -> str:
     """A style sheet that holds the fonts which `text` needs."""
-    needed = [face for face in FACES if re.search("[{:c}-{:c}]".format(*face.script.block), text)]
-    return _css(needed, _data_url)
+    scripts = scripts_in(text)
+    return _css([face for face in FACES if face.script in scripts], _data_url)
 
 
 def linked() -> str:

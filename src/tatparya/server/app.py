@@ -10,6 +10,7 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import LANGUAGES
 from tatparya.server import refusals
 from tatparya.server.endpoints import add_task_routes
 from tatparya.server.guard import Guard
@@ -23,7 +24,8 @@ from tatparya.tasks import TASKS, get_task
 from tatparya.tasks.language import NAMES
 from tatparya.tasks.task import METHOD
 from tatparya.version import __version__
-from tatparya.wordnet.catalogue import RESOURCES
+from tatparya.wordnet import starter
+from tatparya.wordnet.catalogue import INDOWORDNET_NAMES, RESOURCES
 
 
 class Health(Shape):
@@ -37,6 +39,7 @@ class Info(Shape):
     encoder: bool = Field(description="Can `accurate` and the `encoder_methods` be used?")
     encoder_methods: list[str]
     english_senses: bool = Field(description="Is there an English wordnet?")
+    lacking: dict[str, list[str]] = Field(description="The Indian languages without tags or senses")
     most_texts: int
     most_json_bytes: int
     most_upload_bytes: int
@@ -57,7 +60,7 @@ def create_app(settings: Settings) -> FastAPI:
     errors = (HTTPException, RequestValidationError, TatparyaError)
     app = FastAPI(
         title="tatparya",
-        summary="What Hindi, Kannada and English text means. Offsets count code points.",
+        summary="What text in Indian languages and English means. Offsets count code points.",
         version=__version__,
         lifespan=lifespan,
         responses=refusals.RESPONSES,
@@ -99,6 +102,14 @@ def _info(settings: Settings) -> Info:
         encoder=has_encoder(),
         encoder_methods=list(ENCODER_METHODS),
         english_senses=RESOURCES["en"].find() is not None,
+        lacking={
+            "tag": [code for code, language in LANGUAGES.items() if not language.foreign_tag],
+            "senses": [
+                code
+                for code in INDOWORDNET_NAMES
+                if code not in starter.LANGUAGES and not RESOURCES[code].find()
+            ],
+        },
         most_texts=MOST_TEXTS,
         most_json_bytes=settings.most_json,
         most_upload_bytes=settings.most_upload,

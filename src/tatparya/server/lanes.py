@@ -71,7 +71,7 @@ async def while_wanted(request: Request, worker: Worker, call: Callable[[], T]) 
 
 
 def has_encoder() -> bool:
-    return labse.folder().exists()
+    return labse.is_compiled()
 
 
 def check_encoder(needed: bool) -> None:

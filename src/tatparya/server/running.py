@@ -21,7 +21,7 @@ def run(settings: Settings, port: int) -> None:
     # Whatever a request asks of a model, here or in a worker, it cannot start a download.
     os.environ["HF_HUB_OFFLINE"] = "1"
     os.environ["PYTHONSAFEPATH"] = "1"  # A worker imports nothing from the current folder.
-    warnings.filterwarnings("ignore", "English words need")  # /api/info says so.
+    warnings.filterwarnings("ignore", r"\w+ words need|there is no tagger")  # See /api/info.
     with _listener(settings.host, port) as listener, suppress(KeyboardInterrupt):
         calls.warm(settings.resources)
         config = uvicorn.Config(

@@ -7,6 +7,7 @@ import numpy as np
 from tatparya.lang import SCRIPT_ENDS, negators, word_list
 from tatparya.records import plain
 from tatparya.text.cutting import Tokens
+from tatparya.text.normalize import fold_words
 
 Polarity = Literal["positive", "negative", "neutral"]
 
@@ -38,9 +39,9 @@ def strongest(tokens: Tokens, row: int, support: np.ndarray) -> list[Evidence]:
     words, weights = _weighed(tokens, row, support)
     least = _SHARE_OF_STRONGEST * max([0, *weights])
     strong = {at for at, weight in enumerate(weights) if weight > least}
-    for at, word in enumerate(words):
-        if word.lower() in negators():
-            negated = at + 1 if word.lower() in word_list("negators_forward") else at - 1
+    for at, word in enumerate(fold_words(words)):
+        if word in negators():
+            negated = at + 1 if word in word_list("negators_forward") else at - 1
             if strong & {at, negated} and 0 <= negated < len(words) and weights[negated]:
                 strong |= {at, negated}
     begins = sorted(at for at in strong if at - 1 not in strong)

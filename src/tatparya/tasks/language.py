@@ -31,6 +31,9 @@ _SCRIPT_VOTES = np.array([*(script.vote for script in lang.SCRIPTS), 2.99])
 _LETTERS = Classes(*(f"[{script.letters}]" for script in lang.SCRIPTS))
 # A word is in the last of the scripts of which it has a letter, and row -1 is that of OTHER.
 _SCRIPT_OF = np.eye(OTHER + 1, dtype=bool)[[bits.bit_length() - 1 for bits in range(2**OTHER)]]
+_FEWEST_OF_A_GUEST = 3  # words; fewer hardly tell Marathi from Hindi
+_LONG = 3.5  # the root of a number of words
+_PLACEHOLDERS = lang.word_list("placeholders")
 _FORMS = np.array(list(NAMES), object)
 
 
@@ -43,10 +46,14 @@ def script_number(name: str) -> int:
 
 
 class Identifier:
-    """The model's `classes` name its columns for each script that it judges; "" is not used."""
+    """The model's `classes` name its columns for each script that it judges; "" is not used.
+
+    The last column is for other languages.
+    """
 
     def __init__(self, model: Model) -> None:
         self._ngrams, self._scale = model.arrays["ngrams"], model.arrays["scale"]
+        self._doubt = model.settings["doubt"]
         # A script that the model does not judge has one answer.
         answers = [lang.LANGUAGE_OF_SCRIPT[script].code for script in lang.SCRIPTS]
         self._by_script = np.array(list(map(form_number, [*answers, UNDETERMINED])))
@@ -66,8 +73,12 @@ class Identifier:
             if len(rows := (scripts == script).nonzero()[0]):
                 own = votes * batch.shared(word_scripts)[:, script, None]
                 totals = sums(batch.ids, batch.starts, own)[rows]
-                scores = totals / np.sqrt(counts[rows, script, None]) + bias
+                roots = np.sqrt(counts[rows, script, None])
+                scores = totals / roots + bias
+                # The longer a Latin text, the more it must show that it is one of ours.
+                scores[:, -1:] += self._doubt * (script == 0) * (roots.clip(max=_LONG) - 1)
                 found[rows] = numbers[scores.argmax(axis=1)]
+        found[batch.shared(placeholders)] = form_number(UNDETERMINED)
         if faults := batch.shared(legibility.faults):
             found[list(faults)] = form_number(UNDETERMINED)
         return found
@@ -76,6 +87,13 @@ class Identifier:
 @once
 def _shipped() -> Identifier:
     return Identifier(Model.load(SHIPPED / "language", "language"))
+
+
+def placeholders(batch: Batch) -> np.ndarray:
+    """The rows that hold only a word such as NA or null."""
+    rows = np.flatnonzero(batch.lengths == 1)
+    keys = batch.ids[batch.starts[rows]].tolist()
+    return rows[np.array([batch.key_list[key] in _PLACEHOLDERS for key in keys], bool)]
 
 
 def word_scripts(batch: Batch) -> np.ndarray:
@@ -102,6 +120,18 @@ def identify(batch: Batch) -> np.ndarray:
     return _FORMS[batch.shared(form_numbers)]
 
 
+def guest_words(batch: Batch) -> list[tuple[lang.Language, np.ndarray]]:
+    """Each language that shares a script, with its tokens: those of that script in its texts."""
+    found = []
+    for guest in lang.GUESTS:
+        script = script_number(guest.script.name)
+        if (in_script := batch.shared(word_scripts)[:, script]).any():
+            rows = batch.shared(form_numbers) == form_number(guest.code)
+            rows &= batch.shared(script_counts)[:, script] >= _FEWEST_OF_A_GUEST
+            found += [(guest, in_script[batch.ids] & rows[batch.rows])] * bool(rows.any())
+    return found
+
+
 def run(batch: Batch, method: str | None = None, accurate: bool = False) -> list[str]:
     return batch.shared(identify).tolist()
 
@@ -112,7 +142,7 @@ def columns(batch: Batch, accurate: bool) -> dict[str, pl.Series]:
 
 @one_or_many
 def language(text: Any, *, method: str | None = None, accurate: bool = False) -> str:
-    """Name a text's language: hi, kn, en, hi-Latn, kn-Latn, or und for another or none.
+    """Name a text's language: a code such as hi, hi-Latn if romanised, or und for another or none.
 
     Parameters
     ----------

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from tatparya.lang import word_list
 from tatparya.models.reading import NAME_KINDS, runs
 from tatparya.notebook.results import Parts
 from tatparya.records import plain
@@ -13,6 +14,8 @@ from tatparya.tasks.reading import read
 from tatparya.tasks.task import ACCURATE, Task, one_or_many
 from tatparya.text.spans import grouped
 from tatparya.text.tokens import Batch
+
+_TITLES = word_list("abbreviations") & word_list("fillers")
 
 
 class Name(NamedTuple):
@@ -39,6 +42,9 @@ def people(text: str) -> list[Name]:
 
 def _names(batch: Batch, accurate: bool, wanted: np.ndarray) -> list[list[Name]]:
     first, past, kinds = runs(batch, read(batch, accurate).head("names"), wanted)
+    # A title that stands alone names nobody.
+    named = (past - first > 1) | ~batch.among(_TITLES)[batch.ids[first]]
+    first, past, kinds = first[named], past[named], kinds[named]
     (starts, ends), rows = batch.tokens.offsets(), batch.rows[first]
     places = np.column_stack([rows, starts[first], ends[past - 1], kinds]).tolist()
     fields = ((batch.tokens.excerpt(row, a, b), a, b, NAME_KINDS[k]) for row, a, b, k in places)

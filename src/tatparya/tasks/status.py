@@ -25,6 +25,7 @@ def statuses(batch: Batch) -> np.ndarray:
         if rows := np.flatnonzero(wordless).tolist():
             kinds[rows] = _wordless_kinds(Batch([batch.texts[row] for row in rows]))
     found = _STATUSES.take(kinds)
+    found[batch.shared(language.placeholders)] = EMPTY
     for row, fault in batch.shared(legibility.faults).items():
         found[row] = fault
     return found

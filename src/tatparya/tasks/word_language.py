@@ -30,6 +30,7 @@ _LETTERS = [
 ]
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ISO_SHARE = 0.4
+_WITHOUT_TAGGER = 0.3  # the weight of such a language, so that a word in doubt can be tagged
 _REMEMBERED, _LONGEST = 2**16, 300
 
 
@@ -120,6 +121,9 @@ def _latin_forms(words: Words, latin: np.ndarray, language: str | None) -> np.nd
         others = np.full(len(words.lengths), romanised)
     else:
         totals = [words.count(column * latin) for column in scores.T[1:]]
+        for at, label in enumerate(labels[1:]):
+            if not lang.ROMANISED[label].foreign_tag:
+                totals[at] *= _WITHOUT_TAGGER
         others = np.array([NUMBER_OF[label] for label in labels[1:]])[np.argmax(totals, axis=0)]
     is_other = (scores[:, 0] < 0.5) | iso_sentences(words)[words.sentence_ids]
     return np.where(is_other, others[words.sentence_ids], EN)[latin]

@@ -5,7 +5,7 @@ import unicodedata
 import regex
 
 from tatparya.lang import Language, any_of
-from tatparya.text.scripts import DEVANAGARI, DIGITS, each_word, to_script
+from tatparya.text.scripts import DEVANAGARI, DIGITS, each_word, speller, to_script
 from tatparya.text.sounds import from_sounds, to_sounds
 
 _OTHER_NUKTA = "\u0324"
@@ -50,4 +50,5 @@ def from_iso(word: str, language: Language) -> str:
     sounds = "".join(language.iso_read.get(each, _READ[each]) for each in spellings)
     if language.anusvara_before_stops:
         sounds = _ANUSVARA.sub("ं", sounds)
-    return to_script(from_sounds(_COLON_IN_VOWELS.sub("", sounds)), language.script)
+    native = to_script(from_sounds(_COLON_IN_VOWELS.sub("", sounds)), language.script)
+    return speller(language.script, False)(native)

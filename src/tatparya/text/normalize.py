@@ -11,13 +11,14 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from tatparya.lang import SCRIPTS, Script, any_of, word_list
+from tatparya.lang import SCRIPTS, Script, any_of, scripts_in, word_list
 from tatparya.text.characters import bounds_of, code_points, lengths_of
 from tatparya.text.limits import check_length
 from tatparya.text.regular import irregular
 
 _LOOK_ALIKES = {old: new for script in SCRIPTS for old, new in script.look_alikes.items()}
-_VIRAMAS = [script.virama for script in SCRIPTS if script.virama]
+_JOINED = {old: new for script in SCRIPTS for old, new in script.joined_letters.items()}
+_JOINER_AFTER_VIRAMA = re.compile(f"[\u200c\u200d](?<=[{''.join(s.virama for s in SCRIPTS)}].)")
 VISARGA_WORD = any_of(word_list("before_visarga"))
 VISARGA_INSIDE = any_of(word_list("around_visarga"))
 
@@ -36,6 +37,7 @@ _INVISIBLE = regex.compile(
 )
 # No script stacks thirty marks on a letter, and ordering a longer run takes quadratic time.
 _MARK_FLOOD = regex.compile(r"(\p{M}{30})\p{M}+")
+_SPACE = regex.compile(r"(?! )\p{Zs}")
 _LOOK_ALIKE = regex.compile(any_of(_LOOK_ALIKES))
 _STRETCH = regex.compile(r"([a-z])\1{2,}")
 _VARIANTS = regex.compile(r"(?<=[^\t])[\ufe0e\ufe0f\p{EMod}]")
@@ -55,11 +57,16 @@ def _sign_repairs(script: Script) -> list[list[str]]:
 
 
 @cache
-def _repairs() -> list[tuple[regex.Pattern, str]]:
-    rules = [[r"(?! )\p{Zs}", " "]]
-    for script in SCRIPTS:
-        rules += script.repairs + _sign_repairs(script)
+def _repairs(script: Script) -> list[tuple[regex.Pattern, str]]:
+    rules = script.repairs + _sign_repairs(script)
     return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+def _without_joined_letters(text: str) -> str:
+    if "\u200d" in text:
+        for old, new in _JOINED.items():
+            text = text.replace(old, new)
+    return text
 
 
 def normalize(text: str) -> str:
@@ -68,11 +75,12 @@ def normalize(text: str) -> str:
     Case, digits, real colons, nuktas and vowel length are kept.
     """
     while True:
-        repaired = _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text))
+        repaired = _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", _without_joined_letters(text)))
         if not repaired.isascii():
-            repaired = unicodedata.normalize("NFC", repaired)
-            for pattern, replacement in _repairs():
-                repaired = pattern.sub(replacement, repaired)
+            repaired = _SPACE.sub(" ", unicodedata.normalize("NFC", repaired))
+            for script in scripts_in(repaired):
+                for pattern, replacement in _repairs(script):
+                    repaired = pattern.sub(replacement, repaired)
             repaired = _LOOK_ALIKE.sub(lambda match: _LOOK_ALIKES[match[0]], repaired)
         if repaired == text:
             return text
@@ -111,8 +119,8 @@ def fold_words(tokens: Sequence[str]) -> list[str]:
         return []
     text = _APOSTROPHE.sub("'", "\t".join(tokens).lower())
     # Dropping the commonest joiners here keeps most words that have them off the slow path.
-    for virama in _VIRAMAS:
-        text = text.replace(virama + "\u200c", virama).replace(virama + "\u200d", virama)
+    if "\u200c" in text or "\u200d" in text:
+        text = _JOINER_AFTER_VIRAMA.sub("", _without_joined_letters(text))
     keys, codes = text.split("\t"), code_points(f"\t{text}\t")
     odd, repeated = irregular(codes, symbols=True), codes[:-1] == codes[1:]
     odd[:-2] |= repeated[:-1] & repeated[1:] & (codes[:-2] - ord("a") < 26)

@@ -10,7 +10,7 @@ from functools import cache, partial
 import regex
 
 from tatparya import lang
-from tatparya.lang import SCRIPTS, Language, Script
+from tatparya.lang import LANGUAGE_OF_SCRIPT, Language, Script
 
 DEVANAGARI = next(script for script in lang.SCRIPTS if script.name == "Devanagari")
 BRAHMIC = [script for script in lang.SCRIPTS if script.consonants]
@@ -46,17 +46,24 @@ def word_pattern(script: Script) -> regex.Pattern:
     return regex.compile(f"[{script.letters}{script.marks}]+")
 
 
-def each_word(text: str, convert: Callable[[Language, str], str]) -> str:
+def each_word(
+    text: str, convert: Callable[[Language, str], str], language: Language | None = None
+) -> str:
     """The text with its Brahmic words converted.
 
-    `convert` gets a language, and all its words in Devanagari with one on each line.
+    `convert` gets a language, and all its words in Devanagari with one on each line. That is
+    `language` for the words of its script, and for others the language of theirs.
     """
-    for script in BRAHMIC:
-        if words := word_pattern(script).findall(text):
-            lines = _as_devanagari("\n".join(words), script)
-            converted = iter(convert(lang.LANGUAGE_OF_SCRIPT[script], lines).split("\n"))
-            text = word_pattern(script).sub(partial(_next, converted), text)
+    for script in _brahmic_in(text):
+        lines = _as_devanagari("\n".join(word_pattern(script).findall(text)), script)
+        own = language if language and language.script is script else LANGUAGE_OF_SCRIPT[script]
+        converted = iter(convert(own, lines).split("\n"))
+        text = word_pattern(script).sub(partial(_next, converted), text)
     return text
+
+
+def _brahmic_in(text: str) -> list[Script]:
+    return [script for script in lang.scripts_in(text) if script.consonants]
 
 
 def _next(words: Iterator[str], _: regex.Match) -> str:
@@ -77,12 +84,18 @@ def _as_devanagari(text: str, script: Script) -> str:
 
 def to_script(text: str, target: Script) -> str:
     """Brahmic text letter for letter in another script. Devanagari's short e and o are ऎ and ऒ."""
-    for script in BRAHMIC:
+    for script in _brahmic_in(text):
         if script not in (target, DEVANAGARI):
             text = _as_devanagari(text, script)
     if target is DEVANAGARI:
         return text
     return text.translate(str.maketrans(DEVANAGARI.rare)).translate(_table(DEVANAGARI, target))
+
+
+@cache
+def speller(script: Script, borrowed: bool) -> Callable[[str], str]:
+    """What follows `to_script` for text from ISO 15919, or `borrowed` from another script."""
+    return rewriter(script.spelling + script.borrowing * borrowed)
 
 
 @cache
@@ -101,19 +114,21 @@ def _everyday_letters() -> dict[int, str]:
     return str.maketrans(typed | {"।": ".", "॥": "."}) | DIGITS
 
 
-def to_roman(text: str) -> str:
+def to_roman(text: str, language: Language | None = None) -> str:
     """Brahmic text in lower-case Latin letters, as people type it. All else is kept."""
     if text.isascii():
         return text
-    text = each_word(text, lambda language, words: _romaniser(language)(words))
+    text = each_word(text, lambda own, words: _romaniser(own)(words), language)
     return text.translate(_everyday_letters())
 
 
 @cache
-def _respeller() -> Callable[[str], str]:
-    return rewriter([rule for script in SCRIPTS for rule in script.variants])
+def _respeller(script: Script) -> Callable[[str], str]:
+    return rewriter(script.variants)
 
 
 def usual_spelling(words: str) -> str:
     """Words, one on each line, without the differences that a dictionary passes over."""
-    return _respeller()(words)
+    for script in lang.scripts_in(words):
+        words = _respeller(script)(words)
+    return words

@@ -39,14 +39,15 @@ def _stemmer(language: Language) -> Callable[[str], str]:
 
 
 @cache
-def _endings(language: Language) -> list[regex.Pattern]:
-    return [regex.compile(f"(?:{lang.expanded(step, language)})$") for step in language.stemmer]
+def _endings(language: Language) -> list[tuple[regex.Pattern, str]]:
+    steps = ([step, ""] if isinstance(step, str) else step for step in language.stemmer)
+    return [(regex.compile(f"(?:{lang.expanded(old, language)})$"), new) for old, new in steps]
 
 
 def _stripped(language: Language, word: str) -> str:
     if len(word) <= _LONGEST_STEMMED:
-        for ending in _endings(language):
-            word = ending.sub("", word, count=1)
+        for ending, replacement in _endings(language):
+            word = ending.sub(replacement, word, count=1)
     return word
 
 
@@ -58,7 +59,7 @@ def _inflections(language: Language) -> list[tuple[regex.Pattern, str, re.Patter
     """
     return [
         (
-            regex.compile(f"{rule['entry']}$"),
+            regex.compile(f"{lang.expanded(rule['entry'], language)}$"),
             rule.get("cut", ""),
             _at_end(lang.expanded(rule["endings"], language)),
             frozenset(rule["parts"].split()),

@@ -87,14 +87,18 @@ RESOURCES = {
                 "research only: GPL-3.0 and GNU FDL, marked 'not for commercial use'",
             ),
         ),
-        Resource(
-            "kn",
-            _INDOWORDNET,
-            Card(
-                "IndoWordNet's Kannada wordnet; replaces the Kannada starter lexicon",
-                ["IndoWordNet (Bhattacharyya, 2010; CFILT, IIT Bombay)"],
-                "research only: CC BY-NC-SA 4.0",
-            ),
+        *(
+            Resource(
+                code,
+                _INDOWORDNET,
+                Card(
+                    f"IndoWordNet's {name.title()} wordnet; gives that language's word senses",
+                    ["IndoWordNet (Bhattacharyya, 2010; CFILT, IIT Bombay)"],
+                    "research only: CC BY-NC-SA 4.0",
+                ),
+            )
+            for code, name in INDOWORDNET_NAMES.items()
+            if code != "hi"
         ),
         Resource(
             "en",

@@ -37,8 +37,8 @@ def check(choice: Choice) -> None:
         return
     if not any(resource.locate(_folder(choice)) for resource in RESOURCES.values()):
         raise TatparyaError(
-            f"{choice} is not a wordnet folder: it has no synsets/all.hindi, "
-            "synsets/all.kannada or data.noun"
+            f"{choice} is not a wordnet folder: it has no data.noun, and no file such as "
+            "synsets/all.hindi"
         )
 
 

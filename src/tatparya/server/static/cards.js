@@ -72,11 +72,12 @@ async function issues(text, ask) {
 async function language(text, ask, { info, code }) {
   const [own, isRoman] = code.split("-");
   const native = isRoman ? await ask("transliterate", { to: own }) : text;
-  const scripts = Object.keys(SCRIPTS).filter((to) => !(isRoman && to === "roman"));
+  const names = { ...(own in SCRIPTS || own === "en" ? {} : { [own]: info.languages[own] }), ...SCRIPTS };
+  const scripts = Object.keys(names).filter((to) => !(isRoman && to === "roman") && !(own === "mr" && to === "hi"));
   const written = await Promise.all(scripts.map((to) => ask("transliterate", { to, text: to === "iso" ? native : text })));
   const lines = scripts.map((to, at) => written[at] !== text && [
-    el("dt", { class: "soft" }, SCRIPTS[to]),
-    el("dd", {}, scrolling(SCRIPTS[to], written[at]), copier(SCRIPTS[to], written[at])),
+    el("dt", { class: "soft" }, names[to]),
+    el("dd", {}, scrolling(names[to], written[at]), copier(names[to], written[at])),
   ]);
   return [el("p", { class: "verdict" }, info.languages[code]), el("dl", { class: "scripts" }, lines)];
 }
@@ -96,7 +97,9 @@ async function keywords(text, ask) {
   return found.length ? el("ol", { class: "found" }, found.map(({ base }) => el("li", {}, base))) : soft("No keywords.");
 }
 
-async function tags(text, ask) {
+async function tags(text, ask, { info, code }) {
+  const [own] = code.split("-");
+  if (info.lacking.tag.includes(own)) return soft(`tatparya has no tagger for ${info.languages[own]}.`);
   const tokens = await ask("tag");
   const words = tokens.slice(0, MOST_WORDS).map((token) => el("li", { title: `${token.pos} ${token.xpos}` },
     token.text,

@@ -16,8 +16,9 @@ function shortened(text, most) {
 export async function senses(text, ask, { info, code, method }) {
   const graphs = await ask("sense-graphs");
   if (!graphs.length) {
-    const lacking = code === "en" && !info.english_senses;
-    return soft(lacking ? "English words need a wordnet on the server: tatparya models fetch wordnet-en" : "No ambiguous word that this method knows.");
+    const [own] = code.split("-");
+    const lacking = own === "en" ? !info.english_senses : info.lacking.senses.includes(own);
+    return soft(lacking ? `${info.languages[own]} words need a wordnet on the server: tatparya models fetch wordnet-${own}` : "No ambiguous word that this method knows.");
   }
   const total = graphs.length < MOST_GRAPHS ? graphs.length : (await ask("senses")).length;
   const shown = el("div");

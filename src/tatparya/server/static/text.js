@@ -61,7 +61,7 @@ export function startTextView(info) {
     if (Array.from(text).length > LONGEST) return invite(`This page reads up to ${number(LONGEST)} characters. Save a longer text as a file, and analyse that.`);
     const found = await task("analyze", { text, tasks: ["language"] }).catch((error) => ({ status: error.message }));
     if (text !== typed.value) return;
-    if (found.status !== "ok") return invite(`No answer: ${found.status}. tatparya reads Hindi, Kannada and English.`);
+    if (found.status !== "ok") return invite(`No answer: ${found.status}. tatparya reads English and eight Indian languages.`);
     current = { text, code: found.language };
     [byId("cards").hidden, byId("nothing").hidden] = [false, true];
     Promise.all(panels.map(({ refresh }) => refresh())).then(() => {

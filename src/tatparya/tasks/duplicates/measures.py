@@ -16,8 +16,11 @@ from tatparya.tasks.duplicates.compared_words import (
     ComparedWords,
 )
 from tatparya.tasks.duplicates.lexicon import Lexicon
+from tatparya.tasks.language import NAMES
 
 _UNMATCHED, _STRANGE = 0.6, 0.45
+# The model learnt from three languages. Those that join endings to nouns count as Kannada.
+_KINDS = np.array([{"hi": 0, "en": 2, "und": 3}.get(form.split("-")[0], 1) for form in NAMES])
 
 
 class SideCounts(NamedTuple):
@@ -74,7 +77,7 @@ def features(words: ComparedWords, lexicon: Lexicon, a: Side, b: Side) -> np.nda
         forms[0] == forms[1],
         LANGUAGES[forms[0]] == LANGUAGES[forms[1]],
         ROMANISED[forms[0]] | ROMANISED[forms[1]],
-        *((LANGUAGES[forms[0]] == one) | (LANGUAGES[forms[1]] == one) for one in range(3)),
+        *((_KINDS[forms[0]] == one) | (_KINDS[forms[1]] == one) for one in range(3)),
     ]
     parts = [np.minimum(first, second), np.maximum(first, second), *cosines, *pair]
     return np.column_stack(parts).astype(np.float32)

@@ -14,7 +14,7 @@ from tatparya.tasks.duplicates.references import are_references
 from tatparya.text.tokens import LINE_BREAKS, Batch
 
 # Raise this whenever a text's sketch changes, also through the tokeniser or the static vectors.
-SKETCH_VERSION = 3
+SKETCH_VERSION = 4
 HASHES = 24
 VECTOR_LENGTH = 400
 # Two texts that share a run of `_GRAM + _WINDOW - 1` words share a mark.

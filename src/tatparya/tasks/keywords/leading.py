@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tatparya.tasks.keywords.selection import Keyword, Phrase
-from tatparya.tasks.keywords.word_facts import token_facts
+from tatparya.tasks.keywords.word_facts import word_facts
 from tatparya.text.tokens import Batch
 
 # A phrase gives way to a longer one that stands in this share of its rows.
@@ -19,7 +19,7 @@ _EVERYDAY, _LEAST_WEIGHT = 40, 0.3
 def _parts(spellings: list[str]) -> pl.DataFrame:
     """A line for each run of words of each spelling, with the sum of the run's stem hashes."""
     batch = Batch(spellings)
-    facts = token_facts(batch)
+    facts = word_facts().facts(batch.key_list)[batch.ids]  # A phrase is too short to tell a guest.
     words = np.flatnonzero(~(facts["hyphen"] | facts["dot"]))
     owners, totals = batch.rows[words], np.append(0, facts["stem"][words].cumsum())
     sizes = np.bincount(owners, minlength=len(batch))

@@ -14,7 +14,7 @@ from tatparya.tasks import legibility
 from tatparya.tasks.keywords.phrases import Candidates, candidates
 from tatparya.tasks.keywords.ranking import Ranker
 from tatparya.tasks.keywords.units import after
-from tatparya.tasks.keywords.word_facts import token_facts, word_facts
+from tatparya.tasks.keywords.word_facts import facts_at, token_facts
 from tatparya.text import patterns
 from tatparya.text.tokens import Batch
 
@@ -76,11 +76,11 @@ class Selection:
         bases, last = typed.copy(), self.last[at]
         inflected = batch.shared(token_facts)["inflected"][last].nonzero()[0]
         if len(inflected):
-            tokens, bare = last[inflected], word_facts().bare
+            tokens = last[inflected]
             cuts = batch.tokens.shown_offsets[0][tokens] - self.starts[at[inflected]]
-            keys = batch.ids[tokens].tolist()
-            for n, cut, key in zip(inflected.tolist(), cuts.tolist(), keys, strict=True):
-                bases[n] = typed[n][:cut] + bare(typed[n][cut:], batch.key_list[key])
+            for n, cut, at in zip(inflected.tolist(), cuts.tolist(), tokens.tolist(), strict=True):
+                key = batch.key_list[batch.ids[at]]
+                bases[n] = typed[n][:cut] + facts_at(batch, at).bare(typed[n][cut:], key)
         return typed, bases
 
     def results(self) -> list[list[Keyword]]:

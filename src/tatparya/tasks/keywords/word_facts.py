@@ -13,6 +13,7 @@ from tatparya.lang import Language, negators, word_list
 from tatparya.models.folder import SHIPPED, Model, unpack_words
 from tatparya.models.hashes import Strings
 from tatparya.models.memo import Memo
+from tatparya.tasks.language import guest_words
 from tatparya.text.stems import Root, roots, stems
 from tatparya.text.tokens import Batch
 
@@ -99,12 +100,15 @@ def _endings(form: str, *names: str) -> tuple[str, ...]:
 
 
 class WordFacts:
-    def __init__(self, model: Model) -> None:
+    """A word is in the language of its script, unless these are the facts of a `guest`."""
+
+    def __init__(self, model: Model, guest: Language | None = None) -> None:
+        self._guest = guest
         hashes, levels = model.arrays["stems"].tolist(), model.arrays["commonness"].tolist()
         self._commonness = dict(zip(hashes, levels, strict=True))
         self._nouns = frozenset(unpack_words(model.arrays["nouns"]))
         self._remembered = Memo(self._records, _ROOM)
-        self._never = _skipped(*lang.LANGUAGES)
+        self._never = _skipped(guest.code) if guest else _skipped(*lang.LANGUAGES)
         romanised, english = _skipped(*lang.ROMANISED), word_list("stop", "en")
         abbreviations = ("abbreviations", "final_abbreviations", "number_abbreviations")
         self._listed: dict[str, set[str]] = {}
@@ -127,7 +131,7 @@ class WordFacts:
 
     def base(self, key: str) -> str:
         """A folded word without its case and plural endings, or its English possessive."""
-        language = lang.language_of_letter(key[-1:])
+        language = self._guest or lang.language_of_letter(key[-1:])
         return self._split(key, language)[0] if language.agglutinative else key.removesuffix("'s")
 
     def bare(self, typed: str, key: str) -> str:
@@ -137,7 +141,7 @@ class WordFacts:
 
     def stem_hashes(self, keys: Sequence[str]) -> np.ndarray:
         bases = [key if key.isascii() else _VARYING.sub("", self.base(key)) or key for key in keys]
-        return Strings(stems(bases)).whole()
+        return Strings(stems(bases, self._guest)).whole()
 
     def facts(self, keys: list[str]) -> np.ndarray:
         """A record of `FACTS` for each folded token."""
@@ -167,7 +171,7 @@ class WordFacts:
             yield "term_part"
         if not 1 < len(key) <= _LONGEST_WORD or key in self._never or _NUMERAL.fullmatch(key):
             return
-        if (language := lang.language_of_letter(key[-1])).agglutinative:
+        if (language := self._guest or lang.language_of_letter(key[-1])).agglutinative:
             yield from self._inflected_traits(key, language)
             return
         yield "content"
@@ -203,10 +207,20 @@ class WordFacts:
 
 
 @cache
-def word_facts() -> WordFacts:
-    return WordFacts(Model.load(SHIPPED / KIND, KIND))
+def word_facts(guest: Language | None = None) -> WordFacts:
+    return WordFacts(Model.load(SHIPPED / KIND, KIND), guest)
 
 
 def token_facts(batch: Batch) -> np.ndarray:
     """A record of `FACTS` for each token."""
-    return word_facts().facts(batch.key_list).take(batch.ids)
+    found = word_facts().facts(batch.key_list).take(batch.ids)
+    for guest, tokens in batch.shared(guest_words):
+        keys, places = np.unique(batch.ids[tokens], return_inverse=True)
+        found[tokens] = word_facts(guest).facts([batch.key_list[key] for key in keys])[places]
+    return found
+
+
+def facts_at(batch: Batch, token: int) -> WordFacts:
+    """Those of the token's language."""
+    guests = (guest for guest, tokens in batch.shared(guest_words) if tokens[token])
+    return word_facts(guest) if (guest := next(guests, None)) else word_facts()

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tatparya.errors import TatparyaError
+from tatparya.lang import LANGUAGES
 from tatparya.notebook.frames import Layout
 from tatparya.notebook.results import Parts
 from tatparya.tasks import paper
@@ -67,7 +68,7 @@ def _each_word(
 ) -> list[list[T]]:
     wordnets = _wordnets(method, accurate, wordnet, window)
     read = tagged_texts(batch)
-    _warn_of_english(read, wordnets)
+    _warn_of_lacking(read, wordnets)
     words = (target for tagged in read for target in ambiguous_words(tagged, wordnets))
     targets = [word for word in words if not method or word.tagged.parts(word.first) == NOUN]
     kept = {target: keep(sense) for target, sense in _decided(targets, method, accurate, window)}
@@ -95,7 +96,7 @@ def _at_spans(
         target = word_at(tagged, word, choices, wordnets)
         results.append(Sense(*word, inventory=target.wordnet.name if target else None))
         if target is None:
-            _warn_of_english([tagged], wordnets)
+            _warn_of_lacking([tagged], wordnets)
         elif target.senses:
             targets.append(target)
     for target, sense in _decided(targets, method, accurate, window):
@@ -116,9 +117,13 @@ def _wordnets(
     return cache(partial(inventories.inventory, choice=wordnet))
 
 
-def _warn_of_english(read: Sequence[TaggedText], wordnets: Wordnets) -> None:
-    if any(set(p.languages) - {""} == {"en"} for p in read) and not wordnets("en"):
-        warnings.warn("English words need `tatparya models fetch wordnet-en`", stacklevel=2)
+def _warn_of_lacking(read: Sequence[TaggedText], wordnets: Wordnets) -> None:
+    """English words in another language's text are passed over in silence."""
+    found = [set(tagged.languages) - {""} for tagged in read]
+    for code in sorted({code for own in found for code in own - {"en"} or own}):
+        if not wordnets(code):
+            message = f"{LANGUAGES[code].name} words need `tatparya models fetch wordnet-{code}`"
+            warnings.warn(message, stacklevel=2)
 
 
 def _decided(

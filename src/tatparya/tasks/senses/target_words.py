@@ -12,7 +12,7 @@ from tatparya.errors import TatparyaError
 from tatparya.lang import LANGUAGE_OF_SCRIPT, LANGUAGES, ROMANISED, SCRIPTS
 from tatparya.models import static
 from tatparya.tasks import tags
-from tatparya.tasks.language import identify, word_scripts
+from tatparya.tasks.language import guest_words, identify, word_scripts
 from tatparya.tasks.translit.latin import to_native
 from tatparya.text.lazy import lazy
 from tatparya.text.tokens import LINE_BREAKS, Batch, Span, tokenize
@@ -106,14 +106,17 @@ def tagged_texts(batch: Batch) -> list[TaggedText]:
     words = np.array(spellings(batch.key_list), object)
     codes = np.array([*(LANGUAGE_OF_SCRIPT[script].code for script in SCRIPTS), ""])
     scripts = batch.shared(word_scripts)
-    languages = np.where(batch.is_word, codes[scripts.argmax(axis=1)], "")
+    languages = np.where(batch.is_word, codes[scripts.argmax(axis=1)], "")[batch.ids]
+    for guest, tokens in batch.shared(guest_words):
+        languages[tokens] = guest.code
     is_break = batch.matches(f"^[{LINE_BREAKS}]")
     found = []
     for row, spans in enumerate(tokenize(batch)):
-        keys = batch.ids[batch.starts[row] : batch.starts[row + 1]]
-        keys = keys[~is_break[keys]]
+        own = np.arange(batch.starts[row], batch.starts[row + 1])
+        own = own[~is_break[batch.ids[own]]]
+        keys = batch.ids[own]
         found.append(
-            TaggedText(batch, row, keys, spans, words[keys].tolist(), languages[keys].tolist())
+            TaggedText(batch, row, keys, spans, words[keys].tolist(), languages[own].tolist())
         )
     _read_romanised(found)
     return found

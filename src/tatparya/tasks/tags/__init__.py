@@ -1,5 +1,6 @@
 """Parts of speech, lemmas and each word's language."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain, repeat
@@ -104,14 +105,17 @@ def _columns(
     check_language(language)
     forms = word_forms(words, language)
     if language is None and len(forms):
-        forms[mixed.in_other_language(words, sentences)] = UND
+        forms = mixed.by_sentence(words, forms, sentences())
     own = Tagger.load(model) if isinstance(model, str | Path) else model
     if isinstance(own, Tagger):
         found = own.annotate(words, method)
     else:
         found = mixed.annotate(words, forms, language, method, own or {})
+        for name in mixed.untagged(forms):
+            warnings.warn(f"there is no tagger for {name}, so its words get X", stacklevel=2)
     if method == "kbert" and len(forms):  # The lemmas stay those that TnT's tags give.
-        found[:2] = paper(method).tag(words, forms, own)
+        tagged = ~mixed.has_no_tagger(forms) | (forms == UND) | isinstance(own, Tagger)
+        found[:2, tagged] = paper(method).tag(words, forms, own)[:, tagged]
     return [*found.tolist(), LABELS[forms].tolist()]
 
 

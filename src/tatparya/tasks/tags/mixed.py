@@ -1,12 +1,12 @@
 """Sentences in any mix of forms: each word goes to the tagger of its language."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import regex
 
 from tatparya import lang
-from tatparya.tasks.language import UNDETERMINED, identify
+from tatparya.tasks.language import form_numbers
 from tatparya.tasks.tags.tagger import Tagger, shipped
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
@@ -22,7 +22,7 @@ from tatparya.text.characters import Classes
 from tatparya.text.tokens import Batch
 from tatparya.text.words import Words
 
-_FEWEST_TO_JUDGE = 6
+_FEWEST_TO_JUDGE, _FEWEST_TO_REFUSE = 6, 3
 _TAGGED = [language for language in lang.LANGUAGES.values() if language.foreign_tag]
 LANGUAGES = tuple(language.code for language in _TAGGED)
 _NO_TAGGER = len(LANGUAGES)
@@ -32,6 +32,10 @@ _OF_FORM = np.array(
     [_PLACES[lang.LANGUAGE_OF_FORM[f]] if f in FORMS else _NO_TAGGER for f in LABELS]
 )
 _IS_ROMANISED = np.array([form in lang.ROMANISED for form in LABELS])
+# For a guest in a script, the form that its words are first taken to be in.
+_HOSTS = np.full(len(LABELS), -1)
+for _guest in lang.GUESTS:
+    _HOSTS[NUMBER_OF[_guest.code]] = NUMBER_OF[lang.LANGUAGE_OF_SCRIPT[_guest.script].code]
 # English words are common in Indic text, and the reverse is rare.
 _VOTES = [0.99 if language is lang.ENGLISH else 2 for language in _TAGGED]
 _FOREIGN = np.array([language.foreign_tag for language in _TAGGED], object)
@@ -55,7 +59,7 @@ def annotate(
     hosts = _hosts(words, own, language)[words.sentence_ids]
     readers = np.where(own == _NO_TAGGER, hosts, own)
     found = np.empty((3, len(forms)), object)
-    romanised = _IS_ROMANISED[forms]
+    romanised = _IS_ROMANISED[forms] & (own != _NO_TAGGER)
     for number in np.bincount(readers).nonzero()[0].tolist():
         mine = readers == number
         sentences = words.count(mine) > 0
@@ -73,15 +77,27 @@ def annotate(
     return found
 
 
-def in_other_language(words: Words, sentences: Callable[[], Batch]) -> np.ndarray:
-    """For each word: is it in a sentence of some length that is in none of our languages?
-
-    `sentences` gives a batch with a row for each.
-    """
+def by_sentence(words: Words, forms: np.ndarray, sentences: Batch) -> np.ndarray:
+    """The words' `forms`, as far as the language of each of the `sentences` tells them better."""
     is_word = (_LETTER(words.joined.initials()) > 0).take(words.ids)
-    if (other := words.count(is_word) >= _FEWEST_TO_JUDGE).any():
-        other &= sentences().shared(identify) == UNDETERMINED
-    return other[words.sentence_ids] & is_word
+    sizes, own = words.count(is_word), sentences.shared(form_numbers)
+    other = (own == UND) & (sizes >= _FEWEST_TO_JUDGE)
+    own = own[words.sentence_ids]
+    rivals = _IS_ROMANISED[own] & _IS_ROMANISED[forms] | (_HOSTS[own] == forms)
+    # In doubt a word stays in a language that has a tagger.
+    sure = (sizes >= _FEWEST_TO_REFUSE)[words.sentence_ids] | ~has_no_tagger(own)
+    forms = np.where(rivals & sure, own, forms)
+    return np.where(other[words.sentence_ids] & is_word, UND, forms)
+
+
+def has_no_tagger(forms: np.ndarray) -> np.ndarray:
+    return _OF_FORM[forms] == _NO_TAGGER
+
+
+def untagged(forms: np.ndarray) -> list[str]:
+    """The names of the languages among these forms that have no tagger."""
+    found = np.unique(forms[has_no_tagger(forms) & (forms != UND)])
+    return sorted({lang.LANGUAGE_OF_FORM[form].name for form in LABELS[found]})
 
 
 def _in_native_script(words: Words, romanised: np.ndarray, language: str) -> Words:
@@ -100,7 +116,7 @@ def _hosts(words: Words, own: np.ndarray, language: str | None) -> np.ndarray:
 
 
 def _settle_by_kind(words: Words, forms: np.ndarray, found: np.ndarray) -> None:
-    places = (forms == UND).nonzero()[0]
+    places = has_no_tagger(forms).nonzero()[0]
     ids, known = words.ids[places].tolist(), traits(words)
     kinds = {at: _kind(words.spellings[at], known[at]) for at in set(ids)}
     for place, at in zip(places.tolist(), ids, strict=True):

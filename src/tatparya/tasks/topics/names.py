@@ -87,7 +87,7 @@ def from_labels(
     owners = np.repeat(np.arange(len(phrases)), list(map(len, phrases.values())))[known]
     if unknown := [name for at, name in enumerate(phrases) if at not in owners]:
         raise TatparyaError(
-            f"the label {unknown[0]!r} has no Hindi, Kannada or English words: "
+            f"the label {unknown[0]!r} has no words that tatparya knows: "
             f"describe it, as in '{unknown[0]}: late delivery'"
         )
     given = given[known]

@@ -9,7 +9,8 @@ import numpy as np
 import regex
 
 from tatparya.errors import TatparyaError
-from tatparya.lang import LANGUAGES
+from tatparya.lang import LANGUAGES, Script
+from tatparya.tasks.language import guest_words
 from tatparya.tasks.task import ACCURATE, METHOD, Option, Task, one_or_many
 from tatparya.tasks.translit.latin import to_native
 from tatparya.tasks.word_language import (
@@ -33,9 +34,15 @@ from tatparya.text.words import Words, of_batch
 _SCRIPTS = Classes(*("[{:c}-{:c}]".format(*script.block) for script in scripts.BRAHMIC))
 _BIT = {script: 1 << at for at, script in enumerate(scripts.BRAHMIC)}
 _ALL = sum(_BIT.values())
+
+
+def _borrowed(script: Script, text: str) -> str:
+    return scripts.speller(script, True)(scripts.to_script(text, script))
+
+
 # For each target: the scripts that a rule converts, and the rule.
 _RULES: dict[str, tuple[int, Callable[[str], str]]] = {
-    code: (_ALL - _BIT[language.script], partial(scripts.to_script, target=language.script))
+    code: (_ALL - _BIT[language.script], partial(_borrowed, language.script))
     for code, language in LANGUAGES.items()
     if language.script in _BIT
 }
@@ -50,8 +57,7 @@ def check(to: str, source: str | None) -> None:
     if source not in (None, *_SOURCES):
         raise TatparyaError(f"Latin text cannot be read as {source!r}: choose roman or iso")
     if source and to in _SOURCES:
-        targets = " or ".join(sorted(_RULES.keys() - _SOURCES, reverse=True))
-        raise TatparyaError(f"source says how to read Latin words, so it needs {targets} as target")
+        raise TatparyaError("source says how to read Latin words, so it needs a language as target")
 
 
 def run(
@@ -76,6 +82,11 @@ def run(
     if changed.any():
         spellings[changed] = rule("\n".join(normalize_all(spellings[changed].tolist()))).split("\n")
     converted, changed = spellings.take(words.ids), changed.take(words.ids)
+    if to == "roman" and not is_iso.any():
+        for guest, tokens in batch.shared(guest_words):
+            own = tokens[places] & changed
+            typed = "\n".join(normalize_all(words.typed()[own].tolist()))
+            converted[own] = scripts.to_roman(typed, guest).split("\n")
     if to not in _SOURCES:
         in_iso = is_iso[words.sentence_ids]
         if (wanted := _romanised(words, in_iso | (source == "roman"))).any():
@@ -144,7 +155,7 @@ def transliterate(
     text
         One text, or many.
     to
-        kn, hi, roman (as people type) or iso (ISO 15919).
+        A language's code, such as kn or ta, or roman (as people type) or iso (ISO 15919).
     source
         roman or iso: read every Latin word so, even an English one.
     method

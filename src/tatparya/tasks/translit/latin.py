@@ -78,13 +78,24 @@ class Transliterator:
     def arrays(self) -> dict[str, np.ndarray]:
         return {
             **named("network", self.network.arrays()),
-            **named("words", vars(self.language_model.words)),
-            **named("ngrams", vars(self.language_model.ngrams)),
+            **named("words", _packed(self.language_model.words)),
+            **named("ngrams", _packed(self.language_model.ngrams)),
             "chunks": pack_words(self.chunks.tolist()),
             "weights": self.weights,
             "common_roman": pack_words(list(self.common)),
             "common_native": pack_words(list(self.common.values())),
         }
+
+
+def _packed(table: HashTable) -> dict[str, np.ndarray]:
+    """The gaps between sorted hashes, byte by byte, compress far better than the hashes."""
+    gaps = np.diff(table.hashes, prepend=0).astype("<u4")
+    return {"gaps": gaps.view(np.uint8).reshape(-1, 4).T, "values": table.values}
+
+
+def _unpacked(arrays: dict[str, np.ndarray]) -> HashTable:
+    gaps = np.ascontiguousarray(arrays["gaps"].T).view("<u4").ravel()
+    return HashTable(gaps.cumsum(dtype=np.uint32), arrays["values"])
 
 
 @cache
@@ -95,7 +106,7 @@ def shipped(language: str) -> Transliterator:
         language,
         Window.from_arrays(part("network", arrays)),
         np.array(unpack_words(arrays["chunks"]), object),
-        NgramModel(HashTable(**part("words", arrays)), HashTable(**part("ngrams", arrays))),
+        NgramModel(*(_unpacked(part(name, arrays)) for name in ("words", "ngrams"))),
         arrays["weights"],
         dict(zip(*common, strict=True)),
     )
