@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +44,9 @@ def folder() -> Path:
 
 def is_compiled() -> bool:
     """A copy that lacks the pieces of a pack's script must be compiled again."""
-    return folder().exists() and set(read_settings(folder()).get("scripts", ())) >= set(_SCRIPTS)
+    with suppress(TatparyaError):
+        return set(read_settings(folder()).get("scripts", ())) >= set(_SCRIPTS)
+    return False
 
 
 def compiled() -> Path:
@@ -102,6 +105,5 @@ def _compile(source: Path, target: Path) -> None:
         }
     except (SafetensorError, ValueError, KeyError) as error:
         raise TatparyaError(f"the copy of {REPOSITORY} in {source} is damaged: {error}") from error
-    Model("encoder", CARD, {"scripts": _SCRIPTS}, arrays).save(
-        target, {GRAPH: graph.SerializeToString()}
-    )
+    model = Model("encoder", CARD, {"scripts": _SCRIPTS}, arrays)
+    model.save(target, {GRAPH: graph.SerializeToString()})
