@@ -10,7 +10,7 @@ const EXAMPLES = {
   "हिन्दी": "आम बहुत मीठे और रसीले थे, लेकिन डिलीवरी देर से हुई।",
   Kanglish: "biryani super agittu 👌 aadre service chennagilla",
   Hinglish: "wah kya service hai, sirf do ghante late aaya khana 👏",
-  English: "The battery lasts for days, but the screen cracked in a week.",
+  English: "The battery lasts for days, but the screen started flickering in a week.",
 };
 const METHODS = {
   tnt: "TnT",
