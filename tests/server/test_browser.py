@@ -164,7 +164,7 @@ def test_the_examples_are_answered_rightly_on_a_phone(app):
         ("ಕನ್ನಡ", "ಹತ್ತಿ ಬಟ್ಟೆ", "Price too high"),
         ("Kanglish", "biryani", "No concrete"),
         ("English", "battery", "Screen"),
-        ("हिन्दी", "आम", "Late delivery"),
+        ("हिन्दी", "लस्सी", "Late delivery"),
     ]:
         app.get_by_role("button", name=name, exact=True).click()
         expect(app.locator("#aspects mark.positive")).to_have_text(praised)

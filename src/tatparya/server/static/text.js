@@ -7,7 +7,7 @@ import { CARDS } from "./cards.js";
 const LONGEST = 100_000;
 const EXAMPLES = {
   "ಕನ್ನಡ": "ಹತ್ತಿ ಬಟ್ಟೆ ತುಂಬಾ ಚೆನ್ನಾಗಿದೆ, ಆದರೆ ಬೆಲೆ ಜಾಸ್ತಿ.",
-  "हिन्दी": "आम बहुत मीठे और रसीले थे, लेकिन डिलीवरी देर से हुई।",
+  "हिन्दी": "मीठे आम की लस्सी बहुत बढ़िया थी, लेकिन डिलीवरी देर से हुई।",
   Kanglish: "biryani super agittu 👌 aadre service chennagilla",
   Hinglish: "wah kya service hai, sirf do ghante late aaya khana 👏",
   English: "The battery lasts for days, but the screen started flickering in a week.",
